@@ -1,0 +1,87 @@
+//! Running a pattern until it settles, and counting what is left.
+//!
+//! A population that has begun to repeat is only a hint. A pattern has *settled* when it splits into
+//! objects that are each periodic alone, that together do just what they do apart, and of which no two
+//! will ever meet. Rolling those objects backward then finds the generation at which that began.
+
+use super::ash::Ash;
+use super::orbit::LARGEST_ORBIT;
+use super::{AnalysisError, Patience, Trial};
+use crate::engine::Moment;
+use crate::pattern::Rect;
+use crate::progress::Progress;
+use crate::text::grouped;
+
+/// The longest period of the population that is taken as a hint.
+const LONGEST_HINT: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Census {
+    pub(crate) settled: bool,
+    /// Where it settled, or else where the wait ended.
+    pub(crate) moment: Moment,
+    /// The commonest first.
+    pub(crate) species: Vec<Species>,
+    /// For each generation from the start to the census's moment.
+    pub(crate) populations: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Species {
+    pub(crate) apgcode: String,
+    pub(crate) name: Option<&'static str>,
+    /// Where each one is at the census's moment.
+    pub(crate) places: Vec<Rect>,
+}
+
+impl Census {
+    pub(crate) fn describe(&self) -> String {
+        let generation = grouped(self.moment.generation);
+        match self.species.len() {
+            _ if !self.settled => format!("It hadn't settled by generation {generation}. The limit is {}.", Patience::DESCRIPTION),
+            0 => format!("Nothing is left at generation {generation}."),
+            _ => format!("It settles at generation {generation}."),
+        }
+    }
+}
+
+pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, AnalysisError> {
+    let mut trial = Trial::new(start, Patience::USUAL, progress)?;
+    let mut populations = vec![trial.lists.population()];
+    let (mut next_look, mut next_try, mut failures) = (16, 0, 0);
+    loop {
+        if trial.lists.population() == 0 {
+            return Ok(Census { settled: true, moment: trial.lists.moment(), species: Vec::new(), populations });
+        }
+        // Many periods at once can hide from the hint, so now and then try without one.
+        let is_overdue = trial.age >= 2048 && trial.age.is_power_of_two();
+        if trial.age >= next_look || is_overdue {
+            next_look = trial.age + 16 + trial.age / 64;
+            let hint = (trial.age >= next_try).then(|| period_of(&populations)).flatten();
+            if let Some(period) = hint.or(is_overdue.then_some(trial.age / 4)) {
+                // A gun and its eater are one object only once a glider has been seen to go from one to the other.
+                let watch = (2 * period).max(4 << failures.min(12)).min(trial.age);
+                let watch = watch.min(LARGEST_ORBIT as u64 / 2 / trial.lists.population()).max(2);
+                trial.work += 8 * watch * trial.lists.population();
+                if let Some(ash) = Ash::find(&trial.lists.moment(), watch, progress) {
+                    return ash.census(start, &populations, progress);
+                }
+                (next_try, failures) = (trial.age + trial.age / 4, failures + 1);
+            }
+        }
+        if !trial.may_step()? {
+            return Ok(Census { settled: false, moment: trial.lists.moment(), species: Vec::new(), populations });
+        }
+        trial.lists.step();
+        populations.push(trial.lists.population());
+    }
+}
+
+/// The period with which the populations have lately been repeating.
+fn period_of(populations: &[u64]) -> Option<u64> {
+    let repeats = |&period: &usize| {
+        let (recent, span) = (populations.iter().rev(), (2 * period).max(14));
+        span + period <= populations.len() && recent.clone().zip(recent.skip(period)).take(span).all(|(a, b)| a == b)
+    };
+    (1..=LONGEST_HINT).find(repeats).map(|period| period as u64)
+}

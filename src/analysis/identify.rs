@@ -1,0 +1,152 @@
+//! Whether a pattern, taken whole, comes to repeat itself.
+
+use super::orbit::{Freedom, Orbit};
+use super::{AnalysisError, Motion, Patience, Trial, sorted_cells};
+use crate::engine::lists::{List, Lists};
+use crate::engine::Moment;
+use crate::pattern::Point;
+use crate::progress::Progress;
+use crate::text::{counted, grouped};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Identity {
+    Periodic {
+        motion: Motion,
+        /// The generations that pass before the cycle begins.
+        after: u64,
+        /// Missing only for an enormous object.
+        apgcode: Option<String>,
+        name: Option<&'static str>,
+    },
+    Dies { after: u64 },
+    Unsettled { watched: u64 },
+}
+
+impl Identity {
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Periodic { motion, .. } if motion.is_moving() => "spaceship",
+            Self::Periodic { motion, .. } if motion.period == 1 => "still-life",
+            Self::Periodic { .. } => "oscillator",
+            Self::Dies { .. } => "dies",
+            Self::Unsettled { .. } => "unsettled",
+        }
+    }
+
+    /// A sentence or two.
+    pub(crate) fn describe(&self) -> String {
+        match *self {
+            Self::Periodic { motion, after, .. } => {
+                let what = match grouped(motion.period) {
+                    period if motion.is_moving() => {
+                        format!(" spaceship of period {period}: {}, heading {}", motion.speed(), motion.heading())
+                    }
+                    _ if motion.period == 1 => " still life".into(),
+                    period => format!("n oscillator of period {period}"),
+                };
+                match after {
+                    0 => format!("A{what}."),
+                    _ => format!("After {} it becomes a{what}.", counted(after.into(), "generation")),
+                }
+            }
+            Self::Dies { after: 0 } => "There are no live cells.".into(),
+            Self::Dies { after } => format!("It dies out after {}.", counted(after.into(), "generation")),
+            Self::Unsettled { watched } => format!(
+                "As a whole it didn't repeat in {}. The limit is {}.",
+                counted(watched.into(), "generation"),
+                Patience::DESCRIPTION
+            ),
+        }
+    }
+}
+
+pub(crate) fn identify(moment: &Moment, progress: &Progress) -> Result<Identity, AnalysisError> {
+    identify_within(moment, Patience::USUAL, progress)
+}
+
+/// Each generation is compared with the first and, as in Brent's method, with one that moves up at each
+/// power of two. So memory stays small, and a cycle is found within three times the wait for its end.
+pub(crate) fn identify_within(moment: &Moment, patience: Patience, progress: &Progress) -> Result<Identity, AnalysisError> {
+    let freedom = Freedom::of_symmetry(moment.rule.topology());
+    let mut trial = Trial::new(moment, patience, progress)?;
+    let mut spread = Spread::of(moment);
+    let first = (0, spread.shape(), sorted_cells(&mut trial.lists));
+    let mut recent = first.clone();
+    while trial.lists.population() > 0 {
+        if !trial.may_step()? {
+            return Ok(Identity::Unsettled { watched: trial.age });
+        }
+        spread.step(&mut trial.lists);
+        for (age, shape, cells) in [&first, &recent] {
+            let period = trial.age - age;
+            if *shape != spread.shape() || period % 2 == 1 && moment.rule.alternates() {
+                continue;
+            }
+            trial.work += cells.len() as u64;
+            if let Some(shift) = freedom.shift_between(cells, &sorted_cells(&mut trial.lists)) {
+                return Ok(describe_cycle(moment, Motion { period, shift }, *age > 0, freedom));
+            }
+        }
+        if trial.age.is_power_of_two() {
+            recent = (trial.age, spread.shape(), sorted_cells(&mut trial.lists));
+        }
+    }
+    Ok(Identity::Dies { after: trial.age })
+}
+
+fn describe_cycle(start: &Moment, mut motion: Motion, starts_late: bool, freedom: Freedom) -> Identity {
+    // Two runs a period apart first look alike where the cycle begins.
+    let [mut early, mut late] = [(); 2].map(|()| (Lists::new(start), Spread::of(start)));
+    let mut after = 0;
+    if starts_late {
+        (0..motion.period).for_each(|_| late.1.step(&mut late.0));
+        loop {
+            let is_alike = early.1.shape() == late.1.shape();
+            let mut shift = || freedom.shift_between(&sorted_cells(&mut early.0), &sorted_cells(&mut late.0));
+            if let Some(shift) = is_alike.then(&mut shift).flatten() {
+                motion.shift = shift;
+                break;
+            }
+            early.1.step(&mut early.0);
+            late.1.step(&mut late.0);
+            after += 1;
+        }
+    }
+    let orbit = Orbit::find(&early.0.moment(), motion.period, freedom);
+    let apgcode = orbit.as_ref().and_then(|orbit| orbit.apgcode(start.rule.is_isotropic()));
+    let name = orbit.zip(apgcode.as_ref()).and_then(|(orbit, code)| orbit.name(code, &start.rule));
+    Identity::Periodic { motion, after, apgcode, name }
+}
+
+/// Sums over the live cells of 1, x, y, x², y² and xy, modulo 2^64. They follow births and deaths at
+/// little cost, and tell nearly all different shapes apart wherever they lie.
+#[derive(Default)]
+struct Spread([i64; 6]);
+
+impl Spread {
+    fn of(moment: &Moment) -> Self {
+        let mut spread = Self::default();
+        moment.pattern.cells().for_each(|cell| spread.add(cell, 1));
+        spread
+    }
+
+    fn add(&mut self, Point { x, y }: Point, sign: i64) {
+        let terms = [1, x, y, x.wrapping_mul(x), y.wrapping_mul(y), x.wrapping_mul(y)];
+        self.0.iter_mut().zip(terms).for_each(|(sum, term)| *sum = sum.wrapping_add(term.wrapping_mul(sign)));
+    }
+
+    fn step(&mut self, lists: &mut Lists) {
+        lists.live();
+        lists.die();
+        lists.members(List::Live).for_each(|cell| self.add(cell, 1));
+        lists.members(List::Die).for_each(|cell| self.add(cell, -1));
+        lists.complete_generation();
+    }
+
+    /// The population, and multiples of the variances and the covariance.
+    fn shape(&self) -> [i64; 4] {
+        let [count, x, y, xx, yy, xy] = self.0;
+        let central = |product: i64, a: i64, b: i64| count.wrapping_mul(product).wrapping_sub(a.wrapping_mul(b));
+        [count, central(xx, x, x), central(yy, y, y), central(xy, x, y)]
+    }
+}

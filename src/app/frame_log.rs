@@ -1,0 +1,42 @@
+//! For the window's benchmark: if `VIVIFY_FRAME_LOG` names a file, each frame adds a line to it.
+//!
+//! A line has the microseconds that the frame's main schedule took, which covers all our systems and
+//! leaves out rendering, then the generation, the pixels per cell and the population.
+
+use std::fs::File;
+use std::io::Write;
+use std::time::Instant;
+
+use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+
+use super::camera::View;
+use super::grid::Grid;
+
+pub(super) fn plugin(app: &mut App) {
+    let Some(Ok(file)) = std::env::var_os("VIVIFY_FRAME_LOG").map(File::create) else { return };
+    app.insert_resource(Log { file, began: Instant::now() });
+    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+    order.insert_before(First, Edge::Start);
+    order.insert_after(Last, Edge::End);
+    app.add_systems(Edge::Start, |mut log: ResMut<Log>| log.began = Instant::now()).add_systems(Edge::End, write_line);
+}
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+enum Edge {
+    Start,
+    End,
+}
+
+#[derive(Resource)]
+struct Log {
+    file: File,
+    began: Instant,
+}
+
+fn write_line(mut log: ResMut<Log>, grid: Res<Grid>, view: Res<View>) {
+    let took = log.began.elapsed().as_micros();
+    let line = format!("{took} {} {} {}\n", grid.generation(), view.zoom.pixels_per_cell(), grid.pattern().population());
+    let _ = log.file.write_all(line.as_bytes());
+}

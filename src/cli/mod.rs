@@ -1,0 +1,103 @@
+//! The command line: one file for each command.
+
+mod census;
+mod identify;
+mod list;
+mod render;
+mod run;
+mod source;
+mod watch;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::text::printable;
+
+const EXAMPLES: &str = "\
+PATTERN is a file in any common Life format, - for standard input, a built-in name, or an apgcode.
+
+Examples:
+  vivify                                   open the window
+  vivify acorn                             open it on a built-in pattern
+  vivify run r-pentomino -g 1103           run, and say what is left
+  vivify run big.mc -g 2^40 -o later.mc    run a long way, and save
+  vivify run old.lif -o new.rle            convert a file
+  vivify identify xq4_153                  what is this?
+  vivify census acorn                      what does it settle into?
+  vivify render pulsar -o pulsar.gif       make a looping animation
+
+Exit status: 0 on success, 1 for input that can't be used or a limit reached, 2 for a wrong call.";
+
+/// Conway's Game of Life: draw it, run it at any scale, and see why each cell lives or dies
+#[derive(Parser)]
+#[command(name = "vivify", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The pattern to open in the window
+    pattern: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Identify(identify::Arguments),
+    Census(census::Arguments),
+    Render(render::Arguments),
+    List(list::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  vivify completions bash > ~/.local/share/bash-completion/completions/vivify")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the `vivify` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut out = io::BufWriter::new(io::stdout());
+    let outcome = match arguments.command {
+        None => open_window(arguments.pattern),
+        Some(Command::Run(arguments)) => run::run(arguments, &mut out),
+        Some(Command::Identify(arguments)) => identify::run(arguments, &mut out),
+        Some(Command::Census(arguments)) => census::run(arguments, &mut out),
+        Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::List(arguments)) => list::run(arguments, &mut out),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "vivify", &mut script);
+            out.write_all(&script).map_err(Into::into)
+        }
+    };
+    let flushed = out.flush();
+    match outcome.and_then(|()| Ok(flushed?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as `head` does.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            say("error", &error.to_string());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[cfg(feature = "window")]
+fn open_window(pattern: Option<PathBuf>) -> anyhow::Result<()> {
+    let opened = pattern.map(|pattern| source::Source::named(pattern).open()).transpose()?;
+    crate::app::run(opened)
+}
+
+#[cfg(not(feature = "window"))]
+fn open_window(_: Option<PathBuf>) -> anyhow::Result<()> {
+    anyhow::bail!("this build has no window; `vivify --help` lists its commands")
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+fn say(label: &str, message: &str) {
+    let _ = writeln!(io::stderr(), "{label}: {}", printable(message));
+}
+
+fn print_json(value: &impl serde::Serialize, out: &mut dyn Write) -> anyhow::Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(value)?)?)
+}

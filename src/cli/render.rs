@@ -1,0 +1,89 @@
+//! `vivify render`
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+
+use super::source::Source;
+use super::watch::watch;
+use crate::engine::{Options, Universe};
+use crate::pattern::{Point, Rect};
+use crate::picture::{self, Kind, Style, Theme};
+use crate::text::parse_count;
+
+/// Draw a pattern as a PNG, an SVG or an animated GIF
+#[derive(clap::Args)]
+#[command(after_help = "\
+A GIF of an oscillator or a spaceship loops on its period, and follows the ship.
+
+Examples:
+  vivify render pulsar -o pulsar.gif
+  vivify render acorn -g 5206 -o ash.png --size 2000
+  vivify render glider -o glider.svg --theme light
+  vivify render gosper-glider-gun -g 150 --area=-2,-2,48,28 --frames 30 -o gun.gif")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// The picture to write: .png, .svg or .gif
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Advance this many generations first
+    #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_count)]
+    generations: u128,
+    /// The colours
+    #[arg(long, default_value = "dark", value_parser = theme_parser())]
+    theme: &'static Theme,
+    /// The most pixels on the longer side
+    #[arg(long, value_name = "PIXELS", default_value_t = 800, value_parser = value_parser!(u32).range(16..))]
+    size: u32,
+    /// Pixels for each cell, in place of --size
+    #[arg(long, value_name = "PIXELS", conflicts_with = "size", value_parser = value_parser!(u32).range(1..))]
+    scale: Option<u32>,
+    /// The cells to show [default: the whole pattern]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", allow_hyphen_values = true, value_parser = parse_area)]
+    area: Option<Rect>,
+    /// Leave out the grid lines
+    #[arg(long)]
+    no_grid: bool,
+    /// A GIF's frames [default: one period, or 120]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Style::MOST_FRAMES)))]
+    frames: Option<u32>,
+    /// A GIF's generations from frame to frame [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_step)]
+    step: Option<u64>,
+    /// A GIF's frames a second
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=50))]
+    fps: u32,
+}
+
+fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
+    let names = Theme::all().iter().map(|theme| theme.name.as_str());
+    PossibleValuesParser::new(names).try_map(|name| Theme::named(&name).ok_or("there is no such theme"))
+}
+
+fn parse_step(text: &str) -> Result<u64, String> {
+    let step = parse_count(text)?;
+    if (1..=1 << 40).contains(&step) { Ok(step as u64) } else { Err("a step is from 1 to 2^40".into()) }
+}
+
+fn parse_area(text: &str) -> Result<Rect, &'static str> {
+    let area = match text.split(',').map(|number| number.trim().parse::<i64>()).collect::<Vec<_>>()[..] {
+        [Ok(x), Ok(y), Ok(width @ 1..), Ok(height @ 1..)] => Rect::sized(Point::new(x, y), width as u64, height as u64),
+        _ => return Err("an area is four whole numbers, such as -10,-10,20,20"),
+    };
+    area.intersection(Rect::UNIVERSE).ok_or("the area is more than 2^62 from the origin")
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
+    Kind::of_path(&arguments.output)?;
+    let document = arguments.source.load()?;
+    let Arguments { theme, area, scale, frames, step, .. } = arguments;
+    let (longest_side, grid_lines, frames_per_second) = (arguments.size, !arguments.no_grid, arguments.fps);
+    let style = Style { theme, area, scale, longest_side, grid_lines, frames, step, frames_per_second };
+    watch("Drawing", |progress| {
+        let mut universe = Universe::at(document.moment(), Options::default());
+        universe.advance_with(arguments.generations, progress)?;
+        Ok(picture::save(&document.at(universe.moment()), &style, &arguments.output, progress)?)
+    })
+}

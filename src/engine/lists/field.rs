@@ -1,0 +1,255 @@
+//! Where the list engine keeps its cells.
+//!
+//! The plane is cut into 32 × 32 chunks, which exist only where something is alive or next to
+//! something alive. All chunks lie in one array, so a cell is named by a single index, and most
+//! cells find their neighbours by adding a constant. Cells on a chunk's rim follow its links to the
+//! chunks around; only those on the edge of a bounded grid have to ask the topology.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use super::Cell;
+use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Node};
+use crate::pattern::{Pattern, Point, Rect};
+use crate::rule::{AROUND, Topology};
+
+/// A chunk matches a pattern's leaf, so a snapshot redoes only the chunks that have changed.
+const SIDE: i64 = LEAF_SIDE as i64;
+const CELLS: usize = LEAF_SIDE * LEAF_SIDE;
+const UNLINKED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct CellId(u32);
+
+impl CellId {
+    fn new(chunk: u32, point: Point) -> Self {
+        Self(chunk * CELLS as u32 + (point.y.rem_euclid(SIDE) * SIDE + point.x.rem_euclid(SIDE)) as u32)
+    }
+
+    fn chunk(self) -> usize {
+        self.0 as usize / CELLS
+    }
+
+    fn within_chunk(self) -> Point {
+        Point::new(i64::from(self.0) % SIDE, i64::from(self.0) / SIDE % SIDE)
+    }
+}
+
+struct Chunk {
+    corner: Point,
+    /// The 3 × 3 chunks centred on this one, looked up when first needed.
+    links: [u32; 9],
+    touches_edge: bool,
+    changed_since_snapshot: bool,
+}
+
+pub(super) struct Field {
+    cells: Vec<Cell>,
+    chunks: Vec<Chunk>,
+    chunk_at: FxHashMap<Point, u32>,
+    topology: Topology,
+    population: u64,
+    reaches_the_end: bool,
+    flips_since_tidying: usize,
+
+    snapshot: Pattern,
+    changed: Vec<u32>,
+}
+
+impl Field {
+    pub(super) const CHUNK_BYTES: usize = CELLS * size_of::<Cell>() + 128;
+    /// Half of what a `CellId` can name, which leaves room for any generation to finish.
+    pub(super) const MOST_BYTES: usize = u32::MAX as usize / 2 / CELLS * Self::CHUNK_BYTES;
+
+    pub(super) fn new(pattern: &Pattern, topology: Topology) -> Self {
+        let mut field = Self {
+            cells: Vec::new(),
+            chunks: Vec::new(),
+            chunk_at: FxHashMap::default(),
+            topology,
+            population: pattern.population() as u64,
+            reaches_the_end: false,
+            flips_since_tidying: 0,
+            snapshot: pattern.clone(),
+            changed: Vec::new(),
+        };
+        for point in pattern.cells() {
+            let id = field.make_cell(point);
+            field[id].flip();
+            for (neighbour, side) in field.neighbours(id) {
+                field[neighbour].add_neighbour(side);
+            }
+        }
+        field
+    }
+
+    /// The cells that have this one as a neighbour, each with the side or sides on which they see it.
+    #[inline]
+    pub(super) fn neighbours(&mut self, id: CellId) -> [(CellId, u8); 8] {
+        let Point { x, y } = id.within_chunk();
+        let inner = 1..SIDE - 1;
+        if inner.contains(&x) && inner.contains(&y) && !self.chunks[id.chunk()].touches_edge {
+            let step = |way: usize| (AROUND[way].y * SIDE + AROUND[way].x) as i32;
+            std::array::from_fn(|way| (CellId(id.0.wrapping_add_signed(step(way))), opposite_side(way)))
+        } else {
+            self.neighbours_across_chunks(id)
+        }
+    }
+
+    fn neighbours_across_chunks(&mut self, id: CellId) -> [(CellId, u8); 8] {
+        let (here, point) = (id.chunk(), self.point(id));
+        if self.chunks[here].touches_edge && self.topology.is_crossed_by(Rect::spanning(point, point).padded(1)) {
+            return self.neighbours_across_edges(id);
+        }
+        let Point { x, y } = id.within_chunk();
+        std::array::from_fn(|way| {
+            let to = Point::new(x + AROUND[way].x, y + AROUND[way].y);
+            let link = (3 * to.y.div_euclid(SIDE) + to.x.div_euclid(SIDE) + 4) as usize;
+            if self.chunks[here].links[link] == UNLINKED {
+                self.chunks[here].links[link] = self.make_chunk(point + AROUND[way]);
+            }
+            (CellId::new(self.chunks[here].links[link], to), opposite_side(way))
+        })
+    }
+
+    /// Over a twisted edge a cell may be seen from any side, and on a tiny grid from several. Beyond a
+    /// wall there is no neighbour, so the cell itself stands in, with no side.
+    fn neighbours_across_edges(&mut self, id: CellId) -> [(CellId, u8); 8] {
+        let (point, topology) = (self.point(id), self.topology);
+        AROUND.map(|way| {
+            let Some(neighbour) = topology.fold(point + way) else { return (id, 0) };
+            let sees_it = |side: &usize| topology.fold(neighbour + AROUND[*side]) == Some(point);
+            (self.make_cell(neighbour), (0..8).filter(sees_it).fold(0, |sides, side| sides | 1 << side))
+        })
+    }
+
+    pub(super) fn find_cell(&self, point: Point) -> Option<CellId> {
+        self.chunk_at.get(&corner_of(point)).map(|&chunk| CellId::new(chunk, point))
+    }
+
+    pub(super) fn make_cell(&mut self, point: Point) -> CellId {
+        CellId::new(self.make_chunk(point), point)
+    }
+
+    fn make_chunk(&mut self, point: Point) -> u32 {
+        let corner = corner_of(point);
+        *self.chunk_at.entry(corner).or_insert_with(|| {
+            let area = Rect::sized(corner, SIDE as u64, SIDE as u64);
+            let touches_edge = self.topology.is_crossed_by(area.padded(1));
+            self.reaches_the_end |= !Rect::UNIVERSE.encloses(area);
+            self.cells.resize(self.cells.len() + CELLS, Cell::default());
+            self.chunks.push(Chunk { corner, links: [UNLINKED; 9], touches_edge, changed_since_snapshot: false });
+            self.chunks.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn point(&self, id: CellId) -> Point {
+        self.chunks[id.chunk()].corner + id.within_chunk()
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = CellId> + use<> {
+        (0..self.cells.len() as u32).map(CellId)
+    }
+
+    pub(super) fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Point, Cell)> {
+        let corners = area.coarsened(LEAF_LEVEL).points().map(|at| Point::new(at.x * SIDE, at.y * SIDE));
+        let chunks = corners.filter_map(|corner| self.chunk_at.get(&corner));
+        let ids = chunks.flat_map(|chunk| (0..CELLS as u32).map(move |at| CellId(chunk * CELLS as u32 + at)));
+        let cells = ids.filter(|&id| self[id] != Cell::default()).map(|id| (self.point(id), self[id]));
+        cells.filter(move |&(point, _)| area.contains(point))
+    }
+
+    /// Records that a cell has been born or has died.
+    #[inline]
+    pub(super) fn note_flip(&mut self, id: CellId) {
+        self.population = self.population.wrapping_add_signed(if self[id].is_alive() { 1 } else { -1 });
+        self.flips_since_tidying += 1;
+        if !std::mem::replace(&mut self.chunks[id.chunk()].changed_since_snapshot, true) {
+            self.changed.push(id.chunk() as u32);
+        }
+    }
+
+    pub(super) fn snapshot(&mut self) -> Pattern {
+        let leaves = self.changed.drain(..).map(|at| {
+            let chunk = &mut self.chunks[at as usize];
+            chunk.changed_since_snapshot = false;
+            let (rows, _) = self.cells[at as usize * CELLS..].as_chunks::<LEAF_SIDE>();
+            let pack = |row: &[Cell; LEAF_SIDE]| (0..LEAF_SIDE).fold(0, |bits, x| bits | u32::from(row[x].was_alive()) << x);
+            (chunk.corner, Node::leaf(std::array::from_fn(|y| pack(&rows[y]))))
+        });
+        self.snapshot = self.snapshot.with_leaves(leaves.collect());
+        self.snapshot.clone()
+    }
+
+    /// Now and then, gives back the chunks that life has left, and tells whether it did. The rest close
+    /// up, so the ids in `lists` are rewritten.
+    pub(super) fn tidy(&mut self, lists: [&mut Vec<CellId>; 2]) -> bool {
+        // Waiting for as much work as a look at every cell takes keeps the cost in step with change.
+        if self.flips_since_tidying < (self.chunks.len() + 16) * CELLS / 4 {
+            return false;
+        }
+        self.flips_since_tidying = 0;
+        let is_used = |cells: &[Cell]| cells.iter().any(|&cell| cell != Cell::default());
+        let used: Vec<bool> = self.cells.chunks(CELLS).map(is_used).collect();
+        if used.iter().filter(|&&used| !used).count() <= used.len() / 8 {
+            return false;
+        }
+        self.snapshot();
+        let mut moved_to = vec![UNLINKED; used.len()];
+        let mut kept = 0;
+        for from in (0..used.len()).filter(|&at| used[at]) {
+            self.cells.copy_within(from * CELLS..(from + 1) * CELLS, kept * CELLS);
+            self.chunks.swap(from, kept);
+            self.chunks[kept].links = [UNLINKED; 9];
+            moved_to[from] = kept as u32;
+            kept += 1;
+        }
+        self.cells.truncate(kept * CELLS);
+        self.cells.shrink_to_fit();
+        self.chunks.truncate(kept);
+        self.chunks.shrink_to_fit();
+        self.chunk_at = self.chunks.iter().map(|chunk| chunk.corner).zip(0..).collect();
+        for list in lists {
+            list.iter_mut().for_each(|id| *id = CellId::new(moved_to[id.chunk()], id.within_chunk()));
+            list.shrink_to_fit();
+        }
+        true
+    }
+
+    pub(super) fn population(&self) -> u64 {
+        self.population
+    }
+
+    /// Whether any cell has come near the end of the coordinates.
+    pub(super) fn reaches_the_end(&self) -> bool {
+        self.reaches_the_end
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.chunks.len() * Self::CHUNK_BYTES
+    }
+}
+
+fn corner_of(point: Point) -> Point {
+    Point::new(point.x & -SIDE, point.y & -SIDE)
+}
+
+/// The bit by which the neighbour that lies `AROUND[way]` knows this cell.
+fn opposite_side(way: usize) -> u8 {
+    0x80 >> way
+}
+
+impl Index<CellId> for Field {
+    type Output = Cell;
+
+    fn index(&self, id: CellId) -> &Cell {
+        &self.cells[id.0 as usize]
+    }
+}
+
+impl IndexMut<CellId> for Field {
+    fn index_mut(&mut self, id: CellId) -> &mut Cell {
+        &mut self.cells[id.0 as usize]
+    }
+}

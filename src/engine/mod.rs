@@ -1,0 +1,133 @@
+//! Three ways to run a pattern, and the choice among them. All give the same cells.
+
+mod auto;
+mod hashlife;
+mod kernel;
+pub(crate) mod lists;
+mod run;
+mod tiles;
+mod universe;
+
+use std::fmt;
+use std::num::NonZeroUsize;
+
+pub(crate) use run::{Run, default_max_memory};
+use serde::{Deserialize, Serialize};
+pub use universe::Universe;
+
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// A way to compute generations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever is faster for the pattern as it now is.
+    #[default]
+    Auto,
+    /// The four-phase change-list algorithm, cell by cell.
+    Lists,
+    /// Change lists of bit-packed tiles, on vector units and all cores. Best for chaos.
+    Tiles,
+    /// Gosper's algorithm. Best for regular patterns and enormous numbers of generations. It leaves
+    /// bounded grids and alternating B0 rules to the tiles.
+    HashLife,
+}
+
+impl Engine {
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Lists, Self::Tiles, Self::HashLife];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Lists => "lists",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+        }
+    }
+
+    /// The engine that does the work when this one is asked to run `rule`.
+    pub(crate) fn for_rule(self, rule: &Rule) -> Self {
+        match self {
+            Self::Auto | Self::HashLife if !hashlife::HashLife::can_run(rule) => Self::Tiles,
+            engine => engine,
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How a [`Universe`] computes. None of this affects the result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The engine to use.
+    pub engine: Engine,
+    /// The most threads to use. The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The most bytes for the engine to use. The default is half of the machine's memory.
+    pub max_memory: Option<usize>,
+}
+
+/// Why a run ended early. The universe is left at the last whole generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The run was cancelled through its [`Progress`](crate::Progress).
+    #[error("the run was cancelled")]
+    Cancelled,
+    /// The pattern doesn't fit in [`Options::max_memory`].
+    #[error("the pattern needs more memory than the limit allows")]
+    OutOfMemory,
+    /// A cell would be born more than 2^62 from the origin.
+    #[error("the pattern has reached the edge of the coordinates, 2^62 cells from the origin")]
+    OutOfReach,
+    /// The generation would pass 2^128 − 1.
+    #[error("the generation count can't pass 2^128 − 1")]
+    OutOfGenerations,
+}
+
+/// All that decides the future. It is cheap to clone, and is what engines hand to one another.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Moment {
+    /// Only cells that are on the rule's grid.
+    pub(crate) pattern: Pattern,
+    pub(crate) rule: Rule,
+    pub(crate) generation: u128,
+}
+
+impl Moment {
+    /// Leaves out any cells that are off the rule's grid.
+    pub(crate) fn new(pattern: Pattern, rule: Rule, generation: u128) -> Self {
+        let pattern = if rule.topology().is_plane() { pattern } else { pattern.inside(rule.topology().area()) };
+        Self { pattern, rule, generation }
+    }
+
+    /// A check that costs nothing, and may miss equal moments.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        self.pattern.is_clone_of(&other.pattern) && self.generation == other.generation && self.rule == other.rule
+    }
+}
+
+/// What every engine does.
+pub(crate) trait Stepper: Send {
+    /// Runs to the target, or until the deadline if there is one.
+    fn advance(&mut self, run: &mut Run) -> Result<(), Stop>;
+
+    fn generation(&self) -> u128;
+
+    fn snapshot(&mut self) -> Pattern;
+
+    /// A last snapshot, for which the engine may give up its own memory first.
+    fn into_pattern(mut self: Box<Self>) -> Pattern {
+        self.snapshot()
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,103 @@
+//! What an engine is asked to do, and within which limits.
+
+use std::num::NonZeroUsize;
+use std::sync::{LazyLock, OnceLock};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Stop;
+use crate::progress::Progress;
+
+/// Work between looks at the clock, in units of about one cell examined by the list engine.
+const WORK_BETWEEN_CHECKS: usize = 4096;
+
+pub(crate) struct Run<'a> {
+    start: u128,
+    pub(super) target: u128,
+    pub(super) max_memory: usize,
+    pub(super) threads: &'a Threads,
+    /// When to come back, even from the middle of one of HashLife's jumps.
+    pub(super) deadline: Option<Instant>,
+    /// When to come back at the next whole generation that suits the engine.
+    pub(super) pause_at: Option<Instant>,
+    progress: &'a Progress,
+    work: usize,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(start: u128, target: u128, max_memory: usize, threads: &'a Threads, progress: &'a Progress) -> Self {
+        Self { start, target, max_memory, threads, deadline: None, pause_at: None, progress, work: 0 }
+    }
+
+    /// Counts `work` as done, and tells whether the run is cancelled or out of time.
+    #[inline]
+    pub(super) fn is_interrupted(&mut self, work: usize) -> bool {
+        self.work = self.work.saturating_add(work).saturating_add(8);
+        if self.work < WORK_BETWEEN_CHECKS {
+            return false;
+        }
+        self.work = 0;
+        self.progress.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(super) fn check_cancelled(&self) -> Result<(), Stop> {
+        if self.progress.is_cancelled() { Err(Stop::Cancelled) } else { Ok(()) }
+    }
+
+    /// For use between generations: reports progress, and tells whether time is up.
+    #[inline]
+    pub(super) fn should_pause(&mut self, generation: u128, work: usize) -> Result<bool, Stop> {
+        let interrupted = self.is_interrupted(work);
+        if self.work > 0 {
+            return Ok(false);
+        }
+        self.progress.report((generation - self.start) as f64 / (self.target - self.start) as f64);
+        self.check_cancelled()?;
+        Ok(interrupted || self.is_time_to_pause(generation))
+    }
+
+    /// A run never pauses with nothing to show.
+    pub(super) fn is_time_to_pause(&self, generation: u128) -> bool {
+        generation > self.start && self.pause_at.is_some_and(|time| Instant::now() >= time)
+    }
+}
+
+/// Threads that are started only when there is work enough for them.
+pub(super) struct Threads {
+    count: usize,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Threads {
+    /// More threads than cores could only slow each other down.
+    pub(super) fn new(wanted: Option<NonZeroUsize>) -> Self {
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Self::exactly(wanted.map_or(*CORES, |wanted| wanted.get().min(*CORES)))
+    }
+
+    pub(super) fn exactly(count: usize) -> Self {
+        Self { count, pool: OnceLock::new() }
+    }
+
+    pub(super) fn are_many(&self) -> bool {
+        self.count > 1 && !matches!(self.pool.get(), Some(None))
+    }
+
+    /// The pool, unless the system refuses to start one.
+    pub(super) fn pool(&self) -> Option<&ThreadPool> {
+        self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.count).build().ok()).as_ref()
+    }
+}
+
+/// Half of the memory that the machine, or the container, has.
+pub(crate) fn default_max_memory() -> usize {
+    static HALF: LazyLock<usize> = LazyLock::new(|| {
+        let total = sysinfo::System::new().map_or(0, |mut system| {
+            system.refresh_memory();
+            system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
+        });
+        if total == 0 { 1 << 30 } else { usize::try_from(total / 2).unwrap_or(usize::MAX / 2) }
+    });
+    *HALF
+}

@@ -1,0 +1,158 @@
+//! Stepping tiles: gather each one's window, run the kernel, and note what changed.
+
+use std::ops::BitOr;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask32x8, u32x8};
+
+use super::edges;
+use super::map::{COLUMNS, Cells, SIDE, TileMap};
+use crate::engine::kernel::{Kernel, Window};
+use crate::rule::Edges;
+
+const WEST_MARGIN: u32 = 0x0000_00f0;
+const EAST_MARGIN: u32 = 0x0f00_0000;
+
+/// Who can see that a tile has changed: a bit for each way in `AROUND`, and above those, one for the tile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Change(u16);
+
+impl Change {
+    pub(super) const NONE: Self = Self(0);
+
+    /// From which lanes differ: anywhere, in the west margin and in the east margin. The first lane
+    /// is the north margin, and the sixth is the south.
+    #[inline(always)]
+    fn from_lanes(anywhere: u64, west: u64, east: u64) -> Self {
+        let across = |lanes: u64| u16::from(west & lanes != 0) | u16::from(anywhere & lanes != 0) << 1 | u16::from(east & lanes != 0) << 2;
+        let middle = across(0b11_1111);
+        Self(across(0b1) | (middle & 1) << 3 | (middle & 4) << 2 | across(0b10_0000) << 5 | (middle & 2) << 7)
+    }
+
+    pub(super) fn from_empty_to(cells: &Cells) -> Self {
+        let lane = |at: usize| cells.0[at] | cells.0[at + 6] | cells.0[at + 12] | cells.0[at + 18];
+        let lanes = |columns: u32| (0..6).fold(0, |lanes, at| lanes | u64::from(lane(at) & columns != 0) << at);
+        Self::from_lanes(lanes(COLUMNS), lanes(WEST_MARGIN), lanes(EAST_MARGIN))
+    }
+
+    pub(super) fn is_seen_from(self, way: usize) -> bool {
+        self.0 >> way & 1 == 1
+    }
+}
+
+impl BitOr for Change {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+pub(super) struct Pass<'a> {
+    pub(super) map: &'a TileMap,
+    pub(super) kernels: &'a [Kernel],
+    pub(super) first_kernel: usize,
+    pub(super) stride: u8,
+    pub(super) simd: Level,
+}
+
+impl Pass<'_> {
+    /// Steps `tiles`, which are in order, into `next`, which starts at tile number `first`. More than
+    /// `grain` of them are split between threads.
+    pub(super) fn share_out(&self, tiles: &[u32], changes: &mut [Change], next: &mut [Cells], first: usize, grain: usize) {
+        if tiles.len() <= grain {
+            return dispatch!(self.simd, simd => self.step_all(simd, tiles, changes, next, first));
+        }
+        let (low_tiles, high_tiles) = tiles.split_at(tiles.len() / 2);
+        let (low_changes, high_changes) = changes.split_at_mut(low_tiles.len());
+        let middle = high_tiles[0] as usize;
+        let (low_next, high_next) = next.split_at_mut(middle - first);
+        rayon::join(
+            || self.share_out(low_tiles, low_changes, low_next, first, grain),
+            || self.share_out(high_tiles, high_changes, high_next, middle, grain),
+        );
+    }
+
+    #[inline(always)]
+    fn step_all<S: Simd>(&self, simd: S, tiles: &[u32], changes: &mut [Change], next: &mut [Cells], first: usize) {
+        for (&tile, change) in tiles.iter().zip(changes) {
+            let tile = tile as usize;
+            let window = self.gather(simd, tile);
+            let window = match self.kernels {
+                [kernel] if !self.map.at_edge[tile] => kernel.advance(simd, window, self.stride),
+                _ => self.step_with_care(simd, window, tile),
+            };
+            *change = store(simd, window, &mut next[tile - first]);
+        }
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, tile: usize) -> Window<S> {
+        let cells = &self.map.cells;
+        let [nw, n, ne, w, e, sw, s, se] = self.map.links[tile];
+        let west = column(simd, &cells[nw as usize], &cells[w as usize], &cells[sw as usize]);
+        let east = column(simd, &cells[ne as usize], &cells[e as usize], &cells[se as usize]);
+        let mut window = column(simd, &cells[n as usize], &cells[tile], &cells[s as usize]);
+        for at in 0..4 {
+            window[at] |= (west[at] >> SIDE as u32) | (east[at] << SIDE as u32);
+        }
+        window
+    }
+
+    /// One generation at a time, for an alternating rule or a tile at the grid's edge.
+    #[inline(always)]
+    fn step_with_care<S: Simd>(&self, simd: S, mut window: Window<S>, tile: usize) -> Window<S> {
+        let (corner, topology) = (self.map.corners[tile], self.map.topology);
+        let (seen, on_grid) = match self.map.at_edge[tile] {
+            true => (edges::seen_across(self.map, corner), edges::on_grid(corner, topology)),
+            false => ([[0; 8]; 4], [[u32::MAX; 8]; 4]),
+        };
+        for at in 0..4 {
+            window[at] |= u32x8::simd_from(simd, seen[at]);
+        }
+        for generation in 1..=self.stride {
+            let kernel = &self.kernels[(self.first_kernel + usize::from(generation - 1)) % self.kernels.len()];
+            window = kernel.advance(simd, window, 1);
+            if generation == self.stride || topology.edges() == Edges::Walls {
+                for at in 0..4 {
+                    window[at] &= u32x8::simd_from(simd, on_grid[at]);
+                }
+            }
+        }
+        window
+    }
+}
+
+/// A tile's rows in six lanes, then the top rows of the tile below, then the bottom rows of the one above.
+#[inline(always)]
+fn column<S: Simd>(simd: S, above: &Cells, middle: &Cells, below: &Cells) -> Window<S> {
+    let below_lane = mask32x8::simd_from(simd, [0, 0, 0, 0, 0, 0, -1, 0]);
+    let above_lane = mask32x8::simd_from(simd, [0, 0, 0, 0, 0, 0, 0, -1]);
+    let mut window = [u32x8::splat(simd, 0); 4];
+    for (rows, first) in window.iter_mut().zip([0, 6, 12, 18]) {
+        *rows = u32x8::from_slice(simd, &middle.0[first..first + 8]);
+        *rows = below_lane.select(u32x8::splat(simd, below.0[first]), *rows);
+        *rows = above_lane.select(u32x8::splat(simd, above.0[first + 5]), *rows);
+    }
+    window
+}
+
+/// Overwrites `cells` with the middle of a window, and tells how they differ from before.
+#[inline(always)]
+fn store<S: Simd>(simd: S, mut window: Window<S>, cells: &mut Cells) -> Change {
+    let zero = u32x8::splat(simd, 0);
+    let mut differences = zero;
+    for (rows, first) in window.iter_mut().zip([0, 6, 12, 18]) {
+        *rows &= COLUMNS;
+        differences |= *rows ^ u32x8::from_slice(simd, &cells.0[first..first + 8]);
+    }
+    // Each store's last two lanes are overwritten by the next.
+    for (rows, first) in window.iter().zip([0, 6, 12, 18]) {
+        rows.store_slice(&mut cells.0[first..first + 8]);
+    }
+    Change::from_lanes(
+        !differences.simd_eq(zero).to_bitmask(),
+        !(differences & WEST_MARGIN).simd_eq(zero).to_bitmask(),
+        !(differences & EAST_MARGIN).simd_eq(zero).to_bitmask(),
+    )
+}

@@ -1,0 +1,62 @@
+//! Replacing a file whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::WriteError;
+use crate::progress::Progress;
+use crate::text::describe;
+
+/// Writes beside `path` and then renames, so that a full disk, a kill or a power cut leaves the old file whole.
+pub(crate) fn write_atomically(
+    path: &Path,
+    progress: &Progress,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), WriteError> {
+    let replace = || {
+        // Through a symbolic link, it is the target that is replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(&path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
+            return Err(io::Error::other("it is read-only, or not an ordinary file"));
+        }
+        let folder = folder_of(&path);
+        let file = tempfile::Builder::new().prefix(".vivify-").make_in(folder, |path| File::create_new(path))?;
+        let mut out = BufWriter::with_capacity(1 << 16, Cancellable { file: file.as_file(), progress });
+        write(&mut out)?;
+        out.flush()?;
+        drop(out);
+        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        // Not every system can sync a folder, and the file is whole either way.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(())
+    };
+    replace().map_err(|error| WriteError::about(path, describe(&error)))
+}
+
+/// Fails early, before long work, if a file can't be made where `path` is.
+pub(crate) fn check_folder(path: &Path) -> Result<(), WriteError> {
+    tempfile::tempfile_in(folder_of(path)).map(drop).map_err(|error| WriteError::about(path, describe(&error)))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+struct Cancellable<'a> {
+    file: &'a File,
+    progress: &'a Progress,
+}
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.progress.is_cancelled() { Err(io::Error::other("it was cancelled")) } else { self.file.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

@@ -1,0 +1,206 @@
+//! What a reader has gathered so far, and the steps that all formats share in finishing it.
+
+use super::lines::Line;
+use super::{Document, Loaded, ReadError};
+use crate::pattern::{Builder, Pattern, Point, Rect};
+use crate::rule::Rule;
+use crate::text::{counted, excerpt, grouped, printable};
+
+/// The most 32 × 32 squares with a live cell that a file may spell out one by one.
+pub(super) const MOST_LEAVES: usize = 1 << 23;
+/// Comments beyond this many bytes are dropped.
+const MOST_COMMENT_BYTES: usize = 4 << 20;
+const MOST_WARNINGS: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) document: Document,
+    pub(super) cells: Builder,
+    /// If the file gives no position: the size that it claims, or zeros. A bounded grid centres it.
+    pub(super) floating: Option<(u64, u64)>,
+    /// Whether the rule has extra states that only mark cells, as LifeHistory does.
+    pub(super) has_marks: bool,
+    has_boundary_cells: bool,
+    comment_bytes: usize,
+    warnings: Vec<String>,
+    unlisted_warnings: u128,
+    prose: Prose,
+}
+
+/// Ordinary text may come before and after a pattern's lines, but not between them.
+#[derive(Default)]
+struct Prose {
+    has_met_cells: bool,
+    after_cells: Option<ReadError>,
+    skipped: Option<(u64, u128)>,
+}
+
+impl Draft {
+    pub(super) fn warn(&mut self, warning: impl AsRef<str>) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(printable(warning.as_ref()));
+        } else {
+            self.unlisted_warnings += 1;
+        }
+    }
+
+    pub(super) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
+        (self.document.rule, self.has_marks) = Rule::parse_marked(text).map_err(|error| ReadError::on_line(line, error))?;
+        Ok(())
+    }
+
+    pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), ReadError> {
+        let generation = text.trim().replace(',', "").parse();
+        let unreadable = |_| line.error(format!("the generation “{}” is not a number from 0 to 2^128 − 1", excerpt(text)));
+        self.document.generation = generation.map_err(unreadable)?;
+        Ok(())
+    }
+
+    pub(super) fn comment(&mut self, text: &str) {
+        let had_room = self.comment_bytes <= MOST_COMMENT_BYTES;
+        self.comment_bytes += text.len() + size_of::<String>();
+        if self.comment_bytes <= MOST_COMMENT_BYTES {
+            self.document.comments.push(printable(text).trim_end().to_owned());
+        } else if had_room {
+            self.warn("Comments beyond the first 4 MiB were dropped.");
+        }
+    }
+
+    /// A comment that may be `Name: …` or `Author: …`.
+    pub(super) fn labelled_comment(&mut self, text: &str) {
+        match text.split_once(':') {
+            Some(("Name", name)) => self.name(name),
+            Some(("Author", author)) => self.author(author),
+            _ => self.comment(text.strip_prefix(' ').unwrap_or(text)),
+        }
+    }
+
+    /// A `#` line of RLE or macrocell.
+    pub(super) fn tagged_comment(&mut self, tag: &str, line: &Line) {
+        match (tag, line.directive().map_or("", |(_, text)| text)) {
+            ("N", name) => self.name(name),
+            ("O", author) => self.author(author),
+            ("C" | "c" | "D" | "", text) => self.comment(text),
+            _ => self.comment(line.text()[1..].strip_prefix('C').unwrap_or(&line.text()[1..])),
+        }
+    }
+
+    fn name(&mut self, text: &str) {
+        match self.document.name {
+            None => self.document.name = tidy(text),
+            Some(_) => self.comment(text),
+        }
+    }
+
+    fn author(&mut self, text: &str) {
+        match self.document.author {
+            None => self.document.author = tidy(text),
+            Some(_) => self.comment(text),
+        }
+    }
+
+    /// Brings to life the cell `start + (i, 0)` for each bit i of `bits`.
+    pub(super) fn add_cells(&mut self, start: Point, bits: u64) -> Result<(), String> {
+        if bits == 0 {
+            return Ok(());
+        }
+        let [first, last] = [bits.trailing_zeros(), bits.ilog2()].map(|at| start + Point::new(at.into(), 0));
+        if !Rect::UNIVERSE.encloses(Rect::spanning(first, last)) {
+            return Err(out_of_reach());
+        }
+        self.cells.add(start, bits as u32);
+        self.cells.add(start + Point::new(32, 0), (bits >> 32) as u32);
+        if self.cells.is_larger_than(MOST_LEAVES) {
+            return Err(format!("the cells are scattered over more than {} squares of 32 × 32", grouped(MOST_LEAVES)));
+        }
+        Ok(())
+    }
+
+    /// Whether a cell in this state is alive.
+    pub(super) fn is_alive(&mut self, state: u32) -> Result<bool, String> {
+        if state > 1 && !self.has_marks {
+            return Err(format!("a cell has state {state}, but the rule {} has only two states", self.document.rule));
+        }
+        if state == 6 && !std::mem::replace(&mut self.has_boundary_cells, true) {
+            self.warn("Boundary cells (state 6), which kill their neighbours, were read as dead. The outcome may differ.");
+        }
+        Ok(state % 2 == 1)
+    }
+
+    /// Notes a line of cells.
+    pub(super) fn meet_cells(&mut self) -> Result<(), ReadError> {
+        self.prose.has_met_cells = true;
+        self.prose.after_cells.take().map_or(Ok(()), Err)
+    }
+
+    /// Skips a line that isn't cells. If more cells follow, it was a mistake among them, and `error` is due.
+    pub(super) fn skip_prose(&mut self, line: &Line, error: impl FnOnce() -> ReadError) {
+        self.prose.skipped.get_or_insert((line.number, 0)).1 += 1;
+        if self.prose.has_met_cells {
+            self.prose.after_cells.get_or_insert_with(error);
+        }
+    }
+
+    pub(super) fn finish(mut self, rule: Option<Rule>) -> Loaded {
+        match self.prose.skipped {
+            Some((line, 1)) => self.warn(format!("Line {line} is not part of the pattern, and was skipped.")),
+            Some((line, count)) => {
+                self.warn(format!("{count} lines, from line {line}, are not part of the pattern, and were skipped."));
+            }
+            None => {}
+        }
+        if self.unlisted_warnings > 0 {
+            self.warnings.push(format!("…and {} more like these.", grouped(self.unlisted_warnings)));
+        }
+        let mut document = self.document;
+        document.rule = rule.unwrap_or(document.rule);
+        document.pattern = document.pattern.union(&self.cells.build());
+        if !document.rule.topology().is_plane() {
+            if let Some(claimed) = self.floating {
+                document.pattern = centred(&document.pattern, claimed, &document.rule);
+            }
+            self.warnings.extend(document.clip_to_grid());
+        }
+        Loaded { document, warnings: self.warnings }
+    }
+}
+
+impl Document {
+    /// Drops the cells that are off the grid, and says so if there were any.
+    pub(crate) fn clip_to_grid(&mut self) -> Option<String> {
+        let before = self.pattern.population();
+        self.pattern = self.moment().pattern;
+        let dropped = before - self.pattern.population();
+        (dropped > 0).then(|| format!("Dropped {} outside the grid.", counted(dropped, "cell")))
+    }
+}
+
+/// Golly's placing: in the middle if it fits, and otherwise from the grid's top-left cell.
+fn centred(pattern: &Pattern, (width, height): (u64, u64), rule: &Rule) -> Pattern {
+    let Some(bounds) = pattern.bounds() else { return pattern.clone() };
+    let size = (width.max(bounds.right.unsigned_abs() + 1), height.max(bounds.bottom.unsigned_abs() + 1));
+    let (grid, area) = (rule.topology().size(), rule.topology().area());
+    let (width, height) = if size.0 <= area.width() && size.1 <= area.height() { size } else { (grid.0.into(), grid.1.into()) };
+    pattern.moved(Point::new(-((width / 2) as i64), -((height / 2) as i64))).unwrap_or_else(|| pattern.clone())
+}
+
+pub(super) fn tidy(text: &str) -> Option<String> {
+    Some(printable(text).trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+pub(super) fn out_of_reach() -> String {
+    "a cell lies more than 2^62 from the origin".into()
+}
+
+/// Reads `x y` or `x,y`.
+pub(super) fn parse_position(text: &str) -> Result<Point, String> {
+    let text = text.replace('−', "-");
+    let numbers: Vec<_> = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse::<i128>).collect();
+    match numbers[..] {
+        [Ok(x), Ok(y)] => match (x.try_into(), y.try_into()) {
+            (Ok(x), Ok(y)) if Rect::UNIVERSE.contains(Point::new(x, y)) => Ok(Point::new(x, y)),
+            _ => Err(out_of_reach()),
+        },
+        _ => Err(format!("“{}” is not a position, which is two whole numbers", excerpt(text.trim()))),
+    }
+}

@@ -1,0 +1,200 @@
+//! Writing patterns: choosing a format and checking that it will do.
+
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::draft::MOST_LEAVES;
+use super::input::LARGEST_FILE;
+use super::lines::LONGEST_LINE;
+use super::runs::{FREE_LEAVES, LONGEST_RUN};
+use super::{Document, coordinates, life_106, macrocell, plaintext, rle, ron, write_atomically};
+use crate::pattern::Point;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::text::{describe, grouped, printable};
+
+/// A format that patterns can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding, `.rle`: what most programs and forums use.
+    Rle,
+    /// Golly's quadtree, `.mc`: for patterns of any size.
+    Macrocell,
+    /// A picture in dots and `O`s, `.cells`.
+    Plaintext,
+    /// Life 1.06, `.lif`.
+    Life106,
+    /// A row and a column on each line, `.csv` or `.txt`.
+    Coordinates,
+    /// Vivify's own, `.ron`.
+    Ron,
+}
+
+/// Why a pattern couldn't be written. Any file that was there before is unharmed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WriteError(String);
+
+impl Format {
+    pub(crate) const ALL: [Self; 6] = [Self::Rle, Self::Macrocell, Self::Plaintext, Self::Life106, Self::Coordinates, Self::Ron];
+
+    /// The usual extension comes first.
+    pub(crate) fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Rle => &["rle"],
+            Self::Macrocell => &["mc"],
+            Self::Plaintext => &["cells"],
+            Self::Life106 => &["lif", "life"],
+            Self::Coordinates => &["csv", "txt"],
+            Self::Ron => &["ron"],
+        }
+    }
+
+    /// The format that a file's name asks for, and whether it asks for gzip too.
+    pub(crate) fn of_path(path: &Path) -> Result<(Self, bool), WriteError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let unzipped = name.strip_suffix(".gz");
+        let extension = unzipped.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
+        let format = Self::ALL.into_iter().find(|format| format.extensions().contains(&extension));
+        format.map(|format| (format, unzipped.is_some())).ok_or_else(|| {
+            WriteError::about(path, "the name must end in .rle, .mc, .cells, .lif, .csv, .txt or .ron, with or without .gz")
+        })
+    }
+
+    /// Whether the file would be within the limits for reading it back.
+    fn can_hold(self, document: &Document) -> bool {
+        let Some(bounds) = document.pattern.bounds() else { return true };
+        let (population, limit) = (document.pattern.population(), u128::from(LARGEST_FILE));
+        let digits = |number: u64| u128::from(number.max(1).ilog10()) + 1;
+        let leaves = document.pattern.footprint().leaves;
+        let has_few_leaves = leaves <= MOST_LEAVES as u128;
+        match self {
+            Self::Macrocell => true,
+            Self::Rle | Self::Ron => {
+                // A cell costs at most a letter and a gap before it, and a dense pattern about a byte a cell.
+                let gap = (bounds.area() / population).min(u64::MAX.into()) as u64;
+                let bytes = bounds.area().min(population * (2 + digits(gap)));
+                let has_short_runs = bounds.width() <= LONGEST_RUN || population <= LONGEST_RUN.into();
+                let is_solid = leaves > FREE_LEAVES as u128 && population > 31 * leaves && bounds.area() < 2 * population;
+                has_few_leaves && bytes + bytes / 64 <= limit && has_short_runs && !is_solid
+            }
+            Self::Plaintext => bounds.width() < LONGEST_LINE as u64 && bounds.area() + u128::from(bounds.height()) <= limit,
+            Self::Life106 | Self::Coordinates => {
+                let furthest = [bounds.left, bounds.top, bounds.right, bounds.bottom].map(i64::unsigned_abs).into_iter().max();
+                has_few_leaves && population * (2 * digits(furthest.unwrap_or(0)) + 4) <= limit
+            }
+        }
+    }
+
+    /// What the format has no place for.
+    fn losses(self, document: &Document) -> Vec<&'static str> {
+        let is_placed = document.pattern.bounds().is_some_and(|bounds| bounds.corner() != Point::default());
+        let listable = coordinates::walled_grid(&document.rule).map_or_else(Rule::default, |grid| Rule::default().on(grid));
+        let has_words = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
+        let losses = [
+            (self == Self::Coordinates && document.rule != listable, "the rule"),
+            (self == Self::Plaintext && is_placed, "the position"),
+            (matches!(self, Self::Plaintext | Self::Life106 | Self::Coordinates) && document.generation != 0, "the generation"),
+            (self == Self::Coordinates && has_words, "the name and comments"),
+        ];
+        losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rle => "RLE",
+            Self::Macrocell => "macrocell",
+            Self::Plaintext => "plaintext",
+            Self::Life106 => "Life 1.06",
+            Self::Coordinates => "a coordinate list",
+            Self::Ron => "RON",
+        })
+    }
+}
+
+impl WriteError {
+    pub(crate) fn about(path: &Path, cause: impl fmt::Display) -> Self {
+        Self(printable(&format!("can't write {}: {cause}", path.display())))
+    }
+}
+
+impl Document {
+    /// Saves in the format that the file's extension names, gzipped if it ends in `.gz`. The file is replaced
+    /// whole or not at all. Gives a sentence for anything that the format had no place for.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, WriteError> {
+        self.save_with(path.as_ref(), &Progress::default())
+    }
+
+    /// The pattern as the text of a file.
+    pub fn to_text(&self, format: Format) -> Result<String, WriteError> {
+        self.check_size(format).map_err(WriteError)?;
+        let mut bytes = Vec::new();
+        self.write(format, &mut bytes).map_err(|error| WriteError(describe(&error)))?;
+        Ok(String::from_utf8(bytes).expect("every writer writes UTF-8"))
+    }
+
+    pub(crate) fn save_with(&self, path: &Path, progress: &Progress) -> Result<Vec<String>, WriteError> {
+        let (format, zipped) = Format::of_path(path)?;
+        self.check_size(format).map_err(|cause| WriteError::about(path, cause))?;
+        write_atomically(path, progress, |out| {
+            if !zipped {
+                return self.write(format, out);
+            }
+            let mut zipper = BufWriter::new(GzEncoder::new(out, Compression::default()));
+            self.write(format, &mut zipper)?;
+            zipper.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
+        })?;
+        let losses = format.losses(self);
+        let mut warnings = Vec::from_iter((!losses.is_empty()).then(|| format!("Not saved, since {format} can't hold it: {}.", losses.join(", "))));
+        if format == Format::Plaintext && self.rule != Rule::default() {
+            warnings.push("Plaintext holds the rule only as a comment, which other programs will ignore.".into());
+        }
+        Ok(warnings)
+    }
+
+    fn check_size(&self, format: Format) -> Result<(), String> {
+        if format.can_hold(self) {
+            return Ok(());
+        }
+        let better = if Format::Rle.can_hold(self) { "RLE (.rle)" } else { "macrocell (.mc)" };
+        let size = self.pattern.bounds().map_or_else(String::new, |bounds| format!("{} × {}", grouped(bounds.width()), grouped(bounds.height())));
+        Err(format!("{} cells in {size} are too much for {format}; {better} would do", grouped(self.pattern.population())))
+    }
+
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Rle => rle::write(self, out),
+            Format::Macrocell => macrocell::write(self, out),
+            Format::Plaintext => plaintext::write(self, out),
+            Format::Life106 => life_106::write(self, out),
+            Format::Coordinates => coordinates::write(self, out),
+            Format::Ron => ron::write(self, out),
+        }
+    }
+}
+
+/// Writes the name, the author and the comments, each line after its tag, so that none can pass for cells.
+pub(super) fn write_tagged_comments(document: &Document, tags: [&str; 3], out: &mut dyn Write) -> io::Result<()> {
+    // Golly reads what lies past its line buffer as a line of its own.
+    const LONGEST: usize = 4000;
+    let comments = document.comments.iter().flat_map(|comment| comment.split('\n')).map(|line| (tags[2], line));
+    let labels = [&document.name, &document.author].into_iter().zip(tags).filter_map(|(text, tag)| Some((tag, text.as_deref()?)));
+    for (tag, mut text) in labels.chain(comments) {
+        loop {
+            let line;
+            (line, text) = text.split_at(text.floor_char_boundary(LONGEST));
+            writeln!(out, "{}", format!("{tag}{}", printable(line)).trim_end())?;
+            if text.is_empty() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Plaintext (`.cells`): a picture in dots and `O`s, after comments that start with `!`.
+
+use std::io::{self, Read, Write};
+
+use super::draft::Draft;
+use super::lines::{Line, Lines};
+use super::output::write_tagged_comments;
+use super::{Document, ReadError};
+use crate::pattern::{Pattern, Point};
+use crate::rule::Rule;
+use crate::text::excerpt;
+
+pub(super) fn is_live(c: char) -> bool {
+    matches!(c, 'O' | 'o' | '*' | 'X' | 'x')
+}
+
+fn is_dead(c: char) -> bool {
+    c == '.'
+}
+
+/// Whether a line is nothing but cells.
+pub(super) fn is_row(text: &str) -> bool {
+    text.chars().all(|c| is_live(c) || is_dead(c) || c.is_whitespace() || c == '…')
+}
+
+/// A row's cells. Word processors turn three dots into one character.
+fn cells_of(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(|c| std::iter::repeat_n(if c == '…' { '.' } else { c }, if c == '…' { 3 } else { 1 }))
+}
+
+/// Adds a row that has one character for each cell.
+pub(super) fn add_row(text: &str, start: Point, draft: &mut Draft) -> Result<(), String> {
+    let (mut word, mut at) = (0, start);
+    for (cell, x) in cells_of(text).zip((0..64).cycle()) {
+        word |= u64::from(is_live(cell)) << x;
+        if x == 63 {
+            draft.add_cells(at, std::mem::take(&mut word))?;
+            at = at + Point::new(64, 0);
+        }
+    }
+    draft.add_cells(at, word)
+}
+
+/// Deals with a line that isn't a row: an error if it nearly is one, and otherwise prose.
+pub(super) fn skip_other(line: &Line, draft: &mut Draft) -> Result<(), ReadError> {
+    let text = line.text();
+    let stray = text.chars().find(|&c| !is_row(c.encode_utf8(&mut [0; 4]))).unwrap_or(' ');
+    let error = || line.error(format!("“{}” in “{}” is not a cell; use . and O", stray.escape_debug(), excerpt(text)));
+    if 2 * text.chars().filter(|&c| is_live(c) || is_dead(c)).count() >= text.chars().count() {
+        return Err(error());
+    }
+    draft.skip_prose(line, error);
+    Ok(())
+}
+
+/// What spaces mean in a picture.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spaces {
+    /// The picture has dots for dead cells, so spaces are only layout.
+    Layout,
+    /// It has no dots, so spaces are dead cells, once this indentation is taken off.
+    Dead { indent: usize },
+}
+
+impl Spaces {
+    pub(super) fn in_picture(text: &str) -> Self {
+        let rows = || text.lines().map(|line| line.trim_start_matches('>')).filter(|line| is_row(line) && !line.trim().is_empty());
+        if rows().any(|row| cells_of(row).any(is_dead)) {
+            return Self::Layout;
+        }
+        Self::Dead { indent: rows().map(|row| row.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0) }
+    }
+}
+
+pub(super) fn read(lines: &mut Lines, draft: &mut Draft, spaces: Spaces) -> Result<(), ReadError> {
+    draft.floating = Some((0, 0));
+    // Blank lines are rows once the pattern has begun, with a comment or with cells.
+    let mut y = None;
+    while let Some(line) = lines.next_line()? {
+        let text = line.text();
+        if let Some(comment) = text.strip_prefix(['!', '#']) {
+            match comment.strip_prefix("Rule:") {
+                Some(rule) => draft.set_rule(rule, line.number)?,
+                None => draft.labelled_comment(comment),
+            }
+            y = y.or(Some(0));
+        } else if text.is_empty() {
+            y = y.map(|y| y + 1);
+        } else if is_row(text) {
+            draft.meet_cells()?;
+            let row: String = match spaces {
+                Spaces::Dead { indent } => line.raw.chars().skip(indent).collect(),
+                Spaces::Layout if text.split_whitespace().all(|word| word.len() == 1) => text.split_whitespace().collect(),
+                Spaces::Layout if text.contains(char::is_whitespace) => {
+                    return Err(line.error("the row has both dots and spaces, so its dead cells can't be counted"));
+                }
+                Spaces::Layout => text.to_owned(),
+            };
+            add_row(&row, Point::new(0, y.unwrap_or(0)), draft).map_err(|cause| line.error(cause))?;
+            y = Some(y.unwrap_or(0) + 1);
+        } else {
+            skip_other(&line, draft)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
+    write_tagged_comments(document, ["!Name: ", "!Author: ", "! "], out)?;
+    // Golly knows the format by a first line that starts with "!".
+    match document.rule == Rule::default() {
+        true if document.name.is_none() && document.author.is_none() && document.comments.is_empty() => {
+            writeln!(out, "!Name:")?;
+        }
+        true => {}
+        false => writeln!(out, "!Rule: {}", document.rule)?,
+    }
+    draw(&document.pattern, out)
+}
+
+/// Writes every cell within the pattern's bounds.
+pub(crate) fn draw(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    let Some(bounds) = pattern.bounds() else { return Ok(()) };
+    let mut at = bounds.corner();
+    let mut fill_to = |to: Point, cell: u8| {
+        while at != to {
+            let end = if at.y == to.y { to.x } else { bounds.right + 1 };
+            io::copy(&mut io::repeat(cell).take(end.abs_diff(at.x)), out)?;
+            at.x = end;
+            if at.y != to.y {
+                out.write_all(b"\n")?;
+                at = Point::new(bounds.left, at.y + 1);
+            }
+        }
+        io::Result::Ok(())
+    };
+    pattern.try_for_each_run(|start, length| {
+        fill_to(start, b'.')?;
+        fill_to(start + Point::new(length as i64, 0), b'O')
+    })?;
+    fill_to(Point::new(bounds.left, bounds.bottom + 1), b'.')
+}

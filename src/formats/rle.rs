@@ -1,0 +1,177 @@
+//! RLE, with Golly's `#CXRLE` line and the older `#P`, `#R` and `#r`.
+
+use std::io::{self, Write};
+
+use super::draft::{Draft, parse_position};
+use super::input::decode;
+use super::lines::{Line, Lines};
+use super::output::write_tagged_comments;
+use super::runs::{self, Decoder};
+use super::{Document, ReadError};
+use crate::pattern::Point;
+use crate::rule::Rule;
+use crate::text::excerpt;
+
+/// `x = 3, y = 3`, and what follows it.
+pub(super) struct Header<'a> {
+    size: (u64, u64),
+    rest: &'a str,
+}
+
+impl<'a> Header<'a> {
+    pub(super) fn parse(text: &'a str) -> Option<Self> {
+        let size = |text: &'a str, key| {
+            let value = after_key(text, key)?.trim_start_matches('-');
+            let (digits, rest) = value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
+            (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
+        };
+        let (width, rest) = size(text, "x")?;
+        let (height, rest) = size(rest, "y")?;
+        Some(Self { size: (width, height), rest })
+    }
+}
+
+/// What follows `key =`, if the text starts with that.
+fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let (word, rest) = text.trim_start_matches([' ', '\t', ',', ';']).split_at_checked(key.len())?;
+    word.eq_ignore_ascii_case(key).then_some(rest)?.trim_start().strip_prefix(['=', ':']).map(str::trim_start)
+}
+
+/// Whether a line of a file with no header is cells, or could be.
+pub(super) fn looks_like_cells(text: &str) -> bool {
+    let cells = text.split('!').next().unwrap_or_default();
+    let letters = if cells.contains('$') { "bo$ xyz.ABCDEFO" } else { "bo " };
+    let has_tag = cells.contains(['b', 'o', '$']);
+    has_tag && cells.chars().all(|c| c.is_ascii_digit() || letters.contains(c))
+}
+
+pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Result<(), ReadError> {
+    let mut position = None;
+    let mut size = None;
+    let mut decoder = None;
+    let mut last_line = 0;
+    while let Some(piece) = lines.next_piece()? {
+        last_line = piece.number;
+        let (header_text, mut cells);
+        cells = piece.bytes;
+        if piece.starts_line && cells.trim_ascii_start().starts_with(b"#") {
+            let line = piece.whole_line()?;
+            match decoder {
+                None => read_directive(&line, &mut position, draft)?,
+                Some(_) => draft.tagged_comment(line.directive().map_or("", |(tag, _)| tag), &line),
+            }
+            continue;
+        }
+        if decoder.is_none() {
+            header_text = decode(cells);
+            let mut text = header_text.trim();
+            if let Some(header) = Header::parse(text).filter(|_| size.is_none()) {
+                (size, text) = (Some(header.size), header.rest);
+            } else if size.is_none() && !text.is_empty() && (has_header || !looks_like_cells(text)) {
+                skip_introduction(&piece.whole_line()?, has_header, draft)?;
+                continue;
+            }
+            if let Some(rule) = after_key(text, "rule") {
+                text = read_rule(rule, piece.number, draft)?;
+            }
+            cells = text.trim_start_matches([' ', '\t', ',', ';']).as_bytes();
+            if cells.is_empty() {
+                continue;
+            }
+        }
+        let decoder = decoder.get_or_insert_with(|| Decoder::new(position.unwrap_or_default()));
+        if let Some(rest) = decoder.feed(cells, draft).map_err(|cause| ReadError::on_line(piece.number, cause))? {
+            draft.floating = position.is_none().then(|| size.unwrap_or_default());
+            trailing_comment(rest, draft);
+            return read_trailing_comments(lines, draft);
+        }
+    }
+    draft.floating = position.is_none().then(|| size.unwrap_or_default());
+    draft.warn("The closing “!” is missing, so the pattern may be cut off.");
+    decoder.map_or(Ok(()), |mut decoder| decoder.flush(draft)).map_err(|cause| ReadError::on_line(last_line, cause))
+}
+
+/// Text before a header is plainly not cells. With no header to go by, a damaged first line of cells could pass for it.
+fn skip_introduction(line: &Line, has_header: bool, draft: &mut Draft) -> Result<(), ReadError> {
+    let error = || line.error(format!("“{}” is neither an RLE header nor cells", excerpt(line.text())));
+    if has_header {
+        return Ok(());
+    } else if line.text().contains('$') || after_key(line.text(), "x").is_some() || after_key(line.text(), "rule").is_some() {
+        return Err(error());
+    }
+    draft.skip_prose(line, error);
+    Ok(())
+}
+
+/// Reads the rule at the start of `text`, and gives the rest: cells, if the line break before them was lost.
+fn read_rule<'a>(text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str, ReadError> {
+    let mut ends: Vec<_> = text.match_indices([' ', '\t']).map(|(at, _)| at).take(8).chain([text.len()]).collect();
+    let rule_to = |end: usize| text[..end].trim_end_matches([',', ';']).trim_matches('"');
+    ends.retain(|&end| Rule::parse_marked(rule_to(end)).is_ok());
+    // "Life Foo" is an unknown rule, not Life followed by cells.
+    let end = ends.pop().filter(|&end| end == text.len() || text[end..].contains(['$', '!']) || looks_like_cells(&text[end..]));
+    let first_word = || text.split_whitespace().next().filter(|_| text.contains(['$', '!']));
+    match end {
+        _ if text.is_empty() => Ok(""),
+        Some(end) => draft.set_rule(rule_to(end), line).map(|()| &text[end..]),
+        None => draft.set_rule(first_word().unwrap_or(text), line).map(|()| ""),
+    }
+}
+
+fn read_directive(line: &Line, position: &mut Option<Point>, draft: &mut Draft) -> Result<(), ReadError> {
+    let Some((tag, text)) = line.directive() else { return Ok(()) };
+    match tag {
+        "CXRLE" => {
+            let packed: String = text.chars().filter(|c| !c.is_whitespace()).collect();
+            let lower = packed.to_lowercase();
+            let value_of = |key: &str| {
+                let (_, rest) = lower.split_once(key)?;
+                ["pos=", "gen="].iter().filter_map(|next| rest.split(next).next()).min_by_key(|value| value.len())
+            };
+            if let Some(value) = value_of("pos=") {
+                *position = Some(parse_position(value).map_err(|cause| line.error(cause))?);
+            }
+            value_of("gen=").map_or(Ok(()), |value| draft.set_generation(value, line))?;
+        }
+        "P" | "R" if text.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-') && !text.contains('/') => {
+            *position = Some(parse_position(text).map_err(|cause| line.error(cause))?);
+        }
+        "r" | "R" if !text.trim().is_empty() => draft.set_rule(text, line.number)?,
+        _ => draft.tagged_comment(tag, line),
+    }
+    Ok(())
+}
+
+fn read_trailing_comments(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
+    while let Some(piece) = lines.next_piece()? {
+        if Header::parse(&decode(&piece.bytes[..piece.bytes.len().min(200)])).is_some() {
+            draft.warn(format!("Another pattern starts on line {}. Only the first was read.", piece.number));
+            break;
+        }
+        trailing_comment(piece.bytes, draft);
+    }
+    Ok(())
+}
+
+fn trailing_comment(bytes: &[u8], draft: &mut Draft) {
+    let line = Line { raw: decode(bytes), number: 0 };
+    match line.directive() {
+        Some((tag, _)) => draft.tagged_comment(tag, &line),
+        None if line.text().is_empty() => {}
+        None => draft.comment(line.text()),
+    }
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
+    let bounds = document.pattern.bounds();
+    let Point { x, y } = bounds.map_or_else(Point::default, |bounds| bounds.corner());
+    // Golly reads this only as the first line. Without it, a bounded grid would centre the pattern.
+    if (x, y) != (0, 0) || document.generation != 0 || !document.rule.topology().is_plane() {
+        let generation = if document.generation == 0 { String::new() } else { format!(" Gen={}", document.generation) };
+        writeln!(out, "#CXRLE Pos={x},{y}{generation}")?;
+    }
+    write_tagged_comments(document, ["#N ", "#O ", "#C "], out)?;
+    let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
+    writeln!(out, "x = {width}, y = {height}, rule = {}", document.rule)?;
+    runs::encode(&document.pattern, out)
+}

@@ -1,0 +1,46 @@
+//! Conway's Game of Life and its two-state relatives: read a pattern in any common format, run it on
+//! whichever engine is fastest, and save it.
+//!
+//! ```
+//! use vivify::{Document, Options, Universe};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("settled.rle");
+//! let mut document = Document::read("x = 3, y = 3\nb2o$2o$bo!".as_bytes())?.document;
+//!
+//! let mut universe = Universe::new(document.pattern, document.rule, document.generation, Options::default());
+//! universe.advance(1103)?;
+//! (document.pattern, document.generation) = (universe.pattern(), universe.generation());
+//! assert_eq!(document.pattern.population(), 116);
+//!
+//! document.save(&path)?;
+//! assert_eq!(Document::open(&path)?.document, document);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Build with `default-features = false` to leave out the window, and Bevy with it.
+
+// Editing, drawing and the view inside the list engine are used only by the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
+mod analysis;
+#[cfg(feature = "window")]
+mod app;
+mod cli;
+mod engine;
+mod formats;
+mod library;
+mod pattern;
+mod picture;
+mod progress;
+mod rule;
+mod text;
+
+pub use cli::main;
+pub use engine::{Engine, Options, Stop, Universe};
+pub use formats::{Document, Format, Loaded, ReadError, WriteError};
+pub use pattern::{Pattern, Point, Rect};
+pub use progress::Progress;
+pub use rule::{Rule, RuleError};

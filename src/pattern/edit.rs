@@ -1,0 +1,101 @@
+//! Adding and removing cells. Each edit makes a new pattern and works at any scale.
+
+use rustc_hash::FxHashMap;
+
+use super::node::{LEAF_LEVEL, Node, Square, bit_span};
+use super::{Pattern, Point, Rect};
+
+impl Pattern {
+    /// The cells that are alive in either pattern.
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        self.combine(other, Combine::Union)
+    }
+
+    /// The cells of this pattern that are dead in `other`.
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        self.combine(other, Combine::Difference)
+    }
+
+    /// The cells inside `area`.
+    pub(crate) fn inside(&self, area: Rect) -> Self {
+        self.cut(area, true)
+    }
+
+    /// The cells outside `area`.
+    pub(crate) fn outside(&self, area: Rect) -> Self {
+        self.cut(area, false)
+    }
+
+    fn combine(&self, other: &Self, how: Combine) -> Self {
+        let level = self.level.max(other.level);
+        Self::trimmed(combine(&self.root_at(level), &other.root_at(level), how, &mut FxHashMap::default()), level)
+    }
+
+    fn cut(&self, area: Rect, keep_inside: bool) -> Self {
+        let (root, square) = self.root();
+        Self::trimmed(Cut { area, keep_inside, done: FxHashMap::default() }.apply(root, square), self.level)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Combine {
+    Union,
+    Difference,
+}
+
+fn combine(a: &Node, b: &Node, how: Combine, done: &mut FxHashMap<(usize, usize), Node>) -> Node {
+    let pair = (a.identity(), b.identity());
+    if b.is_empty() {
+        return a.clone();
+    }
+    if a.is_empty() || pair.0 == pair.1 {
+        return if how == Combine::Union { b.clone() } else { Node::Empty };
+    }
+    if let Some(node) = done.get(&pair) {
+        return node.clone();
+    }
+    let node = match a {
+        Node::Branch(_) => {
+            Node::branch(std::array::from_fn(|at| combine(&a.children()[at], &b.children()[at], how, done)))
+        }
+        _ => Node::leaf(std::array::from_fn(|y| match how {
+            Combine::Union => a.rows()[y] | b.rows()[y],
+            Combine::Difference => a.rows()[y] & !b.rows()[y],
+        })),
+    };
+    done.insert(pair, node.clone());
+    node
+}
+
+struct Cut {
+    area: Rect,
+    keep_inside: bool,
+    /// By node, and by the part of it that the area covers.
+    done: FxHashMap<(usize, Rect), Node>,
+}
+
+impl Cut {
+    fn apply(&mut self, node: &Node, square: Square) -> Node {
+        let whole = square.rect();
+        let covered = match whole.intersection(self.area) {
+            Some(covered) if covered != whole && !node.is_empty() => covered,
+            covered if covered.is_some() == self.keep_inside => return node.clone(),
+            _ => return Node::Empty,
+        };
+        let covered = Rect::spanning(covered.corner() - square.corner, covered.far_corner() - square.corner);
+        if let Some(cut) = self.done.get(&(node.identity(), covered)) {
+            return cut.clone();
+        }
+        let cut = if square.level == LEAF_LEVEL {
+            Node::leaf(std::array::from_fn(|y| {
+                let crosses = covered.contains(Point::new(covered.left, y as i64));
+                let inside = if crosses { bit_span(covered.left, covered.right) } else { 0 };
+                node.rows()[y] & if self.keep_inside { inside } else { !inside }
+            }))
+        } else {
+            Node::branch(std::array::from_fn(|at| self.apply(&node.children()[at], square.child(at))))
+        };
+        self.done.insert((node.identity(), covered), cut.clone());
+        cut
+    }
+}

@@ -1,0 +1,90 @@
+//! A pattern seen at a distance. A *texel* of level k is a square of 2^k × 2^k cells, shown as one dot.
+
+use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Rows, Square, set_bits};
+use super::{Pattern, Point, Rect};
+
+/// How much of a texel is alive, from 0 to 255. Only an empty one is 0, so a lone glider stays visible.
+pub(crate) type Coverage = u8;
+
+fn coverage(population: u128, level: u8) -> Coverage {
+    let in_256ths = if level >= 4 { population >> (2 * level - 8) } else { population << (8 - 2 * level) };
+    in_256ths.min(255) as u8 | u8::from(population > 0)
+}
+
+impl Pattern {
+    /// Calls `visit` for each texel of `level` within `texels` that has a live cell.
+    pub(crate) fn for_each_texel(&self, level: u8, texels: Rect, mut visit: impl FnMut(Point, Coverage)) {
+        let block_level = (level + 8).min(63);
+        let texels_across = block_level - level;
+        for block in texels.intersection(Rect::UNIVERSE.coarsened(level)).iter().flat_map(|seen| seen.coarsened(texels_across).points()) {
+            let corner = Point::new(block.x << block_level, block.y << block_level);
+            let node = self.node_at(Square { corner, level: block_level });
+            for_each_change(&Node::Empty, &node, block_level, level, &mut |x, y, coverage| {
+                let texel = Point::new((corner.x >> level) + x as i64, (corner.y >> level) + y as i64);
+                if texels.contains(texel) {
+                    visit(texel, coverage);
+                }
+            });
+        }
+    }
+}
+
+/// Calls `visit` with the column, row and new coverage of the texels that differ between two nodes of
+/// `level`. What the two share is skipped unread, and nothing finer than a texel is ever looked at.
+pub(crate) fn for_each_change(old: &Node, new: &Node, level: u8, texel_level: u8, visit: &mut impl FnMut(usize, usize, Coverage)) {
+    compare(old, new, level, texel_level, (0, 0), visit);
+}
+
+fn compare(old: &Node, new: &Node, level: u8, texel_level: u8, (x, y): (usize, usize), visit: &mut impl FnMut(usize, usize, Coverage)) {
+    if old.identity() == new.identity() {
+        return;
+    }
+    if level == texel_level {
+        let now = coverage(new.population(), level);
+        if now != coverage(old.population(), level) {
+            visit(x, y, now);
+        }
+    } else if level == LEAF_LEVEL {
+        let mut visit = |dx, dy, coverage| visit(x + dx, y + dy, coverage);
+        match texel_level {
+            0 => compare_rows::<1>(old.rows(), new.rows(), &mut visit),
+            1 => compare_rows::<2>(old.rows(), new.rows(), &mut visit),
+            2 => compare_rows::<4>(old.rows(), new.rows(), &mut visit),
+            3 => compare_rows::<8>(old.rows(), new.rows(), &mut visit),
+            _ => compare_rows::<16>(old.rows(), new.rows(), &mut visit),
+        }
+    } else {
+        let half = 1 << (level - 1 - texel_level);
+        for (at, (old, new)) in old.children().iter().zip(new.children()).enumerate() {
+            compare(old, new, level - 1, texel_level, (x + at % 2 * half, y + at / 2 * half), visit);
+        }
+    }
+}
+
+/// For texels `SIDE` cells across, within a leaf.
+fn compare_rows<const SIDE: usize>(old: &Rows, new: &Rows, visit: &mut impl FnMut(usize, usize, Coverage)) {
+    // The low half of every field that is twice `width` wide.
+    let low_halves = |width: usize| u32::MAX / ((1 << width) + 1);
+    for y in 0..LEAF_SIDE / SIDE {
+        let band = y * SIDE..(y + 1) * SIDE;
+        let mut changed = band.clone().fold(0, |changed, y| changed | old[y] ^ new[y]);
+        if changed == 0 {
+            continue;
+        }
+        // Count all the band's texels at once: the even ones in one word and the odd ones in another.
+        let mut sums = [0; 2];
+        for mut counts in new[band].iter().copied() {
+            for width in (0..SIDE.ilog2()).map(|power| 1 << power) {
+                counts = (counts & low_halves(width)) + (counts >> width & low_halves(width));
+            }
+            sums = [sums[0] + (counts & low_halves(SIDE)), sums[1] + (counts >> SIDE & low_halves(SIDE))];
+        }
+        for width in (0..SIDE.ilog2()).map(|power| 1 << power) {
+            changed = (changed | changed >> width) & low_halves(width);
+        }
+        for x in set_bits(changed).map(|bit| bit / SIDE) {
+            let population = sums[x % 2] >> (x / 2 * 2 * SIDE) & u32::MAX >> (32 - 2 * SIDE);
+            visit(x, y, coverage(population.into(), SIDE.ilog2() as u8));
+        }
+    }
+}

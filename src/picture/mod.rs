@@ -1,0 +1,99 @@
+//! Pictures of patterns, as PNG, SVG and GIF. None of this needs a display.
+
+mod animation;
+mod canvas;
+mod svg;
+pub(crate) mod theme;
+
+use std::io;
+use std::path::Path;
+
+use canvas::Canvas;
+pub(crate) use theme::Theme;
+
+use crate::formats::{Document, WriteError, write_atomically};
+use crate::pattern::Rect;
+use crate::progress::Progress;
+
+/// How a picture should look. Whatever is `None` is chosen to suit the pattern.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    pub(crate) theme: &'static Theme,
+    /// The cells to show.
+    pub(crate) area: Option<Rect>,
+    /// Pixels for each cell. Without it, the picture is as large as fits in `longest_side`.
+    pub(crate) scale: Option<u32>,
+    pub(crate) longest_side: u32,
+    pub(crate) grid_lines: bool,
+    pub(crate) frames: Option<u32>,
+    /// Generations from one frame to the next.
+    pub(crate) step: Option<u64>,
+    pub(crate) frames_per_second: u32,
+}
+
+impl Style {
+    pub(crate) const LONGEST_SIDE: u32 = 16_384;
+    pub(crate) const MOST_FRAMES: u32 = 10_000;
+
+    pub(crate) fn new(theme: &'static Theme) -> Self {
+        Self { theme, area: None, scale: None, longest_side: 800, grid_lines: true, frames: None, step: None, frames_per_second: 10 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Png,
+    Svg,
+    Gif,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 3] = [Self::Png, Self::Svg, Self::Gif];
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Gif => "gif",
+        }
+    }
+
+    pub(crate) fn of_path(path: &Path) -> Result<Self, WriteError> {
+        let is_named = |kind: &Self| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind.extension()));
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| WriteError::about(path, "the name must end in .png, .svg or .gif"))
+    }
+}
+
+/// Writes the kind of picture that the file's extension names.
+pub(crate) fn save(document: &Document, style: &Style, path: &Path, progress: &Progress) -> Result<(), WriteError> {
+    let kind = Kind::of_path(path)?;
+    write_atomically(path, progress, |out| {
+        let still = || Canvas::around(document.pattern.bounds(), &document.rule, style);
+        match kind {
+            Kind::Png => write_png(document, &still()?, style.theme, out),
+            Kind::Svg => svg::write(document, &still()?, style.theme, out),
+            Kind::Gif => animation::write(&document.moment(), style, progress, out),
+        }
+    })
+}
+
+fn write_png(document: &Document, canvas: &Canvas, theme: &Theme, out: &mut dyn io::Write) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(canvas::palette(theme));
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&canvas.paint(&document.pattern, [0, 0]))?;
+    Ok(writer.finish()?)
+}
+
+/// A small picture of the whole pattern, one coverage for each of `side` × `side` pixels.
+pub(crate) fn thumbnail(pattern: &crate::Pattern, side: usize) -> Vec<crate::pattern::texels::Coverage> {
+    let mut pixels = vec![0; side * side];
+    let Some(bounds) = pattern.bounds() else { return pixels };
+    let canvas = Canvas::fitted(bounds, side as u32, side as u32 / 6);
+    let margin = (side - canvas.height) / 2 * side + (side - canvas.width) / 2;
+    for (y, row) in canvas.paint(pattern, [0, 0]).chunks(canvas.width).enumerate() {
+        pixels[margin + y * side..][..canvas.width].copy_from_slice(row);
+    }
+    pixels
+}

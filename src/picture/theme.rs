@@ -1,0 +1,94 @@
+//! Colour themes: the RON files in `assets/themes`.
+
+use std::sync::LazyLock;
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use crate::pattern::texels::Coverage;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/themes");
+const VERSION: u32 = 1;
+
+/// Red, green and blue in sRGB, written `"#rrggbb"`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Colour(pub(crate) [u8; 3]);
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Theme {
+    version: u32,
+    pub(crate) name: String,
+    pub(crate) background: Colour,
+    pub(crate) grid_line: Colour,
+    pub(crate) cell: Colour,
+    /// With colouring by age, a cell starts as `newborn` and turns into `cell`.
+    pub(crate) newborn: Colour,
+    pub(crate) trail: Colour,
+    /// The lens's marks for the lists that lead to birth and to death.
+    pub(crate) birth: Colour,
+    pub(crate) death: Colour,
+    pub(crate) panel: Colour,
+    pub(crate) text: Colour,
+    pub(crate) accent: Colour,
+}
+
+impl Theme {
+    /// The built-in themes, the default first.
+    pub(crate) fn all() -> &'static [Self] {
+        static THEMES: LazyLock<Vec<Theme>> = LazyLock::new(|| {
+            let themes = FILES.files().filter_map(|file| ron::de::from_bytes::<Theme>(file.contents()).ok());
+            let mut themes: Vec<_> = themes.filter(|theme| theme.version == VERSION).collect();
+            themes.sort_by_key(|theme| (theme.name != "dark", theme.name.len()));
+            themes
+        });
+        &THEMES
+    }
+
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|theme| theme.name == name)
+    }
+
+    /// The colour of a texel. The faintest is still plain to see.
+    pub(crate) fn shade(&self, coverage: Coverage) -> Colour {
+        self.background.towards(self.cell, strength(coverage))
+    }
+
+    /// Beyond the edge of a bounded grid.
+    pub(crate) fn outside(&self) -> Colour {
+        self.background.towards(self.grid_line, 0.55)
+    }
+}
+
+/// How far a texel's colour goes from the background towards a live cell's.
+pub(crate) fn strength(coverage: Coverage) -> f32 {
+    if coverage == 0 { 0.0 } else { (0.36 + 0.8 * (f32::from(coverage) / 255.0).sqrt()).min(1.0) }
+}
+
+impl Colour {
+    pub(crate) fn towards(self, other: Self, fraction: f32) -> Self {
+        let mix = |at: usize| f32::from(self.0[at]) + fraction * (f32::from(other.0[at]) - f32::from(self.0[at]));
+        Self(std::array::from_fn(|at| mix(at).round() as u8))
+    }
+
+    pub(crate) fn is_dark(self) -> bool {
+        self.0.into_iter().map(u32::from).sum::<u32>() < 3 * 128
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let number = text.strip_prefix('#').filter(|digits| digits.len() == 6).and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, red, green, blue] = number.ok_or("a colour is written as \"#rrggbb\"")?.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
+}
+
+impl std::fmt::Display for Colour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
+    }
+}

@@ -1,0 +1,36 @@
+//! Watching and cancelling long work from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+/// A handle on a long job. Clones share their state, so one thread can work while another watches.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    fraction_bits: AtomicU64,
+}
+
+impl Progress {
+    /// Asks the job to stop as soon as it can.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// How much of the job is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        f64::from_bits(self.0.fraction_bits.load(Relaxed))
+    }
+
+    pub(crate) fn report(&self, fraction: f64) {
+        self.0.fraction_bits.store(fraction.min(1.0).to_bits(), Relaxed);
+    }
+}

@@ -1,0 +1,63 @@
+//! Writing a rule in its canonical spelling, which is also Golly's.
+
+use std::fmt::{self, Write};
+
+use super::{Neighbourhood, Notation, Rule, hensel};
+
+pub(super) const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// A MAP rule's bit for these cells: the ones that count, in reading order, as a binary number.
+pub(super) fn map_index(neighbourhood: Neighbourhood, alive: bool, neighbours: u8) -> usize {
+    let digits = |ways: std::ops::Range<u8>| {
+        ways.filter(move |way| neighbourhood.mask() >> way & 1 == 1).map(move |way| neighbours >> way & 1 == 1)
+    };
+    digits(0..4).chain([alive]).chain(digits(4..8)).fold(0, |index, digit| 2 * index + usize::from(digit))
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.notation {
+            Notation::Wolfram(number) => write!(f, "W{number}")?,
+            Notation::Map => write!(f, "MAP{}", self.map_digits())?,
+            Notation::BirthSurvival => {
+                write!(f, "B{}/S{}", self.half(false), self.half(true))?;
+                match self.neighbourhood {
+                    Neighbourhood::Moore => {}
+                    Neighbourhood::Hexagonal => f.write_char('H')?,
+                    Neighbourhood::VonNeumann => f.write_char('V')?,
+                }
+            }
+        }
+        write!(f, "{}", self.topology)
+    }
+}
+
+impl Rule {
+    fn map_digits(&self) -> String {
+        let mut values = vec![0; (2usize << self.neighbourhood.count(u8::MAX)).div_ceil(6)];
+        for (alive, neighbours) in (0..=255).flat_map(|neighbours| [(false, neighbours), (true, neighbours)]) {
+            let index = map_index(self.neighbourhood, alive, neighbours);
+            values[index / 6] |= usize::from(self.table.next(alive, neighbours)) << (5 - index % 6);
+        }
+        values.into_iter().map(|value| char::from(BASE64.as_bytes()[value])).collect()
+    }
+
+    /// The counts that give survival, or else birth, each with the shorter way to list its letters.
+    fn half(&self, alive: bool) -> String {
+        let mut text = String::new();
+        for count in 0..=self.neighbourhood.count(u8::MAX) {
+            let mut masks = (0..=255).filter(|&mask| self.neighbourhood.count(mask) == count);
+            let letters = |included: bool| -> String {
+                let letters = hensel::letters(count).filter(|&(_, mask)| self.table.next(alive, mask) == included);
+                letters.map(|(letter, _)| letter).collect()
+            };
+            if masks.clone().all(|mask| self.table.next(alive, mask)) {
+                text += &count.to_string();
+            } else if masks.any(|mask| self.table.next(alive, mask)) {
+                let (with, without) = (letters(true), letters(false));
+                text += &if with.len() <= without.len() + 1 { format!("{count}{with}") } else { format!("{count}-{without}") };
+            }
+        }
+        text
+    }
+}

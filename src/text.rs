@@ -1,0 +1,95 @@
+//! Words and numbers as people type and read them.
+
+/// `text` without the characters that would make a terminal, or a file's next reader, do something.
+pub(crate) fn printable(text: &str) -> String {
+    let is_invisible = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+    let breaks_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    text.chars().filter(|&c| !is_invisible(c)).map(|c| if breaks_line(c) { ' ' } else { c }).collect()
+}
+
+/// The start of `text`, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(48).collect();
+    printable(&start) + if start.len() < text.len() { "…" } else { "" }
+}
+
+/// A system error in the words of a sentence, without its number.
+pub(crate) fn describe(error: &std::io::Error) -> String {
+    let message = error.to_string();
+    match message.split_once(" (os error") {
+        Some((words, _)) => words.to_lowercase(),
+        None => message,
+    }
+}
+
+/// A number with commas between its thousands.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    for at in (first_digit + 1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// "1 cell", "1,200 cells".
+pub(crate) fn counted(count: u128, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Reads a whole number written as `1103`, `35,328`, `2^40`, `1e9` or `2.5e6`.
+pub(crate) fn parse_count(text: &str) -> Result<u128, String> {
+    let unreadable = || format!("“{}” is not a whole number such as 1000, 2^40 or 1e9", excerpt(text));
+    let too_large = || format!("“{}” is too large: the most is 2^128 − 1", excerpt(text));
+    let digits = |part: &str| {
+        let groups: Vec<_> = part.trim().split([',', '_', ' ']).collect();
+        let all_digits = groups.iter().all(|group| !group.is_empty() && group.bytes().all(|c| c.is_ascii_digit()));
+        if !all_digits || groups[1..].iter().any(|group| group.len() != 3) {
+            return Err(unreadable());
+        }
+        groups.concat().parse::<u128>().map_err(|_| too_large())
+    };
+    let power = |base: u128, exponent: u128| {
+        u32::try_from(exponent).ok().and_then(|exponent| base.checked_pow(exponent)).ok_or_else(too_large)
+    };
+    if let Some((base, exponent)) = text.split_once('^') {
+        power(digits(base)?, digits(exponent)?)
+    } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let decimals = decimals.trim_end_matches('0');
+        let zeros = digits(exponent.trim_start_matches('+'))?.checked_sub(decimals.len() as u128).ok_or_else(unreadable)?;
+        digits(&format!("{whole}{decimals}"))?.checked_mul(power(10, zeros)?).ok_or_else(too_large)
+    } else {
+        digits(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_in_every_spelling() {
+        for (text, count) in [("1103", 1103), (" 35,328 ", 35_328), ("2^40", 1 << 40), ("1e9", 1_000_000_000)] {
+            assert_eq!(parse_count(text), Ok(count));
+        }
+        assert_eq!(parse_count("2.50E+3"), Ok(2500));
+        for text in ["", "-1", "1.5", "1,5", "1.25e1", "2^", "ten"] {
+            assert!(parse_count(text).unwrap_err().contains("not a whole number"), "{text}");
+        }
+        for text in ["2^128", "1e39", "9^99999999999"] {
+            assert!(parse_count(text).unwrap_err().contains("too large"), "{text}");
+        }
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        let shown = [0, 999, 1000, -123, -123_456, 1_234_567].map(grouped);
+        assert_eq!(shown, ["0", "999", "1,000", "-123", "-123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn control_characters_do_not_survive() {
+        assert_eq!(printable("a\u{1b}[2J\r\n\u{9b}b\u{202e}é"), "a [2J   bé");
+    }
+}
