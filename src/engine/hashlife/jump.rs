@@ -6,7 +6,7 @@ use super::leaf::Leaf;
 use super::store::{EMPTY, LOWEST, Store};
 use super::table::Id;
 use crate::engine::Run;
-use crate::engine::kernel::Kernel;
+use crate::engine::kernel::{Kernel, Scratch};
 
 /// Why a jump was broken off. What it had worked out is remembered, so trying again carries on from there.
 pub(super) enum Halt {
@@ -19,6 +19,7 @@ pub(super) enum Halt {
 pub(super) struct Jump<'a, 'run> {
     pub(super) store: &'a mut Store,
     pub(super) kernel: &'a Kernel,
+    pub(super) scratch: Scratch,
     pub(super) simd: Level,
     pub(super) exponent: u8,
     pub(super) run: &'a mut Run<'run>,
@@ -101,7 +102,7 @@ impl Jump<'_, '_> {
     fn step_leaves(&mut self, [nw, ne, sw, se]: [Id; 4], generations: u8) -> Id {
         let leaves = &self.store.leaves;
         let quarters = [&leaves[nw], &leaves[ne], &leaves[sw], &leaves[se]];
-        let leaf = dispatch!(self.simd, simd => Leaf::future(simd, quarters, self.kernel, generations));
+        let leaf = dispatch!(self.simd, simd => Leaf::future(simd, quarters, self.kernel, generations, &mut self.scratch));
         self.store.leaf(leaf)
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u32x8};
 
 use super::table::{Item, mix};
-use crate::engine::kernel::Kernel;
+use crate::engine::kernel::{Kernel, Scratch};
 use crate::pattern::node::Rows;
 
 /// Sixteen rows, dealt out as in a kernel's window: row y is at `y % 4 * 4 + y / 4`.
@@ -47,13 +47,13 @@ impl Leaf {
 
     /// The middle of four leaves, up to eight generations on.
     #[inline(always)]
-    pub(super) fn future<S: Simd>(simd: S, quarters: [&Self; 4], kernel: &Kernel, generations: u8) -> Self {
+    pub(super) fn future<S: Simd>(simd: S, quarters: [&Self; 4], kernel: &Kernel, generations: u8, scratch: &mut Scratch) -> Self {
         let [nw, ne, sw, se] = quarters;
         let north = u16x16::simd_from(simd, nw.0).interleave(u16x16::simd_from(simd, ne.0));
         let south = u16x16::simd_from(simd, sw.0).interleave(u16x16::simd_from(simd, se.0));
         let (a, b) = stack(north.0.bitcast(), south.0.bitcast());
         let (c, d) = stack(north.1.bitcast(), south.1.bitcast());
-        let [a, b, c, d] = kernel.advance(simd, [a, b, c, d], generations);
+        let [a, b, c, d] = kernel.advance(simd, [a, b, c, d], generations, scratch);
         Self(simd.narrow_u32x8(middles(a, b), middles(c, d)).into())
     }
 }

@@ -104,7 +104,7 @@ impl HashLife {
                 }
                 let root = self.padded(root);
                 let Self { store, kernel, simd, .. } = self;
-                let mut jump = Jump { store, kernel, simd: *simd, exponent, run, unfinished: Vec::new() };
+                let mut jump = Jump { store, kernel, scratch: Default::default(), simd: *simd, exponent, run, unfinished: Vec::new() };
                 match jump.future(root.id, root.level) {
                     Ok(id) => return self.within_reach(Root { id, level: root.level - 1 }).map(Some),
                     Err(Halt::Interrupted) => return run.check_cancelled().map(|()| None),

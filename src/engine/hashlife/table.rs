@@ -39,13 +39,8 @@ impl<T: Item> Table<T> {
         prefetch(&self.slots, hash as usize & (self.slots.len() - 1));
     }
 
-    #[inline]
-    pub(super) fn expect_item(&self, id: Id) {
-        prefetch(&self.items, id as usize);
-    }
-
     /// The number of an item that isn't empty, added if need be.
-    #[inline]
+    #[inline(always)]
     pub(super) fn intern(&mut self, item: T, hash: u64) -> Id {
         let mask = self.slots.len() - 1;
         let tag = (hash >> 32) as u32 & !(mask as u32);

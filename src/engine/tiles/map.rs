@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::edges;
 use super::step::Change;
+use crate::pattern::node::Rows;
 use crate::pattern::{Builder, Pattern, Point, Rect};
 use crate::rule::{AROUND, Topology};
 
@@ -92,23 +93,33 @@ impl TileMap {
             topology,
             reaches_the_end: false,
         };
+        // Numbered row by row, the tiles that a pass reads lie in three streams, which the processor foresees.
+        let mut corners: Vec<_> = Vec::new();
         for (leaf, rows) in pattern.leaves() {
-            // A leaf lies across exactly two tiles each way, since both sides are multiples of eight.
-            for corner in [(0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)].map(|(x, y)| corner_of(leaf) + Point::new(x, y)) {
-                let offset = corner - leaf;
-                let mut part = Cells::default();
-                for y in (-offset.y).max(0)..SIDE.min(32 - offset.y) {
-                    let row = u64::from(rows[(y + offset.y) as usize]) << 32 >> (32 + offset.x - MARGIN);
-                    part.0[Cells::index(y as usize)] = row as u32 & COLUMNS;
-                }
-                if !part.is_empty() {
-                    let tile = map.make_tile(corner);
-                    map.cells[tile as usize].0.iter_mut().zip(part.0).for_each(|(word, more)| *word |= more);
-                }
+            corners.extend(parts_of(leaf, rows).map(|(corner, _)| (corner.y, corner.x)));
+            if corners.len() + 4 > corners.capacity() {
+                corners.sort_unstable();
+                corners.dedup();
+                corners.reserve(corners.len() / 2 + 4);
             }
+        }
+        corners.sort_unstable();
+        corners.dedup();
+        map.reserve(corners.len() + corners.len() / 8);
+        corners.into_iter().for_each(|(y, x)| _ = map.make_tile(Point::new(x, y)));
+        for (corner, part) in pattern.leaves().flat_map(|(leaf, rows)| parts_of(leaf, rows)) {
+            let tile = map.tile_at[&corner] as usize;
+            map.cells[tile].0.iter_mut().zip(part.0).for_each(|(word, more)| *word |= more);
         }
         map.made_since_tidying = 0;
         map
+    }
+
+    fn reserve(&mut self, tiles: usize) {
+        self.cells.reserve(tiles);
+        self.links.reserve(tiles);
+        self.corners.reserve(tiles);
+        self.tile_at.reserve(tiles);
     }
 
     fn make_tile(&mut self, corner: Point) -> u32 {
@@ -243,6 +254,21 @@ impl TileMap {
     pub(super) fn memory(&self) -> usize {
         self.cells.len() * Self::TILE_BYTES
     }
+}
+
+/// The live parts of a leaf, by the tiles that they fall in. It lies across exactly two each way, since both
+/// sides are multiples of eight.
+fn parts_of(leaf: Point, rows: &Rows) -> impl Iterator<Item = (Point, Cells)> {
+    let corners = [(0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)].map(|(x, y)| corner_of(leaf) + Point::new(x, y));
+    corners.into_iter().filter_map(move |corner| {
+        let offset = corner - leaf;
+        let mut part = Cells::default();
+        for y in (-offset.y).max(0)..SIDE.min(32 - offset.y) {
+            let row = u64::from(rows[(y + offset.y) as usize]) << 32 >> (32 + offset.x - MARGIN);
+            part.0[Cells::index(y as usize)] = row as u32 & COLUMNS;
+        }
+        (!part.is_empty()).then_some((corner, part))
+    })
 }
 
 fn beside(corner: Point, way: usize) -> Point {

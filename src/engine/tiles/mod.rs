@@ -24,7 +24,7 @@ use crate::pattern::Pattern;
 use crate::rule::Edges;
 
 /// Below this many awake tiles, sharing a pass between threads costs more than it saves.
-const WORTH_SHARING: usize = 768;
+const WORTH_SHARING: usize = 256;
 
 pub(super) struct Tiles {
     map: TileMap,
@@ -116,7 +116,7 @@ impl Tiles {
         next.resize(self.map.cells.len(), Default::default());
         let first_kernel = (self.generation % 2) as usize;
         let pass = Pass { map: &self.map, kernels: &self.kernels, first_kernel, stride, simd: self.simd };
-        let grain = if shared { (self.awake.len() / (4 * rayon::current_num_threads())).max(128) } else { usize::MAX };
+        let grain = if shared { (self.awake.len() / (4 * rayon::current_num_threads())).max(48) } else { usize::MAX };
         pass.share_out(&self.awake, &mut self.changes, &mut next, 0, grain);
 
         if self.map.reaches_the_end && self.awake.iter().any(|&tile| self.map.is_out_of_reach(tile, &next)) {

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, mask32x8, u32x8};
 
 use super::edges;
 use super::map::{COLUMNS, Cells, SIDE, TileMap};
-use crate::engine::kernel::{Kernel, Window};
+use crate::engine::kernel::{Kernel, Scratch, Window};
 use crate::rule::Edges;
 
 const WEST_MARGIN: u32 = 0x0000_00f0;
@@ -75,12 +75,13 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn step_all<S: Simd>(&self, simd: S, tiles: &[u32], changes: &mut [Change], next: &mut [Cells], first: usize) {
+        let scratch = &mut Scratch::default();
         for (&tile, change) in tiles.iter().zip(changes) {
             let tile = tile as usize;
             let window = self.gather(simd, tile);
             let window = match self.kernels {
-                [kernel] if !self.map.at_edge[tile] => kernel.advance(simd, window, self.stride),
-                _ => self.step_with_care(simd, window, tile),
+                [kernel] if !self.map.at_edge[tile] => kernel.advance(simd, window, self.stride, scratch),
+                _ => self.step_with_care(simd, window, tile, scratch),
             };
             *change = store(simd, window, &mut next[tile - first]);
         }
@@ -101,7 +102,7 @@ impl Pass<'_> {
 
     /// One generation at a time, for an alternating rule or a tile at the grid's edge.
     #[inline(always)]
-    fn step_with_care<S: Simd>(&self, simd: S, mut window: Window<S>, tile: usize) -> Window<S> {
+    fn step_with_care<S: Simd>(&self, simd: S, mut window: Window<S>, tile: usize, scratch: &mut Scratch) -> Window<S> {
         let (corner, topology) = (self.map.corners[tile], self.map.topology);
         let (seen, on_grid) = match self.map.at_edge[tile] {
             true => (edges::seen_across(self.map, corner), edges::on_grid(corner, topology)),
@@ -112,7 +113,7 @@ impl Pass<'_> {
         }
         for generation in 1..=self.stride {
             let kernel = &self.kernels[(self.first_kernel + usize::from(generation - 1)) % self.kernels.len()];
-            window = kernel.advance(simd, window, 1);
+            window = kernel.advance(simd, window, 1, scratch);
             if generation == self.stride || topology.edges() == Edges::Walls {
                 for at in 0..4 {
                     window[at] &= u32x8::simd_from(simd, on_grid[at]);
