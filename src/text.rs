@@ -2,7 +2,8 @@
 
 /// `text` without the characters that would make a terminal, or a file's next reader, do something.
 pub(crate) fn printable(text: &str) -> String {
-    let is_invisible = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+    let is_invisible =
+        |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
     let breaks_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     text.chars().filter(|&c| !is_invisible(c)).map(|c| if breaks_line(c) { ' ' } else { c }).collect()
 }
@@ -43,7 +44,8 @@ pub(crate) fn parse_count(text: &str) -> Result<u128, String> {
     let too_large = || format!("“{}” is too large: the most is 2^128 − 1", excerpt(text));
     let digits = |part: &str| {
         let groups: Vec<_> = part.trim().split([',', '_', ' ']).collect();
-        let all_digits = groups.iter().all(|group| !group.is_empty() && group.bytes().all(|c| c.is_ascii_digit()));
+        let all_digits =
+            groups.iter().all(|group| !group.is_empty() && group.bytes().all(|c| c.is_ascii_digit()));
         if !all_digits || groups[1..].iter().any(|group| group.len() != 3) {
             return Err(unreadable());
         }
@@ -57,7 +59,9 @@ pub(crate) fn parse_count(text: &str) -> Result<u128, String> {
     } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let decimals = decimals.trim_end_matches('0');
-        let zeros = digits(exponent.trim_start_matches('+'))?.checked_sub(decimals.len() as u128).ok_or_else(unreadable)?;
+        let zeros = digits(exponent.trim_start_matches('+'))?
+            .checked_sub(decimals.len() as u128)
+            .ok_or_else(unreadable)?;
         digits(&format!("{whole}{decimals}"))?.checked_mul(power(10, zeros)?).ok_or_else(too_large)
     } else {
         digits(text)
@@ -70,7 +74,8 @@ mod tests {
 
     #[test]
     fn counts_are_read_in_every_spelling() {
-        for (text, count) in [("1103", 1103), (" 35,328 ", 35_328), ("2^40", 1 << 40), ("1e9", 1_000_000_000)] {
+        for (text, count) in [("1103", 1103), (" 35,328 ", 35_328), ("2^40", 1 << 40), ("1e9", 1_000_000_000)]
+        {
             assert_eq!(parse_count(text), Ok(count));
         }
         assert_eq!(parse_count("2.50E+3"), Ok(2500));

@@ -38,7 +38,10 @@ impl Census {
     pub(crate) fn describe(&self) -> String {
         let generation = grouped(self.moment.generation);
         match self.species.len() {
-            _ if !self.settled => format!("It hadn't settled by generation {generation}. The limit is {}.", Patience::DESCRIPTION),
+            _ if !self.settled => format!(
+                "It hadn't settled by generation {generation}. The limit is {}.",
+                Patience::DESCRIPTION
+            ),
             0 => format!("Nothing is left at generation {generation}."),
             _ => format!("It settles at generation {generation}."),
         }
@@ -51,7 +54,12 @@ pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, Anal
     let (mut next_look, mut next_try, mut failures) = (16, 0, 0);
     loop {
         if trial.lists.population() == 0 {
-            return Ok(Census { settled: true, moment: trial.lists.moment(), species: Vec::new(), populations });
+            return Ok(Census {
+                settled: true,
+                moment: trial.lists.moment(),
+                species: Vec::new(),
+                populations,
+            });
         }
         // Many periods at once can hide from the hint, so now and then try without one.
         let is_overdue = trial.age >= 2048 && trial.age.is_power_of_two();
@@ -70,7 +78,12 @@ pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, Anal
             }
         }
         if !trial.may_step()? {
-            return Ok(Census { settled: false, moment: trial.lists.moment(), species: Vec::new(), populations });
+            return Ok(Census {
+                settled: false,
+                moment: trial.lists.moment(),
+                species: Vec::new(),
+                populations,
+            });
         }
         trial.lists.step();
         populations.push(trial.lists.population());
@@ -81,7 +94,8 @@ pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, Anal
 fn period_of(populations: &[u64]) -> Option<u64> {
     let repeats = |&period: &usize| {
         let (recent, span) = (populations.iter().rev(), (2 * period).max(14));
-        span + period <= populations.len() && recent.clone().zip(recent.skip(period)).take(span).all(|(a, b)| a == b)
+        span + period <= populations.len()
+            && recent.clone().zip(recent.skip(period)).take(span).all(|(a, b)| a == b)
     };
     (1..=LONGEST_HINT).find(repeats).map(|period| period as u64)
 }

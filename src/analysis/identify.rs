@@ -2,8 +2,8 @@
 
 use super::orbit::{Freedom, Orbit};
 use super::{AnalysisError, Motion, Patience, Trial, sorted_cells};
-use crate::engine::lists::{List, Lists};
 use crate::engine::Moment;
+use crate::engine::lists::{List, Lists};
 use crate::pattern::Point;
 use crate::progress::Progress;
 use crate::text::{counted, grouped};
@@ -18,8 +18,12 @@ pub(crate) enum Identity {
         apgcode: Option<String>,
         name: Option<&'static str>,
     },
-    Dies { after: u64 },
-    Unsettled { watched: u64 },
+    Dies {
+        after: u64,
+    },
+    Unsettled {
+        watched: u64,
+    },
 }
 
 impl Identity {
@@ -39,7 +43,11 @@ impl Identity {
             Self::Periodic { motion, after, .. } => {
                 let what = match grouped(motion.period) {
                     period if motion.is_moving() => {
-                        format!(" spaceship of period {period}: {}, heading {}", motion.speed(), motion.heading())
+                        format!(
+                            " spaceship of period {period}: {}, heading {}",
+                            motion.speed(),
+                            motion.heading()
+                        )
                     }
                     _ if motion.period == 1 => " still life".into(),
                     period => format!("n oscillator of period {period}"),
@@ -66,7 +74,11 @@ pub(crate) fn identify(moment: &Moment, progress: &Progress) -> Result<Identity,
 
 /// Each generation is compared with the first and, as in Brent's method, with one that moves up at each
 /// power of two. So memory stays small, and a cycle is found within three times the wait for its end.
-pub(crate) fn identify_within(moment: &Moment, patience: Patience, progress: &Progress) -> Result<Identity, AnalysisError> {
+pub(crate) fn identify_within(
+    moment: &Moment,
+    patience: Patience,
+    progress: &Progress,
+) -> Result<Identity, AnalysisError> {
     let freedom = Freedom::of_symmetry(moment.rule.topology());
     let mut trial = Trial::new(moment, patience, progress)?;
     let mut spread = Spread::of(moment);
@@ -146,7 +158,8 @@ impl Spread {
     /// The population, and multiples of the variances and the covariance.
     fn shape(&self) -> [i64; 4] {
         let [count, x, y, xx, yy, xy] = self.0;
-        let central = |product: i64, a: i64, b: i64| count.wrapping_mul(product).wrapping_sub(a.wrapping_mul(b));
+        let central =
+            |product: i64, a: i64, b: i64| count.wrapping_mul(product).wrapping_sub(a.wrapping_mul(b));
         [count, central(xx, x, x), central(yy, y, y), central(xy, x, y)]
     }
 }

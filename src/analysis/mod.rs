@@ -63,7 +63,8 @@ impl<'a> Trial<'a> {
             return Err(Stop::Cancelled);
         }
         self.lists.check_limits(default_max_memory())?;
-        let spent = (self.age as f64 / self.patience.generations as f64).max(self.work as f64 / self.patience.work as f64);
+        let spent = (self.age as f64 / self.patience.generations as f64)
+            .max(self.work as f64 / self.patience.work as f64);
         self.progress.report(spent);
         if spent < 1.0 {
             self.age += 1;
@@ -87,13 +88,20 @@ fn gcd(a: u64, b: u64) -> u64 {
 impl Behaviour {
     /// A few words, such as "period 30 gun".
     pub(crate) fn summary(self) -> String {
-        let motion = |period: u32, dx: i32, dy: i32| Motion { period: period.into(), shift: Point::new(dx.into(), dy.into()) };
+        let motion = |period: u32, dx: i32, dy: i32| Motion {
+            period: period.into(),
+            shift: Point::new(dx.into(), dy.into()),
+        };
         match self {
             Self::StillLife => "still life".into(),
             Self::Oscillator { period } => format!("period {period} oscillator"),
-            Self::Spaceship { period, dx, dy } => format!("{} spaceship, period {period}", motion(period, dx, dy).speed()),
+            Self::Spaceship { period, dx, dy } => {
+                format!("{} spaceship, period {period}", motion(period, dx, dy).speed())
+            }
             Self::Gun { period } => format!("period {period} gun"),
-            Self::Puffer { period, dx, dy } => format!("{} puffer, period {period}", motion(period, dx, dy).speed()),
+            Self::Puffer { period, dx, dy } => {
+                format!("{} puffer, period {period}", motion(period, dx, dy).speed())
+            }
             Self::Methuselah { lifespan } => format!("settles at generation {}", grouped(lifespan)),
             Self::Dies { lifespan } => format!("vanishes at generation {}", grouped(lifespan)),
             Self::Replicator { period } => format!("copies itself every {period} generations"),

@@ -73,7 +73,8 @@ impl Freedom {
     pub(super) fn shift_between(self, before: &[Point], after: &[Point]) -> Option<Point> {
         let shift = *after.first()? - *before.first()?;
         let is_allowed = (self.x || shift.x == 0) && (self.y || shift.y == 0);
-        (is_allowed && before.len() == after.len() && before.iter().zip(after).all(|(&a, &b)| a + shift == b)).then_some(shift)
+        (is_allowed && before.len() == after.len() && before.iter().zip(after).all(|(&a, &b)| a + shift == b))
+            .then_some(shift)
     }
 }
 
@@ -115,7 +116,10 @@ impl Orbit {
 
     /// The shortest drawing, and then the first in ASCII order, over all phases and orientations.
     pub(super) fn apgcode(&self, is_isotropic: bool) -> Option<String> {
-        let is_small = |phase: &Vec<Point>| Rect::around(phase.iter().copied()).is_some_and(|area| area.width().max(area.height()) <= LARGEST_CODED);
+        let is_small = |phase: &Vec<Point>| {
+            Rect::around(phase.iter().copied())
+                .is_some_and(|area| area.width().max(area.height()) <= LARGEST_CODED)
+        };
         if !self.phases.iter().all(is_small) {
             return None;
         }
@@ -145,6 +149,10 @@ impl Orbit {
                 && self.phases.iter().any(|phase| phase.len() as u128 == population)
                 && orbit().and_then(|orbit| orbit.apgcode(true)).is_some_and(|theirs| theirs == code)
         };
-        library::entries().iter().filter(is_match).min_by_key(|entry| !entry.document.rule.acts_like(rule)).map(library::Entry::name)
+        library::entries()
+            .iter()
+            .filter(is_match)
+            .min_by_key(|entry| !entry.document.rule.acts_like(rule))
+            .map(library::Entry::name)
     }
 }

@@ -33,7 +33,9 @@ pub(super) fn separate(moment: &Moment, generations: u64) -> Vec<Vec<Point>> {
                 if topology.is_plane() {
                     seen[7 - way] = owner;
                 } else {
-                    (0..8).filter(|&side| topology.fold(neighbour + AROUND[side]) == Some(cell)).for_each(|side| seen[side] = owner);
+                    (0..8)
+                        .filter(|&side| topology.fold(neighbour + AROUND[side]) == Some(cell))
+                        .for_each(|side| seen[side] = owner);
                 }
             }
         }
@@ -86,12 +88,20 @@ impl Owners {
         present.dedup();
         // Whether the owners account for the outcome, each alone but for one pair acting together.
         let explain = |a: Owner, b: Owner| {
-            let brings_life = |owner: Owner| next_state(&seen, table, |other| other == owner || owner == a && other == b);
-            let claims: Vec<_> = present.iter().copied().filter(|&owner| (owner != b || a == b) && brings_life(owner)).collect();
+            let brings_life =
+                |owner: Owner| next_state(&seen, table, |other| other == owner || owner == a && other == b);
+            let claims: Vec<_> = present
+                .iter()
+                .copied()
+                .filter(|&owner| (owner != b || a == b) && brings_life(owner))
+                .collect();
             (claims.len() == usize::from(outcome)).then(|| (a, b, claims.first().copied()))
         };
-        let pairs = present.iter().flat_map(|&a| present.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
-        if let Some((a, b, claim)) = [(first, first)].into_iter().chain(pairs).find_map(|(a, b)| explain(a, b)) {
+        let pairs =
+            present.iter().flat_map(|&a| present.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
+        if let Some((a, b, claim)) =
+            [(first, first)].into_iter().chain(pairs).find_map(|(a, b)| explain(a, b))
+        {
             self.merge(a, b);
             return claim;
         }

@@ -97,7 +97,14 @@ pub(super) struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { centre: [0; 2], zoom: Zoom::showing(12.0), follow: Follow::Nothing, canvas: default(), pixels_per_point: 1.0, to_fit: None }
+        Self {
+            centre: [0; 2],
+            zoom: Zoom::showing(12.0),
+            follow: Follow::Nothing,
+            canvas: default(),
+            pixels_per_point: 1.0,
+            to_fit: None,
+        }
     }
 }
 
@@ -108,7 +115,9 @@ impl View {
 
     /// What to add to a screen position to count pixels from the corner of cell (0, 0).
     fn offset(&self) -> [i128; 2] {
-        [0, 1].map(|axis| self.centre[axis].div_euclid(self.zoom.parts_per_pixel()) - self.canvas.center()[axis] as i128)
+        [0, 1].map(|axis| {
+            self.centre[axis].div_euclid(self.zoom.parts_per_pixel()) - self.canvas.center()[axis] as i128
+        })
     }
 
     fn parts_from_screen(&self, screen: Vec2) -> [i128; 2] {
@@ -122,7 +131,9 @@ impl View {
 
     /// The top-left corner of a cell. One that is far off the screen is brought to where floats are exact.
     pub(super) fn screen_from_cell(&self, cell: Point) -> Vec2 {
-        let pixel = |axis: usize, cell: i64| (i128::from(cell) * PARTS).div_euclid(self.zoom.parts_per_pixel()) - self.offset()[axis];
+        let pixel = |axis: usize, cell: i64| {
+            (i128::from(cell) * PARTS).div_euclid(self.zoom.parts_per_pixel()) - self.offset()[axis]
+        };
         Vec2::from([pixel(0, cell.x), pixel(1, cell.y)].map(|pixel| pixel.clamp(-(1 << 20), 1 << 20) as f32))
     }
 
@@ -152,10 +163,12 @@ impl View {
 
     /// Zooms so that what is at `anchor` stays there. Closing in from afar, that is the middle of its pixel.
     pub(super) fn zoom_about(&mut self, anchor: Vec2, notches: i32) {
-        let middle_of_anchor = |view: &Self| view.parts_from_screen(anchor).map(|parts| parts + view.zoom.parts_per_pixel() / 2);
+        let middle_of_anchor =
+            |view: &Self| view.parts_from_screen(anchor).map(|parts| parts + view.zoom.parts_per_pixel() / 2);
         let before = middle_of_anchor(self);
         self.zoom = self.zoom.by(notches);
-        let (each, from_centre) = (self.zoom.parts_per_pixel(), anchor.floor() - self.canvas.center().floor());
+        let (each, from_centre) =
+            (self.zoom.parts_per_pixel(), anchor.floor() - self.canvas.center().floor());
         self.move_by([0, 1].map(|axis| before[axis] - from_centre[axis] as i128 * each - self.centre[axis]));
         if self.follow == Follow::Pattern && notches > 0 {
             self.follow = Follow::Nothing;
@@ -163,7 +176,8 @@ impl View {
     }
 
     pub(super) fn look_at(&mut self, cell: Point, zoom: Zoom) {
-        (self.centre, self.zoom, self.to_fit) = ([cell.x, cell.y].map(|at| i128::from(at) * PARTS + PARTS / 2), zoom, None);
+        (self.centre, self.zoom, self.to_fit) =
+            ([cell.x, cell.y].map(|at| i128::from(at) * PARTS + PARTS / 2), zoom, None);
     }
 
     /// Shows all of `area`, as large as it will go.
@@ -172,7 +186,8 @@ impl View {
         if self.has_canvas() {
             self.zoom = self.zoom_to_fit(area);
             let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) * PARTS / 2;
-            (self.centre, self.to_fit) = ([middle(area.left, area.right), middle(area.top, area.bottom)], None);
+            (self.centre, self.to_fit) =
+                ([middle(area.left, area.right), middle(area.top, area.bottom)], None);
         }
     }
 
@@ -180,7 +195,12 @@ impl View {
     pub(super) fn fit_grid(&mut self, grid: &Grid) {
         let whole = grid.moment().rule.topology().area();
         match grid.pattern().bounds() {
-            bounds if whole.area() <= bounds.map_or(1 << 20, |cells| cells.area().saturating_mul(16).max(1 << 14)) => self.fit(whole),
+            bounds
+                if whole.area()
+                    <= bounds.map_or(1 << 20, |cells| cells.area().saturating_mul(16).max(1 << 14)) =>
+            {
+                self.fit(whole)
+            }
             Some(bounds) => self.fit(bounds),
             None => self.look_at(Point::default(), Zoom::showing(12.0 * f64::from(self.pixels_per_point))),
         }
@@ -188,7 +208,9 @@ impl View {
 
     fn zoom_to_fit(&self, area: Rect) -> Zoom {
         let room = (self.canvas.size() * 0.92).as_dvec2();
-        let most = (room.x / area.width() as f64).min(room.y / area.height() as f64).min((LARGEST_FITTED * self.pixels_per_point).into());
+        let most = (room.x / area.width() as f64)
+            .min(room.y / area.height() as f64)
+            .min((LARGEST_FITTED * self.pixels_per_point).into());
         Zoom::all().rfind(|zoom| zoom.pixels_per_cell() <= most).unwrap_or(Zoom(FURTHEST))
     }
 }
@@ -224,19 +246,28 @@ fn follow(mut view: ResMut<View>, grid: Res<Grid>) {
     match view.follow {
         Follow::Ship(motion, last) if last != grid.generation() => {
             let travelled = |generation: u128, shift: i64| {
-                let (laps, rest) = (generation / u128::from(motion.period), generation % u128::from(motion.period));
+                let (laps, rest) =
+                    (generation / u128::from(motion.period), generation % u128::from(motion.period));
                 let parts = i128::from(shift) * PARTS;
-                (laps as i128).wrapping_mul(parts).wrapping_add(rest as i128 * parts / i128::from(motion.period))
+                (laps as i128)
+                    .wrapping_mul(parts)
+                    .wrapping_add(rest as i128 * parts / i128::from(motion.period))
             };
-            let since_last = |shift: i64| travelled(grid.generation(), shift).wrapping_sub(travelled(last, shift));
+            let since_last =
+                |shift: i64| travelled(grid.generation(), shift).wrapping_sub(travelled(last, shift));
             view.move_by([since_last(motion.shift.x), since_last(motion.shift.y)]);
             view.follow = Follow::Ship(motion, grid.generation());
         }
         Follow::Pattern if view.has_canvas() && (grid.is_changed() || view.is_changed()) => {
             let Some(bounds) = grid.pattern().bounds() else { return };
-            let (cells, room) = (view.screen_from_area(bounds), view.canvas.inflate(-0.04 * view.canvas.size().min_element()));
+            let (cells, room) = (
+                view.screen_from_area(bounds),
+                view.canvas.inflate(-0.04 * view.canvas.size().min_element()),
+            );
             let overhang = (cells.max - room.max).max(Vec2::ZERO) + (cells.min - room.min).min(Vec2::ZERO);
-            if view.zoom_to_fit(bounds) < view.zoom && !cells.size().cmple(room.size()).all() || overhang.length() > room.size().length() {
+            if view.zoom_to_fit(bounds) < view.zoom && !cells.size().cmple(room.size()).all()
+                || overhang.length() > room.size().length()
+            {
                 let zoom = view.zoom;
                 view.fit(bounds);
                 view.zoom = view.zoom.min(zoom);

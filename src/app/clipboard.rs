@@ -52,8 +52,14 @@ fn copy(action: On<Action>, editor: Editor, mut tasks: Tasks, mut commands: Comm
     let may_be_slow = editor.grid.is_large() || whole.pattern.population() > 100_000;
     tasks.run("Copying", may_be_slow, move |_| {
         // A part goes without the name, place and grid of the whole.
-        let part = |pattern: Pattern| Document { pattern: pattern.at_origin(), rule: whole.rule.on(Topology::PLANE), ..default() };
-        let document = selection.split(&whole.pattern).map_or_else(|| whole.clone(), |(_, layers)| part(layers.selected));
+        let part = |pattern: Pattern| Document {
+            pattern: pattern.at_origin(),
+            rule: whole.rule.on(Topology::PLANE),
+            ..default()
+        };
+        let document = selection
+            .split(&whole.pattern)
+            .map_or_else(|| whole.clone(), |(_, layers)| part(layers.selected));
         let population = document.pattern.population();
         let write = |format| document.to_text(format).map(|text| Copied { text, population, format });
         let as_rle = (population <= MOST_RLE_CELLS).then(|| write(Format::Rle).ok()).flatten();
@@ -71,15 +77,21 @@ fn paste(action: On<Action>, mut clipboard: Clipboard, mut tasks: Tasks) {
     if !matches!(*action, Action::Paste | Action::OpenClipboard) {
         return;
     }
-    let text = clipboard.system.as_mut().and_then(|system| system.get_text()).unwrap_or_else(|| clipboard.last_copied.0.clone());
+    let text = clipboard
+        .system
+        .as_mut()
+        .and_then(|system| system.get_text())
+        .unwrap_or_else(|| clipboard.last_copied.0.clone());
     // Even a short text can describe a great many cells, but only through long numbers.
-    let may_be_slow = text.len() > 50_000 || text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit));
+    let may_be_slow =
+        text.len() > 50_000 || text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit));
     let read = move |progress: &crate::Progress| {
         let reader = Reader { progress: progress.clone(), ..default() };
         reader.read(text.as_bytes()).map_err(|error| error.in_file("The clipboard").to_string())
     };
     match *action {
         Action::Paste => tasks.run("Pasting", may_be_slow, move |progress| read(progress).map(PickUp)),
-        _ => tasks.run("Opening", may_be_slow, move |progress| Ok(Opened { loaded: read(progress)?, file: None })),
+        _ => tasks
+            .run("Opening", may_be_slow, move |progress| Ok(Opened { loaded: read(progress)?, file: None })),
     }
 }

@@ -9,7 +9,6 @@ use super::picking::Tool;
 use super::selection::{Reworked, Selection};
 use super::settings::Settings;
 use super::tasks::Tasks;
-use super::worker::Worker;
 use crate::engine::Moment;
 use crate::formats::{Document, Loaded};
 use crate::pattern::{Pattern, Point, Rect, Soup};
@@ -41,7 +40,9 @@ impl Ghost {
 
     /// Adds the ghost's cells to the grid, and lets go of it unless it is to be kept for another copy.
     pub(super) fn place(&mut self, cell: Point, keep: bool, editor: &mut Editor) {
-        let Some(cells) = self.over(cell).and_then(|(pattern, offset, _)| pattern.moved(offset)) else { return };
+        let Some(cells) = self.over(cell).and_then(|(pattern, offset, _)| pattern.moved(offset)) else {
+            return;
+        };
         editor.begin("placing a pattern");
         editor.set_pattern(editor.grid.pattern().union(&cells));
         *editor.selection = Selection::default();
@@ -57,9 +58,14 @@ fn pick_up(picked: On<PickUp>, mut ghost: ResMut<Ghost>, mut editor: Editor) {
     if !ghost.is_held() {
         editor.notices.tell("That pattern has no live cells.");
     } else if !document.rule.acts_like(&ours) {
-        let [theirs, ours_named] = [document.rule, ours].map(|rule| rule.name().map_or_else(|| rule.on(Topology::PLANE).to_string(), str::to_owned));
+        let [theirs, ours_named] = [document.rule, ours]
+            .map(|rule| rule.name().map_or_else(|| rule.on(Topology::PLANE).to_string(), str::to_owned));
         let text = format!("That pattern's rule is {theirs}, but this grid runs {ours_named}.");
-        editor.notices.offer(text, "Switch to its rule".into(), Action::SetRule(document.rule.on(ours.topology())));
+        editor.notices.offer(
+            text,
+            "Switch to its rule".into(),
+            Action::SetRule(document.rule.on(ours.topology())),
+        );
     }
 }
 
@@ -71,11 +77,11 @@ fn turn_ghost(action: On<Action>, mut ghost: ResMut<Ghost>) {
     }
 }
 
-fn escape(action: On<Action>, mut ghost: ResMut<Ghost>, mut editor: Editor, mut tasks: Tasks, worker: Res<Worker>) {
+fn escape(action: On<Action>, mut ghost: ResMut<Ghost>, mut editor: Editor, mut tasks: Tasks) {
     if *action != Action::Escape || tasks.cancel_all() {
         return;
     }
-    if editor.playback.goal.is_some() || worker.is_on_long_step() {
+    if editor.playback.goal.is_some() {
         editor.playback.stop();
     } else if ghost.is_held() {
         ghost.0 = None;
@@ -96,15 +102,22 @@ fn edit_grid(action: On<Action>, mut editor: Editor, mut view: ResMut<View>, mut
             editor.open(&Document { rule, ..default() }, None);
             (view.follow, *tool) = (Follow::Nothing, Tool::Draw);
             // An empty grid is for drawing on.
-            if view.zoom.texel_level() > 0 || view.visible_cells().intersection(rule.topology().area()).is_none() {
+            if view.zoom.texel_level() > 0
+                || view.visible_cells().intersection(rule.topology().area()).is_none()
+            {
                 view.fit_grid(&editor.grid);
             }
         }
         Action::SetRule(rule) if rule != editor.grid.moment().rule => {
             editor.begin("changing the rule");
             let before = editor.grid.moment().clone();
-            let pattern = brought_onto(&before.pattern, &rule).inspect(|_| editor.notices.tell("The pattern was moved onto the grid."));
-            editor.set_moment(Moment { pattern: pattern.unwrap_or(before.pattern), rule, generation: before.generation });
+            let pattern = brought_onto(&before.pattern, &rule)
+                .inspect(|_| editor.notices.tell("The pattern was moved onto the grid."));
+            editor.set_moment(Moment {
+                pattern: pattern.unwrap_or(before.pattern),
+                rule,
+                generation: before.generation,
+            });
             if rule.topology() != before.rule.topology() && !rule.topology().is_plane() {
                 view.fit_grid(&editor.grid);
             }
@@ -134,16 +147,23 @@ fn fill_randomly(action: On<Action>, mut editor: Editor, mut settings: ResMut<Se
     let (soup, basis, selection) = (settings.soup, editor.hold_still(), editor.selection.clone());
     let grid = basis.rule.topology().area();
     let side = settings.soup_side.max(1);
-    let square = Rect::sized(Point::new(-i64::from(side / 2), -i64::from(side / 2)), side.into(), side.into());
+    let square =
+        Rect::sized(Point::new(-i64::from(side / 2), -i64::from(side / 2)), side.into(), side.into());
     let wanted = selection.area.unwrap_or(if grid.area() <= Soup::LARGEST { grid } else { square });
-    let Some(area) = wanted.intersection(grid) else { return editor.notices.tell("The selection is off the grid.") };
+    let Some(area) = wanted.intersection(grid) else {
+        return editor.notices.tell("The selection is off the grid.");
+    };
     if area.area() > Soup::LARGEST || area.width().max(area.height()) > 1 << 20 {
-        return editor.notices.error("That is too much to fill: the limit is 16,384 × 16,384 cells, and a million on a side.");
+        return editor
+            .notices
+            .error("That is too much to fill: the limit is 16,384 × 16,384 cells, and a million on a side.");
     }
     let may_be_slow = area.area() > 1 << 20 || editor.grid.is_large();
     if selection.area.is_none() {
         let name = Some(format!("Soup {}", soup.seed));
-        return tasks.run("Filling", may_be_slow, move |_| Ok(NewSoup(Document { pattern: soup.fill(area), rule: basis.rule, name, ..default() })));
+        return tasks.run("Filling", may_be_slow, move |_| {
+            Ok(NewSoup(Document { pattern: soup.fill(area), rule: basis.rule, name, ..default() }))
+        });
     }
     if may_be_slow {
         editor.playback.stop();

@@ -19,7 +19,10 @@ use crate::progress::Progress;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(use_file).add_observer(show_opened).add_observer(note_saved).add_observer(save_or_quit);
-    app.add_systems(Update, (open_dropped.in_set(Stage::ReadInput), show_title.run_if(resource_changed::<Details>)));
+    app.add_systems(
+        Update,
+        (open_dropped.in_set(Stage::ReadInput), show_title.run_if(resource_changed::<Details>)),
+    );
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +65,9 @@ fn use_file(chosen: On<UseFile>, editor: Editor, settings: Res<Settings>, mut ta
     let exported = |file: PathBuf| Written { file, warnings: Vec::new(), edition: None };
     match chosen.0 {
         Errand::Open => tasks.run("Opening", true, move |progress| {
-            let loaded = Reader { progress: progress.clone(), ..default() }.open(&file).map_err(|error| error.to_string())?;
+            let loaded = Reader { progress: progress.clone(), ..default() }
+                .open(&file)
+                .map_err(|error| error.to_string())?;
             Ok(Opened { loaded, file: Some(file) })
         }),
         Errand::Save => {
@@ -80,12 +85,16 @@ fn use_file(chosen: On<UseFile>, editor: Editor, settings: Res<Settings>, mut ta
                 if let Some((_, layers)) = selection.split(&document.pattern) {
                     document.pattern = layers.selected;
                 }
-                picture::save(&document, &style, &file, progress).map(|()| exported(file)).map_err(|error| error.to_string())
+                picture::save(&document, &style, &file, progress)
+                    .map(|()| exported(file))
+                    .map_err(|error| error.to_string())
             });
         }
         Errand::ExportPopulation => {
             let samples = editor.timeline.samples().to_vec();
-            tasks.run(SAVING, true, move |progress| write_populations(&samples, &file, progress).map(|()| exported(file)));
+            tasks.run(SAVING, true, move |progress| {
+                write_populations(&samples, &file, progress).map(|()| exported(file))
+            });
         }
     }
 }
@@ -130,7 +139,9 @@ fn note_saved(written: On<Written>, mut editor: Editor, mut settings: ResMut<Set
 
 fn save_or_quit(action: On<Action>, details: Res<Details>, mut commands: Commands) {
     match (*action, &details.file) {
-        (Action::Save, Some(file)) if Format::of_path(file).is_ok() => commands.trigger(UseFile(Errand::Save, file.clone())),
+        (Action::Save, Some(file)) if Format::of_path(file).is_ok() => {
+            commands.trigger(UseFile(Errand::Save, file.clone()))
+        }
         (Action::Save, _) => commands.trigger(Action::SaveAs),
         (Action::Quit, _) => drop(commands.write_message(AppExit::Success)),
         _ => {}

@@ -20,7 +20,8 @@ pub(super) fn plugin(app: &mut App) {
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
     order.insert_before(First, Edge::Start);
     order.insert_after(Last, Edge::End);
-    app.add_systems(Edge::Start, |mut log: ResMut<Log>| log.began = Instant::now()).add_systems(Edge::End, write_line);
+    app.add_systems(Edge::Start, |mut log: ResMut<Log>| log.began = Instant::now())
+        .add_systems(Edge::End, write_line);
 }
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +38,11 @@ struct Log {
 
 fn write_line(mut log: ResMut<Log>, grid: Res<Grid>, view: Res<View>) {
     let took = log.began.elapsed().as_micros();
-    let line = format!("{took} {} {} {}\n", grid.generation(), view.zoom.pixels_per_cell(), grid.pattern().population());
+    let line = format!(
+        "{took} {} {} {}\n",
+        grid.generation(),
+        view.zoom.pixels_per_cell(),
+        grid.pattern().population()
+    );
     let _ = log.file.write_all(line.as_bytes());
 }

@@ -26,7 +26,10 @@ fn rgba(Colour([red, green, blue]): Colour) -> Rgba {
 impl Palette {
     pub(super) fn for_cells(settings: &Settings) -> Self {
         let theme = settings.theme();
-        let shades = std::array::from_fn(|coverage| if coverage == 0 { [0; 4] } else { rgba(theme.shade(coverage as u8)) });
+        let shades =
+            std::array::from_fn(
+                |coverage| if coverage == 0 { [0; 4] } else { rgba(theme.shade(coverage as u8)) },
+            );
         let fade = |from: Colour, to: Colour, length: u8, settled: Rgba| {
             let step = |left: u8| rgba(to.towards(from, (f32::from(left) / f32::from(length)).powi(2)));
             [settled].into_iter().chain((1..=length).map(step)).collect()
@@ -42,7 +45,8 @@ impl Palette {
 
     pub(super) fn for_ghost(theme: &Theme) -> Self {
         let Colour([red, green, blue]) = theme.newborn;
-        let shades = std::array::from_fn(|coverage| [red, green, blue, (strength(coverage as u8) * 220.0) as u8]);
+        let shades =
+            std::array::from_fn(|coverage| [red, green, blue, (strength(coverage as u8) * 220.0) as u8]);
         Self { shades, glows: [vec![shades[0]], vec![shades[255]]] }
     }
 

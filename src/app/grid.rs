@@ -82,7 +82,8 @@ impl Grid {
             Some(lists) => cells.for_each(|cell| lists.set(cell, alive)),
             None => {
                 let cells = cells.collect::<Pattern>().inside(self.moment.rule.topology().area());
-                self.moment.pattern = if alive { self.pattern().union(&cells) } else { self.pattern().without(&cells) };
+                self.moment.pattern =
+                    if alive { self.pattern().union(&cells) } else { self.pattern().without(&cells) };
             }
         }
         self.publish();

@@ -84,7 +84,14 @@ impl Editor<'_> {
     fn present(&self, label: &'static str) -> Step {
         let timeline = self.timeline.essentials();
         let (moment, bytes) = (self.grid.moment().clone(), self.grid.bytes() + timeline.overhead());
-        Step { label, moment, timeline, details: self.details.clone(), selection: self.selection.clone(), bytes }
+        Step {
+            label,
+            moment,
+            timeline,
+            details: self.details.clone(),
+            selection: self.selection.clone(),
+            bytes,
+        }
     }
 
     fn push_step(&mut self, label: &'static str) {
@@ -192,7 +199,8 @@ fn undo_or_redo(action: On<Action>, mut editor: Editor) {
     };
     let Some(step) = step else { return };
     let present = editor.present(step.label);
-    if *action == Action::Undo { &mut editor.history.redo } else { &mut editor.history.undo }.push_back(present);
+    if *action == Action::Undo { &mut editor.history.redo } else { &mut editor.history.undo }
+        .push_back(present);
     editor.playback.stop();
     editor.grid.replace(step.moment);
     // The file may have been saved since, so only an untouched pattern is sure to match it.

@@ -109,7 +109,9 @@ impl Binding {
 
     /// The keys as this system's users know them.
     pub(super) fn keys(&self) -> impl Iterator<Item = String> {
-        self.keys.iter().map(|keys| if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.to_string() })
+        self.keys.iter().map(|keys| {
+            if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.to_string() }
+        })
     }
 }
 
@@ -121,7 +123,12 @@ pub(super) struct Modifiers {
 }
 
 /// Takes the events in order, so that a chord pressed and let go within one frame still counts.
-pub(super) fn press_keys(mut events: MessageReader<WindowEvent>, mut held: ResMut<Modifiers>, claims: Claims, mut commands: Commands) {
+pub(super) fn press_keys(
+    mut events: MessageReader<WindowEvent>,
+    mut held: ResMut<Modifiers>,
+    claims: Claims,
+    mut commands: Commands,
+) {
     let command_key = if cfg!(target_os = "macos") { Key::Super } else { Key::Control };
     for event in events.read() {
         let input = match event {
@@ -139,8 +146,12 @@ pub(super) fn press_keys(mut events: MessageReader<WindowEvent>, mut held: ResMu
             _ if input.key_code == KeyCode::AltLeft => held.alt = is_down,
             _ if is_down && !held.alt => {
                 let chord = chord(input, &held);
-                let action = bindings().find(|binding| binding.keys.contains(&chord.as_str())).map(|binding| binding.action);
-                if let Some(action) = action.filter(|&action| claims.allow(action) && (!input.repeat || repeats(action))) {
+                let action = bindings()
+                    .find(|binding| binding.keys.contains(&chord.as_str()))
+                    .map(|binding| binding.action);
+                if let Some(action) =
+                    action.filter(|&action| claims.allow(action) && (!input.repeat || repeats(action)))
+                {
                     commands.trigger(action);
                 }
             }
@@ -165,5 +176,18 @@ fn chord(input: &KeyboardInput, held: &Modifiers) -> String {
 /// Whether holding the key down does it again and again.
 fn repeats(action: Action) -> bool {
     use Action::*;
-    matches!(action, Step | StepPhase | StepBack | Jump | Faster | Slower | ZoomIn | ZoomOut | Arrow(_) | Undo | Redo | AdvanceSelection)
+    matches!(
+        action,
+        Step | StepPhase
+            | StepBack
+            | Jump
+            | Faster
+            | Slower
+            | ZoomIn
+            | ZoomOut
+            | Arrow(_)
+            | Undo
+            | Redo
+            | AdvanceSelection
+    )
 }

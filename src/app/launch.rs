@@ -20,7 +20,8 @@ use super::worker::Worker;
 use super::workspace::{Argument, Folders, Workspace};
 use crate::formats::Loaded;
 
-const NO_DISPLAY: &str = "there is no display to open a window on; `vivify --help` lists the commands that need none";
+const NO_DISPLAY: &str =
+    "there is no display to open a window on; `vivify --help` lists the commands that need none";
 const NO_ADAPTER: &str = "no graphics adapter was found; install a Vulkan, Metal or DirectX 12 driver (on Debian, mesa-vulkan-drivers)";
 const NO_LIBRARY: &str = "a system library that the window needs is missing (on Debian, libxkbcommon-x11-0, libxcursor1 and libxi6)";
 
@@ -41,9 +42,12 @@ pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result
     if std::env::var_os("RUST_LOG").is_none() {
         plugins = plugins.disable::<LogPlugin>();
     }
-    app.add_plugins((plugins, EguiPlugin::default())).insert_resource(folders).insert_resource(Argument(argument));
+    app.add_plugins((plugins, EguiPlugin::default()))
+        .insert_resource(folders)
+        .insert_resource(Argument(argument));
     app.add_plugins((super::plugin, super::frame_log::plugin));
-    app.init_resource::<Wakefulness>().add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
+    app.init_resource::<Wakefulness>()
+        .add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
     app.add_systems(Last, sleep_when_idle);
     // A frame's systems are many and short, so sharing them between threads costs more than it saves.
     for label in app.world().resource::<MainScheduleOrder>().labels.clone() {
@@ -59,9 +63,13 @@ fn explain_start_up_panics() {
     std::panic::set_hook(Box::new(move |panic| {
         let message = panic.payload_as_str().unwrap_or_default();
         let explanation = match message {
-            _ if message.contains("could not be loaded") || message.contains("LibraryOpenError") => NO_LIBRARY,
+            _ if message.contains("could not be loaded") || message.contains("LibraryOpenError") => {
+                NO_LIBRARY
+            }
             _ if message.contains("Failed to build event loop") => NO_DISPLAY,
-            _ if message.contains("Unable to find a GPU") || message.contains("create wgpu surface") => NO_ADAPTER,
+            _ if message.contains("Unable to find a GPU") || message.contains("create wgpu surface") => {
+                NO_ADAPTER
+            }
             _ => return report_bug(panic),
         };
         eprintln!("error: {explanation}");
@@ -96,7 +104,13 @@ fn sleep_when_idle(
 ) {
     let has_input = events.read().any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
     events.clear();
-    if has_input || playback.is_running() || playback.goal.is_some() || worker.is_busy() || !tasks.0.is_empty() || library.is_loading() {
+    if has_input
+        || playback.is_running()
+        || playback.goal.is_some()
+        || worker.is_busy()
+        || !tasks.0.is_empty()
+        || library.is_loading()
+    {
         awake.renew();
     }
     awake.frames_left = awake.frames_left.saturating_sub(1);

@@ -25,7 +25,13 @@ pub(super) struct Lens {
     pub(super) is_on: bool,
 }
 
-fn use_lens(action: On<Action>, mut lens: ResMut<Lens>, mut view: ResMut<View>, mut editor: Editor, mut commands: Commands) {
+fn use_lens(
+    action: On<Action>,
+    mut lens: ResMut<Lens>,
+    mut view: ResMut<View>,
+    mut editor: Editor,
+    mut commands: Commands,
+) {
     match *action {
         Action::ToggleLens if lens.is_on => {
             lens.is_on = false;
@@ -101,7 +107,8 @@ impl Tally {
 pub(super) fn explain(lists: &Lists, rule: &Rule, point: Point) -> String {
     let (cell, phase) = (lists.cell(point), lists.next_phase());
     let (is_alive, flips) = (cell.is_alive(), lists.would_flip(cell));
-    let member_of: Vec<_> = List::ALL.into_iter().filter(|&list| cell.is_on(list)).map(|list| format!("{list:?}")).collect();
+    let member_of: Vec<_> =
+        List::ALL.into_iter().filter(|&list| cell.is_on(list)).map(|list| format!("{list:?}")).collect();
     let is_candidate = cell.is_on(List::CouldLive) || cell.is_on(List::CouldDie);
     let fate = match phase {
         _ if !rule.topology().area().contains(point) => return "off the grid".into(),

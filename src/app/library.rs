@@ -21,7 +21,10 @@ pub(super) fn plugin(app: &mut App) {
 /// Asset sources must be named before Bevy's own plugins are added.
 pub(super) fn register_sources(app: &mut App, folders: &Folders) {
     for (name, folder) in folders.of_patterns() {
-        app.register_asset_source(name, AssetSourceBuilder::platform_default(&folder.to_string_lossy(), None));
+        app.register_asset_source(
+            name,
+            AssetSourceBuilder::platform_default(&folder.to_string_lossy(), None),
+        );
     }
 }
 
@@ -42,7 +45,12 @@ impl AssetLoader for PatternLoader {
     type Error = std::io::Error;
 
     /// Formats are told by content, so this loader claims no extension and is chosen by its asset type.
-    async fn load(&self, reader: &mut dyn AssetReader, _: &(), _: &mut LoadContext<'_>) -> std::io::Result<PatternFile> {
+    async fn load(
+        &self,
+        reader: &mut dyn AssetReader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> std::io::Result<PatternFile> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         Ok(PatternFile(Document::read(&bytes[..])))
@@ -82,7 +90,11 @@ fn scan_folders(folders: Res<Folders>, assets: Res<AssetServer>, mut shelf: ResM
         category: entry.document.facts.category.clone().unwrap_or_else(|| OWN_CATEGORY.into()),
         loaded: Arc::new(Loaded { document: entry.document.clone(), warnings: Vec::new() }),
     };
-    *shelf = Library { items: library::entries().iter().map(built_in).collect(), loading: Vec::new(), scans: shelf.scans + 1 };
+    *shelf = Library {
+        items: library::entries().iter().map(built_in).collect(),
+        loading: Vec::new(),
+        scans: shelf.scans + 1,
+    };
     for (source, folder) in folders.of_patterns() {
         for file in files_in(folder) {
             let path = AssetPath::from_path(&file).with_source(AssetSourceId::from(source)).into_owned();
@@ -92,28 +104,55 @@ fn scan_folders(folders: Res<Folders>, assets: Res<AssetServer>, mut shelf: ResM
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let is_pattern = |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_pattern);
+    let is_pattern =
+        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
+    let paths = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(is_pattern);
     let names = paths.filter_map(|path| path.file_name().map(PathBuf::from));
     names.filter(|name| !name.to_string_lossy().starts_with('.')).take(MOST_FILES).collect()
 }
 
-fn shelve_loaded_files(mut shelf: ResMut<Library>, files: Res<Assets<PatternFile>>, assets: Res<AssetServer>, mut notices: ResMut<Notices>) {
+fn shelve_loaded_files(
+    mut shelf: ResMut<Library>,
+    files: Res<Assets<PatternFile>>,
+    assets: Res<AssetServer>,
+    mut notices: ResMut<Notices>,
+) {
     if !shelf.is_loading() {
         return;
     }
     let Library { items, loading, .. } = &mut *shelf;
     loading.retain(|(handle, path, is_own)| {
-        let Some(PatternFile(result)) = files.get(handle) else { return !assets.load_state(handle).is_failed() };
+        let Some(PatternFile(result)) = files.get(handle) else {
+            return !assets.load_state(handle).is_failed();
+        };
         match result {
-            Err(error) => notices.warn(format!("Left out of the library: {}", error.clone().in_file(&path.display().to_string()))),
+            Err(error) => notices.warn(format!(
+                "Left out of the library: {}",
+                error.clone().in_file(&path.display().to_string())
+            )),
             Ok(loaded) => {
                 let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let name = crate::text::excerpt(&loaded.document.name.clone().unwrap_or_else(file_name));
-                let category = loaded.document.facts.category.clone().filter(|_| !is_own).unwrap_or_else(|| OWN_CATEGORY.into());
+                let category = loaded
+                    .document
+                    .facts
+                    .category
+                    .clone()
+                    .filter(|_| !is_own)
+                    .unwrap_or_else(|| OWN_CATEGORY.into());
                 let item = Item { name, category, loaded: Arc::new(loaded.clone()) };
                 // A file in the program's own folder stands for the built-in copy of itself.
-                match items.iter_mut().find(|known| !is_own && known.name == item.name && known.category == item.category && item.category != OWN_CATEGORY) {
+                match items.iter_mut().find(|known| {
+                    !is_own
+                        && known.name == item.name
+                        && known.category == item.category
+                        && item.category != OWN_CATEGORY
+                }) {
                     Some(known) => *known = item,
                     None => items.push(item),
                 }

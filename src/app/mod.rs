@@ -47,9 +47,26 @@ enum Stage {
 }
 
 fn plugin(app: &mut App) {
-    app.configure_sets(Update, (Stage::ReadInput, Stage::Exchange, Stage::Record, Stage::MoveCamera, Stage::Draw).chain());
-    app.add_plugins((grid::plugin, tick::plugin, playback::plugin, worker::plugin, timeline::plugin, lens::plugin));
-    app.add_plugins((keys::plugin, picking::plugin, history::plugin, editing::plugin, selection::plugin, clipboard::plugin));
+    app.configure_sets(
+        Update,
+        (Stage::ReadInput, Stage::Exchange, Stage::Record, Stage::MoveCamera, Stage::Draw).chain(),
+    );
+    app.add_plugins((
+        grid::plugin,
+        tick::plugin,
+        playback::plugin,
+        worker::plugin,
+        timeline::plugin,
+        lens::plugin,
+    ));
+    app.add_plugins((
+        keys::plugin,
+        picking::plugin,
+        history::plugin,
+        editing::plugin,
+        selection::plugin,
+        clipboard::plugin,
+    ));
     app.add_plugins((camera::plugin, sprites::plugin, panel::plugin, notices::plugin, settings::plugin));
     app.add_plugins((tasks::plugin, files::plugin, library::plugin, study::plugin, workspace::plugin));
 }

@@ -37,7 +37,11 @@ impl Notices {
     fn add(&mut self, text: &str, tone: Tone, offer: Option<(String, Action)>) {
         let mut text = text.lines().map(printable).collect::<Vec<_>>().join("\n");
         // Errors are written to follow "error: ", but a file's name must keep its case.
-        if text.starts_with("can't") || text.starts_with("it ") || text.starts_with("no ") || text.starts_with("the ") {
+        if text.starts_with("can't")
+            || text.starts_with("it ")
+            || text.starts_with("no ")
+            || text.starts_with("the ")
+        {
             text[..1].make_ascii_uppercase();
         }
         // A message that differs from the last only in its figures is an update of it.

@@ -46,10 +46,21 @@ pub(super) struct Pointer {
 #[derive(Clone, Copy)]
 enum Drag {
     /// A stroke joins the undo history with the first cell that it changes.
-    Paint { alive: bool, last: Point, has_begun: bool },
+    Paint {
+        alive: bool,
+        last: Point,
+        has_begun: bool,
+    },
     Pan,
-    Select { anchor: Point, pressed_at: Vec2, is_click: bool },
-    Move { last: Point, has_begun: bool },
+    Select {
+        anchor: Point,
+        pressed_at: Vec2,
+        is_click: bool,
+    },
+    Move {
+        last: Point,
+        has_begun: bool,
+    },
 }
 
 impl Pointer {
@@ -72,7 +83,12 @@ fn choose_tool(action: On<Action>, mut tool: ResMut<Tool>, mut selection: ResMut
 /// Takes the events in order, so that every click lands where it was made however slow the frames.
 fn pick(
     mut events: MessageReader<WindowEvent>,
-    (mut pointer, mut view, mut ghost, mut settings): (ResMut<Pointer>, ResMut<View>, ResMut<Ghost>, ResMut<Settings>),
+    (mut pointer, mut view, mut ghost, mut settings): (
+        ResMut<Pointer>,
+        ResMut<View>,
+        ResMut<Ghost>,
+        ResMut<Settings>,
+    ),
     (tool, modifiers, mut claims): (Res<Tool>, Res<Modifiers>, Claims),
     window: Single<&Window, With<PrimaryWindow>>,
     mut editor: Editor,
@@ -91,8 +107,11 @@ fn pick(
             (WindowEvent::CursorLeft(_), _) if !pointer.is_dragging() => pointer.screen = None,
             (WindowEvent::WindowFocused(focus), _) if !focus.focused => pointer.drag = None,
             (WindowEvent::MouseButtonInput(input), _) if !input.state.is_pressed() => {
-                if let Some((_, Drag::Select { anchor, is_click: true, .. })) = pointer.drag.take_if(|drag| drag.0 == input.button) {
-                    *editor.selection = Selection::of_object_near(anchor, editor.grid.pattern(), view.zoom.texel_level());
+                if let Some((_, Drag::Select { anchor, is_click: true, .. })) =
+                    pointer.drag.take_if(|drag| drag.0 == input.button)
+                {
+                    *editor.selection =
+                        Selection::of_object_near(anchor, editor.grid.pattern(), view.zoom.texel_level());
                 }
             }
             (WindowEvent::MouseButtonInput(input), Some(screen)) if !pointer.is_dragging() => {
@@ -108,10 +127,14 @@ fn pick(
                         None
                     }
                     (MouseButton::Left, Tool::Pan) => Some(Drag::Pan),
-                    (MouseButton::Left, Tool::Select) if editor.selection.area.is_some_and(|area| area.contains(cell)) => {
+                    (MouseButton::Left, Tool::Select)
+                        if editor.selection.area.is_some_and(|area| area.contains(cell)) =>
+                    {
                         Some(Drag::Move { last: cell, has_begun: false })
                     }
-                    (MouseButton::Left, Tool::Select) => Some(Drag::Select { anchor: cell, pressed_at: screen, is_click: true }),
+                    (MouseButton::Left, Tool::Select) => {
+                        Some(Drag::Select { anchor: cell, pressed_at: screen, is_click: true })
+                    }
                     (MouseButton::Left | MouseButton::Right, _) if view.zoom.texel_level() > 0 => {
                         editor.notices.tell("Zoom in to draw: at this distance a pixel is many cells.");
                         None
@@ -128,10 +151,16 @@ fn pick(
                 });
             }
             (WindowEvent::MouseWheel(wheel), Some(screen)) => {
-                let notches = if wheel.unit == MouseScrollUnit::Line { wheel.y } else { wheel.y / POINTS_PER_NOTCH / window.scale_factor() };
+                let notches = if wheel.unit == MouseScrollUnit::Line {
+                    wheel.y
+                } else {
+                    wheel.y / POINTS_PER_NOTCH / window.scale_factor()
+                };
                 zoom(notches, screen, pointer, &mut view);
             }
-            (WindowEvent::PinchGesture(pinch), Some(screen)) => zoom(5.0 * pinch.0, screen, pointer, &mut view),
+            (WindowEvent::PinchGesture(pinch), Some(screen)) => {
+                zoom(5.0 * pinch.0, screen, pointer, &mut view)
+            }
             _ => {}
         }
     }
@@ -152,12 +181,20 @@ fn carry_on(drag: &mut Drag, before: Vec2, screen: Vec2, view: &mut View, editor
         Drag::Paint { alive, last, has_begun } => {
             let from = std::mem::replace(last, cell);
             // Only what can be seen is painted, even if the stroke strays over a panel or the view jumps.
-            let Some(area) = view.visible_cells().intersection(editor.grid.moment().rule.topology().area()) else { return };
-            if view.zoom.texel_level() > 0 || !view.visible_cells().padded(1 << 14).encloses(Rect::spanning(from, cell)) {
+            let Some(area) = view.visible_cells().intersection(editor.grid.moment().rule.topology().area())
+            else {
+                return;
+            };
+            if view.zoom.texel_level() > 0
+                || !view.visible_cells().padded(1 << 14).encloses(Rect::spanning(from, cell))
+            {
                 return;
             }
-            let is_wanted = |cell: &Point| editor.grid.is_mid_generation() || editor.grid.pattern().is_alive(*cell) != *alive;
-            let cells: Vec<_> = line(from, cell).filter(|&cell| area.contains(cell)).filter(is_wanted).collect();
+            let is_wanted = |cell: &Point| {
+                editor.grid.is_mid_generation() || editor.grid.pattern().is_alive(*cell) != *alive
+            };
+            let cells: Vec<_> =
+                line(from, cell).filter(|&cell| area.contains(cell)).filter(is_wanted).collect();
             if !cells.is_empty() {
                 if !std::mem::replace(has_begun, true) {
                     editor.begin(if *alive { "drawing" } else { "erasing" });

@@ -38,7 +38,12 @@ impl Playback {
 
     pub(super) fn start(&mut self) {
         // The first step comes at once, however slow the speed.
-        *self = Self { is_running: true, part_of_step: 1.0 - self.speed.steps_per_second() / 60.0, speed: self.speed, ..default() };
+        *self = Self {
+            is_running: true,
+            part_of_step: 1.0 - self.speed.steps_per_second() / 60.0,
+            speed: self.speed,
+            ..default()
+        };
     }
 
     pub(super) fn stop(&mut self) {
@@ -55,7 +60,8 @@ impl Playback {
             let rate = self.speed.steps_per_second();
             self.part_of_step += time.as_secs_f64() * rate;
             // Steps are forgiven whole, so the generations shown stay multiples of the step.
-            let room = ((LONGEST_DEBT * rate).ceil() as u128).saturating_sub(self.owed.div_ceil(self.speed.step()));
+            let room =
+                ((LONGEST_DEBT * rate).ceil() as u128).saturating_sub(self.owed.div_ceil(self.speed.step()));
             self.owed += (self.part_of_step as u128).min(room) * self.speed.step();
             self.part_of_step = self.part_of_step.fract();
         }
@@ -74,10 +80,18 @@ impl Playback {
     }
 }
 
-fn control_time(action: On<Action>, mut editor: Editor, settings: Res<super::settings::Settings>, mut commands: Commands) {
-    let (speed, generation) = (editor.playback.speed, editor.playback.goal.unwrap_or(editor.grid.generation()));
+fn control_time(
+    action: On<Action>,
+    mut editor: Editor,
+    settings: Res<super::settings::Settings>,
+    mut commands: Commands,
+) {
+    let (speed, generation) =
+        (editor.playback.speed, editor.playback.goal.unwrap_or(editor.grid.generation()));
     match *action {
-        Action::StartOrStop if editor.playback.is_running || editor.playback.goal.is_some() => editor.playback.stop(),
+        Action::StartOrStop if editor.playback.is_running || editor.playback.goal.is_some() => {
+            editor.playback.stop()
+        }
         Action::StartOrStop => {
             editor.begin_run();
             editor.playback.start();
@@ -85,7 +99,11 @@ fn control_time(action: On<Action>, mut editor: Editor, settings: Res<super::set
         Action::Step | Action::Jump => {
             editor.begin_run();
             let generations = if *action == Action::Step { 1 } else { settings.jump };
-            let is_quick = |grid: &Grid| grid.lists.as_ref().is_some_and(|lists| lists.cost_of_next_generation() <= tick::Budget::LARGEST_GENERATION);
+            let is_quick = |grid: &Grid| {
+                grid.lists
+                    .as_ref()
+                    .is_some_and(|lists| lists.cost_of_next_generation() <= tick::Budget::LARGEST_GENERATION)
+            };
             if generations == 1 && editor.playback.goal.is_none() && is_quick(&editor.grid) {
                 editor.playback.stop();
                 commands.queue(|world: &mut World| {
@@ -115,7 +133,12 @@ fn control_time(action: On<Action>, mut editor: Editor, settings: Res<super::set
     }
 }
 
-fn measure_speed(time: Res<Time<Real>>, grid: Res<Grid>, mut playback: ResMut<Playback>, mut since: Local<Option<(Duration, u128)>>) {
+fn measure_speed(
+    time: Res<Time<Real>>,
+    grid: Res<Grid>,
+    mut playback: ResMut<Playback>,
+    mut since: Local<Option<(Duration, u128)>>,
+) {
     let now = (time.elapsed(), grid.generation());
     if !playback.is_running {
         *since = None;

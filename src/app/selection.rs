@@ -61,8 +61,12 @@ impl Selection {
     /// The selected cells of `pattern`, and the rest.
     pub(super) fn split(&self, pattern: &Pattern) -> Option<(Rect, Layers)> {
         let area = self.area?;
-        let by_area = || Layers { selected: pattern.inside(area), rest: pattern.outside(area), whole: pattern.clone() };
-        Some((area, self.layers.clone().filter(|layers| layers.whole.is_clone_of(pattern)).unwrap_or_else(by_area)))
+        let by_area =
+            || Layers { selected: pattern.inside(area), rest: pattern.outside(area), whole: pattern.clone() };
+        Some((
+            area,
+            self.layers.clone().filter(|layers| layers.whole.is_clone_of(pattern)).unwrap_or_else(by_area),
+        ))
     }
 
     /// Makes the selection's layers the cells on the grid.
@@ -75,13 +79,18 @@ impl Selection {
     }
 
     fn reworked(&self, action: Action, moment: &Moment, progress: &Progress) -> Result<Self, String> {
-        let Some((area, Layers { selected, rest, .. })) = self.split(&moment.pattern) else { return Ok(Self::default()) };
+        let Some((area, Layers { selected, rest, .. })) = self.split(&moment.pattern) else {
+            return Ok(Self::default());
+        };
         let (area, selected, rest) = match action {
             Action::Arrow(way) => (area.moved(way), selected.moved(way).ok_or(OUT_OF_REACH)?, rest),
-            Action::Turn(turn) => (turn.in_place(area), selected.turned(turn, area).ok_or(OUT_OF_REACH)?, rest),
+            Action::Turn(turn) => {
+                (turn.in_place(area), selected.turned(turn, area).ok_or(OUT_OF_REACH)?, rest)
+            }
             Action::Crop => (area, selected, Pattern::default()),
             Action::AdvanceSelection => {
-                let mut universe = Universe::new(selected, moment.rule, moment.generation, Options::default());
+                let mut universe =
+                    Universe::new(selected, moment.rule, moment.generation, Options::default());
                 universe.advance_with(1, progress).map_err(|stop| stop.to_string())?;
                 let selected = universe.into_pattern();
                 (selected.bounds().map_or(area, |bounds| bounds.union(area)), selected, rest)
@@ -94,7 +103,9 @@ impl Selection {
 
 /// Moves the selection as part of a change that has already begun.
 pub(super) fn drag_by(offset: Point, editor: &mut Editor) {
-    if let Ok(moved) = editor.selection.reworked(Action::Arrow(offset), editor.grid.moment(), &Progress::default()) {
+    if let Ok(moved) =
+        editor.selection.reworked(Action::Arrow(offset), editor.grid.moment(), &Progress::default())
+    {
         moved.apply(editor);
     }
 }

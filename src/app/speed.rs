@@ -57,7 +57,10 @@ impl Default for Speed {
 
 impl From<f64> for Speed {
     fn from(generations_per_second: f64) -> Self {
-        (0..Self::FLAT_OUT.0).map(Self).find(|speed| speed.generations_per_second() >= generations_per_second).unwrap_or(Self::FLAT_OUT)
+        (0..Self::FLAT_OUT.0)
+            .map(Self)
+            .find(|speed| speed.generations_per_second() >= generations_per_second)
+            .unwrap_or(Self::FLAT_OUT)
     }
 }
 

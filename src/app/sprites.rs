@@ -24,7 +24,10 @@ use crate::pattern::{Pattern, Point, Rect};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Sprites>().init_resource::<ClearColor>();
-    app.add_systems(Update, (apply_colours.run_if(resource_changed::<Settings>), update_sprites).chain().in_set(Stage::Draw));
+    app.add_systems(
+        Update,
+        (apply_colours.run_if(resource_changed::<Settings>), update_sprites).chain().in_set(Stage::Draw),
+    );
 }
 
 const CHUNK_LEVEL: u8 = 7;
@@ -74,15 +77,26 @@ struct Stagehand<'a, 'w, 's> {
     rewritten: u64,
 }
 
-fn apply_colours(settings: Res<Settings>, mut sprites: ResMut<Sprites>, mut clear: ResMut<ClearColor>, mut commands: Commands) {
+fn apply_colours(
+    settings: Res<Settings>,
+    mut sprites: ResMut<Sprites>,
+    mut clear: ResMut<ClearColor>,
+    mut commands: Commands,
+) {
     let Sprites { cells, ghost, .. } = &mut *sprites;
-    for (layer, palette) in [(cells, Palette::for_cells(&settings)), (ghost, Palette::for_ghost(settings.theme()))] {
+    for (layer, palette) in
+        [(cells, Palette::for_cells(&settings)), (ghost, Palette::for_ghost(settings.theme()))]
+    {
         if layer.palette.as_ref() != Some(&palette) {
             layer.keep_only(&mut commands, |_| false);
             layer.palette = Some(palette);
         }
     }
-    clear.0 = Color::srgb_u8(settings.theme().background.0[0], settings.theme().background.0[1], settings.theme().background.0[2]);
+    clear.0 = Color::srgb_u8(
+        settings.theme().background.0[0],
+        settings.theme().background.0[1],
+        settings.theme().background.0[2],
+    );
 }
 
 fn update_sprites(
@@ -100,9 +114,13 @@ fn update_sprites(
         sprites.cells.keep_only(&mut hand.commands, |_| false);
     }
     let elapsed = grid.generation().saturating_sub(before).min(FASTEST_FADE) as u8;
-    sprites.cells.show(&Scene { pattern: grid.pattern(), offset: Point::default(), elapsed, depth: 0.0 }, &mut hand);
+    sprites
+        .cells
+        .show(&Scene { pattern: grid.pattern(), offset: Point::default(), elapsed, depth: 0.0 }, &mut hand);
     match pointer.cell.and_then(|cell| ghost.over(cell)) {
-        Some((pattern, offset, _)) => sprites.ghost.show(&Scene { pattern, offset, elapsed: 0, depth: 1.0 }, &mut hand),
+        Some((pattern, offset, _)) => {
+            sprites.ghost.show(&Scene { pattern, offset, elapsed: 0, depth: 1.0 }, &mut hand)
+        }
         None => sprites.ghost.keep_only(&mut hand.commands, |_| false),
     }
     sprites.rewritten += hand.rewritten;
@@ -118,10 +136,13 @@ impl Layer {
     fn show(&mut self, scene: &Scene, hand: &mut Stagehand) {
         let texel_level = hand.view.zoom.texel_level();
         let level = texel_level + CHUNK_LEVEL;
-        let seen = hand.view.visible_cells().moved(Point::default() - scene.offset).intersection(Rect::UNIVERSE);
+        let seen =
+            hand.view.visible_cells().moved(Point::default() - scene.offset).intersection(Rect::UNIVERSE);
         let on_screen = seen.map(|cells| cells.coarsened(level));
         let is_same_scale = std::mem::replace(&mut self.texel_level, texel_level) == texel_level;
-        self.keep_only(&mut hand.commands, |at| is_same_scale && on_screen.is_some_and(|chunks| chunks.contains(at)));
+        self.keep_only(&mut hand.commands, |at| {
+            is_same_scale && on_screen.is_some_and(|chunks| chunks.contains(at))
+        });
         let Some(palette) = &self.palette else { return };
 
         for at in on_screen.into_iter().flat_map(Rect::points) {
@@ -146,7 +167,9 @@ impl Chunk {
         }
         let (_, handle) = self.sprite.get_or_insert_with(|| hand.spawn_sprite());
         // Touching an image uploads all of it again, so Bevy is told only if a texel really changes.
-        let Some(data) = hand.images.get_mut_untracked(&*handle).and_then(|image| image.data.as_mut()) else { return };
+        let Some(data) = hand.images.get_mut_untracked(&*handle).and_then(|image| image.data.as_mut()) else {
+            return;
+        };
         let (texels, mut rewritten) = (data.as_chunks_mut().0, 0);
         let mut paint = |at: usize, colour: Rgba| {
             texels[at] = colour;
@@ -158,7 +181,14 @@ impl Chunk {
         let glows = texel_level == 0 && palette.has_glow();
         for_each_change(&self.shown, &node, texel_level + CHUNK_LEVEL, texel_level, &mut |x, y, coverage| {
             let at = y * CHUNK_SIDE + x;
-            paint(at, if glows { self.glow.flip(at, coverage > 0, elapsed > 0, palette) } else { palette.shade(coverage) });
+            paint(
+                at,
+                if glows {
+                    self.glow.flip(at, coverage > 0, elapsed > 0, palette)
+                } else {
+                    palette.shade(coverage)
+                },
+            );
         });
         self.shown = node;
         if rewritten > 0 {
@@ -172,7 +202,13 @@ impl Stagehand<'_, '_, '_> {
     fn spawn_sprite(&mut self) -> (Entity, Handle<Image>) {
         let size = Extent3d { width: CHUNK_SIDE as u32, height: CHUNK_SIDE as u32, depth_or_array_layers: 1 };
         let blank = vec![0; CHUNK_SIDE * CHUNK_SIDE * size_of::<Rgba>()];
-        let image = Image::new(size, TextureDimension::D2, blank, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::all());
+        let image = Image::new(
+            size,
+            TextureDimension::D2,
+            blank,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::all(),
+        );
         let image = self.images.add(Image { sampler: ImageSampler::nearest(), ..image });
         (self.commands.spawn(Sprite::from_image(image.clone())).id(), image)
     }
@@ -181,7 +217,9 @@ impl Stagehand<'_, '_, '_> {
     fn place(&self, corner: Point, depth: f32) -> Transform {
         let pixels_per_texel = f32::from(self.view.zoom.pixels_per_texel());
         let middle = self.view.screen_from_cell(corner) + CHUNK_SIDE as f32 / 2.0 * pixels_per_texel;
-        let world = (middle - self.window.physical_size().as_vec2() / 2.0) * Vec2::new(1.0, -1.0) / self.window.scale_factor();
-        Transform::from_translation(world.extend(depth)).with_scale(Vec2::splat(pixels_per_texel / self.window.scale_factor()).extend(1.0))
+        let world = (middle - self.window.physical_size().as_vec2() / 2.0) * Vec2::new(1.0, -1.0)
+            / self.window.scale_factor();
+        Transform::from_translation(world.extend(depth))
+            .with_scale(Vec2::splat(pixels_per_texel / self.window.scale_factor()).extend(1.0))
     }
 }

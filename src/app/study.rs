@@ -13,7 +13,11 @@ use crate::engine::Moment;
 use crate::pattern::Rect;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Study>().add_observer(ask).add_observer(take_identity).add_observer(take_census).add_observer(show_finding);
+    app.init_resource::<Study>()
+        .add_observer(ask)
+        .add_observer(take_identity)
+        .add_observer(take_census)
+        .add_observer(show_finding);
     app.add_systems(Update, forget_findings.in_set(Stage::Record));
 }
 
@@ -46,7 +50,10 @@ impl Study {
     /// Where the marked objects are, if the grid is at the generation at which they were counted.
     pub(super) fn marked_places(&self, grid: &Grid) -> &[Rect] {
         let census = self.census.as_ref().filter(|census| census.moment.generation == grid.generation());
-        census.zip(self.marked).and_then(|(census, row)| census.species.get(row)).map_or(&[], |species| &species.places)
+        census
+            .zip(self.marked)
+            .and_then(|(census, row)| census.species.get(row))
+            .map_or(&[], |species| &species.places)
     }
 
     fn forget_unless(&mut self, edition: u64) {
@@ -70,14 +77,21 @@ fn ask(action: On<Action>, mut editor: Editor, mut tasks: Tasks) {
                 let is_selection = selected.is_some();
                 let moment = Moment { pattern: selected.unwrap_or(moment.pattern), ..moment };
                 let identity = identify(&moment, progress).map_err(|error| error.to_string())?;
-                Ok(Identified { identity, is_selection, place: moment.pattern.bounds().map(|area| (area, moment.generation)), edition })
+                Ok(Identified {
+                    identity,
+                    is_selection,
+                    place: moment.pattern.bounds().map(|area| (area, moment.generation)),
+                    edition,
+                })
             });
         }
         Action::TakeCensus => {
             editor.playback.stop();
             editor.begin_run();
             tasks.run("Waiting for it to settle", true, move |progress| {
-                census(&moment, progress).map(|census| Counted { census, edition }).map_err(|error| error.to_string())
+                census(&moment, progress)
+                    .map(|census| Counted { census, edition })
+                    .map_err(|error| error.to_string())
             });
         }
         _ => {}
@@ -98,7 +112,9 @@ fn take_census(counted: On<Counted>, mut editor: Editor, mut study: ResMut<Study
     (study.census, study.marked) = (Some(census.clone()), None);
     if census.settled {
         let first = census.moment.generation + 1 - census.populations.len() as u128;
-        (first..).zip(&census.populations).for_each(|(generation, &population)| editor.timeline.note_population(generation, population.into()));
+        (first..).zip(&census.populations).for_each(|(generation, &population)| {
+            editor.timeline.note_population(generation, population.into())
+        });
         editor.timeline.keep(&census.moment, census.moment.pattern.footprint().bytes);
         editor.go_to(census.moment.generation);
         view.fit_grid(&editor.grid);
@@ -107,7 +123,15 @@ fn take_census(counted: On<Counted>, mut editor: Editor, mut study: ResMut<Study
 
 fn show_finding(action: On<Action>, mut editor: Editor, mut study: ResMut<Study>, mut view: ResMut<View>) {
     match (*action, &study.identified, &study.census) {
-        (Action::FollowShip, Some(Identified { identity: Identity::Periodic { motion, .. }, place: Some((area, generation)), .. }), _) => {
+        (
+            Action::FollowShip,
+            Some(Identified {
+                identity: Identity::Periodic { motion, .. },
+                place: Some((area, generation)),
+                ..
+            }),
+            _,
+        ) => {
             let zoom = view.zoom;
             view.look_at(area.centre(), zoom);
             view.follow = Follow::Ship(*motion, *generation);
@@ -117,7 +141,10 @@ fn show_finding(action: On<Action>, mut editor: Editor, mut study: ResMut<Study>
         }
         (Action::ShowSpecies(row), _, Some(census)) => {
             editor.go_to(census.moment.generation);
-            let area = census.species.get(row).and_then(|species| species.places.iter().copied().reduce(Rect::union));
+            let area = census
+                .species
+                .get(row)
+                .and_then(|species| species.places.iter().copied().reduce(Rect::union));
             study.marked = Some(row).filter(|&row| study.marked != Some(row));
             if let Some(area) = area.filter(|_| study.marked.is_some()) {
                 view.follow = Follow::Nothing;

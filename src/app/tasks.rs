@@ -45,11 +45,19 @@ pub(super) struct Tasks<'w, 's> {
 impl Tasks<'_, '_> {
     /// Does `work`, on a thread of its own if it may be slow, and then triggers the event that it gives or
     /// shows its error. A task takes the place of any other with its label, unless they are saves.
-    pub(super) fn run<E>(&mut self, label: &'static str, may_be_slow: bool, work: impl FnOnce(&Progress) -> Result<E, String> + Send + 'static)
-    where
+    pub(super) fn run<E>(
+        &mut self,
+        label: &'static str,
+        may_be_slow: bool,
+        work: impl FnOnce(&Progress) -> Result<E, String> + Send + 'static,
+    ) where
         E: for<'a> Event<Trigger<'a>: Default>,
     {
-        self.running.0.iter().filter(|task| task.label == label && label != SAVING).for_each(|task| task.progress.cancel());
+        self.running
+            .0
+            .iter()
+            .filter(|task| task.label == label && label != SAVING)
+            .for_each(|task| task.progress.cancel());
         let progress = Progress::default();
         let watched = progress.clone();
         let run = move || -> Ending {
@@ -59,7 +67,12 @@ impl Tasks<'_, '_> {
             }
         };
         if may_be_slow {
-            self.running.0.push(Task { label, progress, began: Instant::now(), thread: std::thread::spawn(run) });
+            self.running.0.push(Task {
+                label,
+                progress,
+                began: Instant::now(),
+                thread: std::thread::spawn(run),
+            });
         } else {
             self.commands.queue(run());
         }

@@ -25,7 +25,10 @@ pub(super) fn plugin(app: &mut App) {
             .chain(),
     );
     app.add_schedule(generation);
-    app.insert_resource(Time::<Fixed>::from_hz(60.0)).init_resource::<Budget>().init_resource::<Tally>().init_resource::<OnlyPhase>();
+    app.insert_resource(Time::<Fixed>::from_hz(60.0))
+        .init_resource::<Budget>()
+        .init_resource::<Tally>()
+        .init_resource::<OnlyPhase>();
     app.add_systems(First, renew_budget).add_systems(FixedUpdate, tick);
 }
 
@@ -37,7 +40,13 @@ fn live(mut grid: ResMut<Grid>, mut tally: ResMut<Tally>) {
     let Some(lists) = &mut grid.lists else { return };
     let [could_live, could_die] = [List::CouldLive, List::CouldDie].map(|list| lists.members(list).len());
     lists.live();
-    *tally = Tally { generation: Some(lists.generation()), could_live, could_die, born: lists.members(List::Live).len(), died: 0 };
+    *tally = Tally {
+        generation: Some(lists.generation()),
+        could_live,
+        could_die,
+        born: lists.members(List::Live).len(),
+        died: 0,
+    };
 }
 
 fn die(mut grid: ResMut<Grid>, mut tally: ResMut<Tally>) {
@@ -72,7 +81,10 @@ pub(super) struct Tally {
 struct OnlyPhase(Option<Phase>);
 
 fn is_due(phase: Phase) -> impl Fn(Res<Grid>, Res<OnlyPhase>) -> bool {
-    move |grid, only| grid.lists.as_ref().is_some_and(|lists| lists.next_phase() == phase) && only.0.is_none_or(|only| only == phase)
+    move |grid, only| {
+        grid.lists.as_ref().is_some_and(|lists| lists.next_phase() == phase)
+            && only.0.is_none_or(|only| only == phase)
+    }
 }
 
 /// Bevy makes up for a slow frame with more ticks, which would snowball. So a frame's ticks share a budget.
@@ -116,7 +128,11 @@ fn tick(world: &mut World) {
     let mut done = 0;
     while done < owed && began.elapsed() < allowance {
         let mut grid = world.resource_mut::<Grid>();
-        let Some(lists) = grid.lists.as_mut().filter(|lists| lists.cost_of_next_generation() <= Budget::LARGEST_GENERATION) else { break };
+        let Some(lists) =
+            grid.lists.as_mut().filter(|lists| lists.cost_of_next_generation() <= Budget::LARGEST_GENERATION)
+        else {
+            break;
+        };
         if owed - done > 1 && lists.skip_if_still(owed - done) {
             done = owed;
         } else if run_phases(world, None) {

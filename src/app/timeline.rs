@@ -42,7 +42,12 @@ struct Checkpoint {
     is_edit: bool,
 }
 
-fn record_time(grid: Res<Grid>, time: Res<Time<Real>>, mut timeline: ResMut<Timeline>, mut last_kept: Local<Duration>) {
+fn record_time(
+    grid: Res<Grid>,
+    time: Res<Time<Real>>,
+    mut timeline: ResMut<Timeline>,
+    mut last_kept: Local<Duration>,
+) {
     timeline.note_population(grid.generation(), grid.pattern().population());
     if time.elapsed() >= *last_kept + CHECKPOINT_INTERVAL {
         timeline.keep(grid.moment(), grid.bytes());
@@ -72,7 +77,10 @@ impl Timeline {
 
     /// The generations at which the cells or the rule were changed.
     pub(super) fn edits(&self) -> impl DoubleEndedIterator<Item = u128> {
-        self.checkpoints[1..].iter().filter(|checkpoint| checkpoint.is_edit).map(|checkpoint| checkpoint.moment.generation)
+        self.checkpoints[1..]
+            .iter()
+            .filter(|checkpoint| checkpoint.is_edit)
+            .map(|checkpoint| checkpoint.moment.generation)
     }
 
     /// The best place from which to run to `generation`, counting the present as a checkpoint.
@@ -130,12 +138,18 @@ impl Timeline {
             let (spare_count, is_too_large) = (spare.clone().count(), self.bytes() > MOST_BYTES);
             // The gap that a checkpoint would leave matters less the further it is from the present.
             let worth = |at: usize| {
-                let generation_at = |at: usize| self.checkpoints.get(at).map_or(self.end, |kept| kept.moment.generation);
-                (generation_at(at + 1) - generation_at(at - 1)) as f64 / (generation_at(at).abs_diff(present) as f64 + 0.01)
+                let generation_at =
+                    |at: usize| self.checkpoints.get(at).map_or(self.end, |kept| kept.moment.generation);
+                (generation_at(at + 1) - generation_at(at - 1)) as f64
+                    / (generation_at(at).abs_diff(present) as f64 + 0.01)
             };
             match spare.min_by(|&a, &b| worth(a).total_cmp(&worth(b))) {
-                Some(at) if is_too_large || spare_count > MOST_SPARE_CHECKPOINTS => self.checkpoints.remove(at),
-                _ if self.checkpoints.len() > 2 && (is_too_large || self.checkpoints.len() - spare_count > MOST_EDITS) => {
+                Some(at) if is_too_large || spare_count > MOST_SPARE_CHECKPOINTS => {
+                    self.checkpoints.remove(at)
+                }
+                _ if self.checkpoints.len() > 2
+                    && (is_too_large || self.checkpoints.len() - spare_count > MOST_EDITS) =>
+                {
                     self.checkpoints[1].is_edit = true;
                     self.checkpoints.remove(0)
                 }
@@ -152,7 +166,8 @@ impl Timeline {
 
     /// An upper bound, since checkpoints share whatever hasn't changed.
     pub(super) fn bytes(&self) -> usize {
-        self.checkpoints.iter().map(|checkpoint| checkpoint.bytes + size_of::<Checkpoint>()).sum::<usize>() + size_of_val(self.samples())
+        self.checkpoints.iter().map(|checkpoint| checkpoint.bytes + size_of::<Checkpoint>()).sum::<usize>()
+            + size_of_val(self.samples())
     }
 
     /// What a copy adds to the original, at most.

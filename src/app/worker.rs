@@ -42,10 +42,18 @@ const MOST_LISTED_BYTES: u128 = 512 << 20;
 pub(super) struct Worker {
     jobs: Sender<Job>,
     pending: Option<Pending>,
+    journey: Option<Journey>,
     /// The edition, generation and cost for which lists were last asked while paused.
     asked_for_lists: Option<(u64, u128, usize)>,
     /// The engine that did the last job.
     pub(super) engine: Engine,
+}
+
+/// A goal or a step, which may take many jobs.
+struct Journey {
+    from: u128,
+    to: u128,
+    began: Instant,
 }
 
 struct Job {
@@ -94,16 +102,22 @@ impl Worker {
     fn spawn() -> Self {
         let (jobs, inbox) = mpsc::channel();
         std::thread::spawn(move || work(inbox));
-        Self { jobs, pending: None, asked_for_lists: None, engine: Engine::Tiles }
+        Self { jobs, pending: None, journey: None, asked_for_lists: None, engine: Engine::Tiles }
     }
 
     pub(super) fn is_busy(&self) -> bool {
         self.pending.is_some()
     }
 
-    /// Whether the job in hand is a step that is taking long enough to be worth mentioning.
-    pub(super) fn is_on_long_step(&self) -> bool {
-        self.pending.as_ref().is_some_and(|job| job.purpose != Purpose::MakeLists && job.began.elapsed() > Duration::from_millis(600))
+    /// If the worker has been on its way to some generation for long enough to be worth mentioning: which,
+    /// and what part of the way it has come.
+    pub(super) fn long_journey(&self, generation: u128) -> Option<(u128, f64)> {
+        let journey =
+            self.journey.as_ref().filter(|journey| journey.began.elapsed() > Duration::from_millis(600))?;
+        let (done, left) =
+            (generation.saturating_sub(journey.from) as f64, journey.to.saturating_sub(generation) as f64);
+        let in_hand = self.pending.as_ref()?.progress.fraction() * left;
+        Some((journey.to, (done + in_hand) / (done + left).max(1.0)))
     }
 }
 
@@ -128,11 +142,13 @@ fn take_outcome(
     let Some(pending) = worker.pending.take() else { return };
     let is_wanted = match (pending.purpose, purpose(&playback, chosen_engine(&settings, &lens))) {
         // While the timeline is being dragged, a generation near the pointer is better than none.
-        (Purpose::Reach(old), Purpose::Reach(new)) => old == new || pending.began.elapsed() < Duration::from_millis(300),
+        (Purpose::Reach(old), Purpose::Reach(new)) => {
+            old == new || pending.began.elapsed() < Duration::from_millis(300)
+        }
         (old, new) => old == new,
     };
     if !is_wanted || pending.grid != (grid.edition(), grid.generation()) || grid.is_mid_generation() {
-        worker.asked_for_lists = None;
+        (worker.asked_for_lists, worker.journey) = (None, None);
         return;
     }
     let reply = pending.reply.lock().map(|reply| reply.try_recv()).ok();
@@ -142,7 +158,8 @@ fn take_outcome(
         _ => {
             *worker = Worker::spawn();
             playback.stop();
-            return notices.error("The engine failed, which is a bug. The cells are as they were before that step.");
+            return notices
+                .error("The engine failed, which is a bug. The cells are as they were before that step.");
         }
     };
     playback.pay(outcome.moment.generation.saturating_sub(grid.generation()));
@@ -159,7 +176,13 @@ fn take_outcome(
     }
 }
 
-fn give_up_lists(mut grid: ResMut<Grid>, mut budget: ResMut<Budget>, playback: Res<Playback>, settings: Res<Settings>, lens: Res<Lens>) {
+fn give_up_lists(
+    mut grid: ResMut<Grid>,
+    mut budget: ResMut<Budget>,
+    playback: Res<Playback>,
+    settings: Res<Settings>,
+    lens: Res<Lens>,
+) {
     let Some(lists) = &grid.lists else { return };
     let is_too_large = playback.is_running() && lists.cost_of_next_generation() > Budget::LARGEST_GENERATION;
     let must_go = match chosen_engine(&settings, &lens) {
@@ -183,7 +206,7 @@ fn give_job(
     if let Some(goal) = playback.goal
         && let Some(moment) = timeline.at(goal, grid.moment())
     {
-        playback.goal = None;
+        (playback.goal, worker.journey) = (None, None);
         if moment.generation != grid.generation() || grid.is_mid_generation() {
             let moment = moment.clone();
             grid.return_to(moment);
@@ -217,21 +240,39 @@ fn give_job(
         }
     };
     let is_flat_out = matches!(purpose, Purpose::Run(Speed::FLAT_OUT, _));
+    let to = start.generation.saturating_add(generations);
+    if generations == 0 || is_flat_out {
+        worker.journey = None;
+    } else if worker.journey.as_ref().is_none_or(|journey| journey.to != to) {
+        worker.journey = Some(Journey { from: start.generation, to, began: Instant::now() });
+    }
     let patience = Duration::from_millis(if is_flat_out { 30 } else { 250 });
     // The lens wants the lists to look at, but has no need of them on the way.
     let engine = if matches!(purpose, Purpose::Reach(_)) { settings.engine } else { chosen };
     let (progress, (reply, inbox)) = (Progress::default(), mpsc::channel());
-    let job = Job { start: start.clone(), generations, engine, patience, lists_within, progress: progress.clone(), reply };
+    let job = Job {
+        start: start.clone(),
+        generations,
+        engine,
+        patience,
+        lists_within,
+        progress: progress.clone(),
+        reply,
+    };
     // If the thread has gone, so has the reply's sender, and `take_outcome` will notice.
     let _ = worker.jobs.send(job);
     let grid = (grid.edition(), grid.generation());
-    worker.pending = Some(Pending { purpose, grid, began: Instant::now(), progress, reply: Mutex::new(inbox) });
+    worker.pending =
+        Some(Pending { purpose, grid, began: Instant::now(), progress, reply: Mutex::new(inbox) });
 }
 
 /// The worker thread. It keeps its universe between jobs, and with it all that HashLife has learnt.
 fn work(jobs: Receiver<Job>) {
     // One core is left for the window.
-    let threads = std::thread::available_parallelism().ok().and_then(|cores| NonZeroUsize::new(cores.get() - 1)).or(NonZeroUsize::new(1));
+    let threads = std::thread::available_parallelism()
+        .ok()
+        .and_then(|cores| NonZeroUsize::new(cores.get() - 1))
+        .or(NonZeroUsize::new(1));
     let mut universe = Universe::at(Moment::default(), Options { threads, ..default() });
     let mut held = Some(Moment::default());
     let (mut snapshot_time, mut next_lists) = (Duration::ZERO, Instant::now());
@@ -253,14 +294,18 @@ fn work(jobs: Receiver<Job>) {
         }
 
         let size = moment.pattern.footprint();
-        let fits = moment.pattern.population() <= MOST_LISTED_CELLS && Lists::memory_for(size.leaves) <= MOST_LISTED_BYTES;
+        let fits = moment.pattern.population() <= MOST_LISTED_CELLS
+            && Lists::memory_for(size.leaves) <= MOST_LISTED_BYTES;
         let began = Instant::now();
-        let lists = job.lists_within.filter(|_| fits && (job.generations == 0 || began >= next_lists)).and_then(|within| {
-            let lists = Lists::new(&moment);
-            // Finding out that the lists are still too slow should take a small part of the time.
-            next_lists = Instant::now() + 30 * began.elapsed();
-            (lists.cost_of_next_generation() <= within).then_some(lists)
-        });
+        let lists = job
+            .lists_within
+            .filter(|_| fits && (job.generations == 0 || began >= next_lists))
+            .and_then(|within| {
+                let lists = Lists::new(&moment);
+                // Finding out that the lists are still too slow should take a small part of the time.
+                next_lists = Instant::now() + 30 * began.elapsed();
+                (lists.cost_of_next_generation() <= within).then_some(lists)
+            });
         let _ = job.reply.send(Outcome { moment, bytes: size.bytes, lists, engine: universe.engine(), stop });
     }
 }

@@ -11,7 +11,9 @@ use crate::analysis::census;
 
 /// Run a pattern until it settles, and count the objects that are left
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  vivify census r-pentomino\n  vivify census soup.rle --rule HighLife --json")]
+#[command(
+    after_help = "Examples:\n  vivify census r-pentomino\n  vivify census soup.rle --rule HighLife --json"
+)]
 pub(super) struct Arguments {
     #[command(flatten)]
     source: Source,
@@ -37,7 +39,11 @@ struct Row<'a> {
 pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let moment = arguments.source.load()?.moment();
     let census = watch("Waiting for it to settle", |progress| census(&moment, progress))?;
-    let rows = census.species.iter().map(|species| Row { apgcode: &species.apgcode, name: species.name, count: species.places.len() });
+    let rows = census.species.iter().map(|species| Row {
+        apgcode: &species.apgcode,
+        name: species.name,
+        count: species.places.len(),
+    });
     if arguments.json {
         let generation = census.moment.generation.to_string();
         return print_json(&Answer { settled: census.settled, generation, objects: rows.collect() }, out);

@@ -49,7 +49,11 @@ impl<'a> Row<'a> {
 
 pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let search = arguments.search.join(" ");
-    let rows: Vec<_> = library::entries().iter().filter(|entry| library::mentions(&entry.document, &search)).map(Row::of).collect();
+    let rows: Vec<_> = library::entries()
+        .iter()
+        .filter(|entry| library::mentions(&entry.document, &search))
+        .map(Row::of)
+        .collect();
     if arguments.json {
         return print_json(&rows, out);
     }

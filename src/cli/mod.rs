@@ -49,8 +49,12 @@ enum Command {
     Render(render::Arguments),
     List(list::Arguments),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  vivify completions bash > ~/.local/share/bash-completion/completions/vivify")]
-    Completions { shell: clap_complete::Shell },
+    #[command(
+        after_help = "Example:\n  vivify completions bash > ~/.local/share/bash-completion/completions/vivify"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the `vivify` program on this process's arguments.
@@ -74,7 +78,13 @@ pub fn main() -> ExitCode {
     match outcome.and_then(|()| Ok(flushed?)) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has all that it wants, as `head` does.
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             say("error", &error.to_string());
             ExitCode::FAILURE

@@ -69,7 +69,9 @@ fn parse_step(text: &str) -> Result<u64, String> {
 
 fn parse_area(text: &str) -> Result<Rect, &'static str> {
     let area = match text.split(',').map(|number| number.trim().parse::<i64>()).collect::<Vec<_>>()[..] {
-        [Ok(x), Ok(y), Ok(width @ 1..), Ok(height @ 1..)] => Rect::sized(Point::new(x, y), width as u64, height as u64),
+        [Ok(x), Ok(y), Ok(width @ 1..), Ok(height @ 1..)] => {
+            Rect::sized(Point::new(x, y), width as u64, height as u64)
+        }
         _ => return Err("an area is four whole numbers, such as -10,-10,20,20"),
     };
     area.intersection(Rect::UNIVERSE).ok_or("the area is more than 2^62 from the origin")

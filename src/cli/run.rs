@@ -55,7 +55,8 @@ pub(super) struct Arguments {
 }
 
 fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    let named = |name: String| Engine::ALL.into_iter().find(|engine| engine.name() == name).unwrap_or_default();
+    let named =
+        |name: String| Engine::ALL.into_iter().find(|engine| engine.name() == name).unwrap_or_default();
     PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(named)
 }
 
@@ -89,7 +90,8 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
     }
     let max_memory = arguments.max_memory.map(|mebibytes| mebibytes.get().saturating_mul(1 << 20));
     let options = Options { engine: arguments.engine, threads: arguments.threads, max_memory };
-    let mut universe = Universe::new(std::mem::take(&mut document.pattern), document.rule, document.generation, options);
+    let mut universe =
+        Universe::new(std::mem::take(&mut document.pattern), document.rule, document.generation, options);
     let outcome = watch("Running", |progress| universe.advance_with(arguments.generations, progress));
     let engine = universe.engine();
     (document.generation, document.pattern) = (universe.generation(), universe.into_pattern());
@@ -100,28 +102,59 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
     let reported = report(&document, engine, &arguments, out);
     outcome.map_err(|stop| {
         let advice = if stop == Stop::OutOfMemory { " (see --max-memory)" } else { "" };
-        let saved = arguments.output.map_or_else(String::new, |path| format!(", which is saved in {}", path.display()));
+        let saved = arguments
+            .output
+            .map_or_else(String::new, |path| format!(", which is saved in {}", path.display()));
         anyhow!("{stop}{advice}; stopped at generation {}{saved}", grouped(document.generation))
     })?;
     reported
 }
 
-fn report(document: &Document, engine: Engine, arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
-    let (generation, population, bounds) = (document.generation, document.pattern.population(), document.pattern.bounds());
+fn report(
+    document: &Document,
+    engine: Engine,
+    arguments: &Arguments,
+    out: &mut dyn Write,
+) -> anyhow::Result<()> {
+    let (generation, population, bounds) =
+        (document.generation, document.pattern.population(), document.pattern.bounds());
     if arguments.print {
         if let Some(bounds) = bounds.filter(|bounds| bounds.area() > LARGEST_PRINT) {
-            bail!("{} × {} cells are too many to print; the limit is 100 million", grouped(bounds.width()), grouped(bounds.height()));
+            bail!(
+                "{} × {} cells are too many to print; the limit is 100 million",
+                grouped(bounds.width()),
+                grouped(bounds.height())
+            );
         }
         formats::draw(&document.pattern, out)?;
     }
     if arguments.json {
-        let bounds = bounds.map(|area| Bounds { x: area.left, y: area.top, width: area.width(), height: area.height() });
-        let (generation, population, rule) = (generation.to_string(), population.to_string(), document.rule.to_string());
+        let bounds = bounds.map(|area| Bounds {
+            x: area.left,
+            y: area.top,
+            width: area.width(),
+            height: area.height(),
+        });
+        let (generation, population, rule) =
+            (generation.to_string(), population.to_string(), document.rule.to_string());
         print_json(&Summary { generation, population, rule, engine, bounds }, out)?;
     } else if !arguments.print {
-        writeln!(out, "generation  {}\npopulation  {}\nrule        {}", grouped(generation), grouped(population), document.rule)?;
+        writeln!(
+            out,
+            "generation  {}\npopulation  {}\nrule        {}",
+            grouped(generation),
+            grouped(population),
+            document.rule
+        )?;
         if let Some(area) = bounds {
-            writeln!(out, "bounds      {} × {} from ({}, {})", grouped(area.width()), grouped(area.height()), area.left, area.top)?;
+            writeln!(
+                out,
+                "bounds      {} × {} from ({}, {})",
+                grouped(area.width()),
+                grouped(area.height()),
+                area.left,
+                area.top
+            )?;
         }
         writeln!(out, "engine      {engine}")?;
     }

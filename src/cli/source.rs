@@ -33,10 +33,14 @@ impl Source {
 
     /// The pattern, and its file if it has one.
     pub(super) fn open(&self) -> anyhow::Result<(Loaded, Option<PathBuf>)> {
-        let reader = Reader { rule: self.rule.as_deref().map(str::parse::<Rule>).transpose()?, ..Reader::default() };
+        let reader =
+            Reader { rule: self.rule.as_deref().map(str::parse::<Rule>).transpose()?, ..Reader::default() };
         let name = self.pattern.to_string_lossy();
         if name == "-" {
-            return Ok((reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?, None));
+            return Ok((
+                reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?,
+                None,
+            ));
         }
         let is_file = self.pattern.exists() && !self.pattern.is_dir();
         if !is_file && apgcode::is_in(&name) {
@@ -47,7 +51,9 @@ impl Source {
                 return Ok((loaded, None));
             }
             if !self.pattern.exists() {
-                let advice = match library::suggestions(self.pattern.file_stem().and_then(|stem| stem.to_str()).unwrap_or(&name)) {
+                let advice = match library::suggestions(
+                    self.pattern.file_stem().and_then(|stem| stem.to_str()).unwrap_or(&name),
+                ) {
                     names if names.is_empty() => "`vivify list` shows the built-in ones".to_owned(),
                     names => format!("did you mean {}?", names.join(" or ")),
                 };

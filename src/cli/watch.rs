@@ -15,7 +15,9 @@ pub(super) fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -
     let progress = Progress::default();
     let interrupted = progress.clone();
     // Without a handler, Ctrl+C simply ends the program, as a second one does here.
-    let _ = ctrlc::set_handler(move || if interrupted.is_cancelled() { std::process::exit(130) } else { interrupted.cancel() });
+    let _ = ctrlc::set_handler(move || {
+        if interrupted.is_cancelled() { std::process::exit(130) } else { interrupted.cancel() }
+    });
     if !io::stderr().is_terminal() {
         return work(&progress);
     }
@@ -23,10 +25,13 @@ pub(super) fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -
     std::thread::scope(|scope| {
         let progress = &progress;
         scope.spawn(move || {
-            let is_still_working = |wait| finished.recv_timeout(Duration::from_millis(wait)) == Err(RecvTimeoutError::Timeout);
+            let is_still_working =
+                |wait| finished.recv_timeout(Duration::from_millis(wait)) == Err(RecvTimeoutError::Timeout);
             if is_still_working(400) {
                 let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
-                let bar = ProgressBar::new(STEPS).with_message(label).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+                let bar = ProgressBar::new(STEPS)
+                    .with_message(label)
+                    .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
                 while is_still_working(100) {
                     bar.set_position((progress.fraction() * STEPS as f64) as u64);
                 }

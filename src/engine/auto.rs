@@ -99,7 +99,8 @@ impl Auto {
         self.tile_cost = turn.time / turn.generations;
         let now = tiles.activity();
         let is_cooling = self.last_activity.replace(now).is_none_or(|before| {
-            (now.awake as f64) < 0.97 * before.awake as f64 || (now.population as f64) < 0.97 * before.population as f64
+            (now.awake as f64) < 0.97 * before.awake as f64
+                || (now.population as f64) < 0.97 * before.population as f64
         });
         let time_left = self.earlier_runs.max((run.target - state.generation()) as f64 * self.tile_cost);
         let stake = (time_left / 16.0).min((time_left * self.time_on_tiles).sqrt() / 12.0);

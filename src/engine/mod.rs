@@ -104,13 +104,16 @@ pub(crate) struct Moment {
 impl Moment {
     /// Leaves out any cells that are off the rule's grid.
     pub(crate) fn new(pattern: Pattern, rule: Rule, generation: u128) -> Self {
-        let pattern = if rule.topology().is_plane() { pattern } else { pattern.inside(rule.topology().area()) };
+        let pattern =
+            if rule.topology().is_plane() { pattern } else { pattern.inside(rule.topology().area()) };
         Self { pattern, rule, generation }
     }
 
     /// A check that costs nothing, and may miss equal moments.
     pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
-        self.pattern.is_clone_of(&other.pattern) && self.generation == other.generation && self.rule == other.rule
+        self.pattern.is_clone_of(&other.pattern)
+            && self.generation == other.generation
+            && self.rule == other.rule
     }
 }
 

@@ -26,7 +26,13 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(start: u128, target: u128, max_memory: usize, threads: &'a Threads, progress: &'a Progress) -> Self {
+    pub(super) fn new(
+        start: u128,
+        target: u128,
+        max_memory: usize,
+        threads: &'a Threads,
+        progress: &'a Progress,
+    ) -> Self {
         Self { start, target, max_memory, threads, deadline: None, pause_at: None, progress, work: 0 }
     }
 
@@ -72,7 +78,8 @@ pub(super) struct Threads {
 impl Threads {
     /// More threads than cores could only slow each other down.
     pub(super) fn new(wanted: Option<NonZeroUsize>) -> Self {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         Self::exactly(wanted.map_or(*CORES, |wanted| wanted.get().min(*CORES)))
     }
 

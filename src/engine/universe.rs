@@ -55,7 +55,12 @@ impl Universe {
     }
 
     /// Also returns early, at a whole generation soon after `pause_at`.
-    pub(crate) fn advance_until(&mut self, generations: u128, progress: &Progress, pause_at: Option<Instant>) -> Result<(), Stop> {
+    pub(crate) fn advance_until(
+        &mut self,
+        generations: u128,
+        progress: &Progress,
+        pause_at: Option<Instant>,
+    ) -> Result<(), Stop> {
         if generations == 0 {
             return Ok(());
         }
@@ -177,7 +182,10 @@ impl State {
 
     fn take(&mut self) -> Moment {
         let generation = self.generation();
-        let pattern = match std::mem::replace(&mut self.holder, Holder::Nobody { pattern: Pattern::default(), generation }) {
+        let pattern = match std::mem::replace(
+            &mut self.holder,
+            Holder::Nobody { pattern: Pattern::default(), generation },
+        ) {
             Holder::Nobody { pattern, .. } => pattern,
             Holder::Lists(engine) => engine.into_pattern(),
             Holder::Tiles(engine) => engine.into_pattern(),
@@ -192,14 +200,18 @@ impl State {
             return Ok(());
         }
         let moment = self.take();
-        let fits = |memory_for: fn(u128) -> u128| memory_for(moment.pattern.footprint().leaves) <= max_memory as u128;
+        let fits = |memory_for: fn(u128) -> u128| {
+            memory_for(moment.pattern.footprint().leaves) <= max_memory as u128
+        };
         let holder = match engine {
             Engine::Lists if fits(Lists::memory_for) => Ok(Holder::Lists(Box::new(Lists::new(&moment)))),
             Engine::Tiles if fits(Tiles::memory_for) => {
                 self.holder = Holder::Tiles(Box::new(Tiles::new(moment, self.simd)));
                 return Ok(());
             }
-            Engine::HashLife => HashLife::new(&moment, self.simd, max_memory).map(Box::new).map(Holder::HashLife),
+            Engine::HashLife => {
+                HashLife::new(&moment, self.simd, max_memory).map(Box::new).map(Holder::HashLife)
+            }
             _ => Err(Stop::OutOfMemory),
         };
         self.holder = Holder::Nobody { pattern: moment.pattern, generation: moment.generation };

@@ -19,7 +19,8 @@ fn split(code: &str) -> Option<(char, &str, &str)> {
 
 /// Whether a word is an apgcode, or the address of an object's page on Catagolue.
 pub(crate) fn is_in(word: &str) -> bool {
-    word.split('/').next().and_then(split).is_some() || word.split_once("/object/").is_some_and(|(_, code)| split(code).is_some())
+    word.split('/').next().and_then(split).is_some()
+        || word.split_once("/object/").is_some_and(|(_, code)| split(code).is_some())
 }
 
 pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
@@ -30,17 +31,25 @@ pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
     }
     let invalid = |why: &str| ReadError::new(format!("“{}” is not an apgcode: {why}", excerpt(code)));
     let (kind, number, drawing) = split(code).ok_or_else(|| invalid("it has no prefix such as xs4_"))?;
-    let mut values = drawing.bytes().map(|c| DIGITS.iter().position(|&digit| digit == c).map(|value| value as i64));
+    let mut values =
+        drawing.bytes().map(|c| DIGITS.iter().position(|&digit| digit == c).map(|value| value as i64));
     let (mut at, mut population) = (Point::default(), 0);
     while let Some(value) = values.next() {
         match value.ok_or_else(|| invalid("only digits and small letters may follow the first “_”"))? {
             32 => at.x += 2,
             33 => at.x += 3,
-            34 => at.x += 4 + values.next().flatten().ok_or_else(|| invalid("a “y” needs a digit or letter after it"))?,
+            34 => {
+                at.x += 4 + values
+                    .next()
+                    .flatten()
+                    .ok_or_else(|| invalid("a “y” needs a digit or letter after it"))?
+            }
             35 => at = Point::new(0, at.y + 5),
             column => {
                 for y in 0..5 {
-                    draft.add_cells(at + Point::new(0, y), (column >> y & 1) as u64).map_err(ReadError::new)?;
+                    draft
+                        .add_cells(at + Point::new(0, y), (column >> y & 1) as u64)
+                        .map_err(ReadError::new)?;
                 }
                 at.x += 1;
                 population += column.count_ones();
@@ -51,7 +60,9 @@ pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
         return Err(invalid("nothing follows the “_”"));
     }
     if kind == 's' && number.parse() != Ok(population) {
-        draft.warn(format!("The code says that it has {number} cells but draws {population}, so it may be mistyped."));
+        draft.warn(format!(
+            "The code says that it has {number} cells but draws {population}, so it may be mistyped."
+        ));
     }
     draft.document.name = Some(code.to_owned());
     draft.floating = Some((0, 0));
@@ -61,7 +72,8 @@ pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
 /// The drawing of these cells as they lie, without a prefix.
 pub(crate) fn draw(cells: &[Point]) -> String {
     let Some(bounds) = Rect::around(cells.iter().copied()) else { return "0".into() };
-    let place = |cell: &Point| ((cell.y - bounds.top) / 5, cell.x - bounds.left, 1 << ((cell.y - bounds.top) % 5));
+    let place =
+        |cell: &Point| ((cell.y - bounds.top) / 5, cell.x - bounds.left, 1 << ((cell.y - bounds.top) % 5));
     let mut places: Vec<(i64, i64, usize)> = cells.iter().map(place).collect();
     places.sort_unstable();
     let mut text = String::new();

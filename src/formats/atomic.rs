@@ -22,7 +22,8 @@ pub(crate) fn write_atomically(
             return Err(io::Error::other("it is read-only, or not an ordinary file"));
         }
         let folder = folder_of(&path);
-        let file = tempfile::Builder::new().prefix(".vivify-").make_in(folder, |path| File::create_new(path))?;
+        let file =
+            tempfile::Builder::new().prefix(".vivify-").make_in(folder, |path| File::create_new(path))?;
         let mut out = BufWriter::with_capacity(1 << 16, Cancellable { file: file.as_file(), progress });
         write(&mut out)?;
         out.flush()?;
@@ -39,7 +40,9 @@ pub(crate) fn write_atomically(
 
 /// Fails early, before long work, if a file can't be made where `path` is.
 pub(crate) fn check_folder(path: &Path) -> Result<(), WriteError> {
-    tempfile::tempfile_in(folder_of(path)).map(drop).map_err(|error| WriteError::about(path, describe(&error)))
+    tempfile::tempfile_in(folder_of(path))
+        .map(drop)
+        .map_err(|error| WriteError::about(path, describe(&error)))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -53,7 +56,11 @@ struct Cancellable<'a> {
 
 impl Write for Cancellable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.progress.is_cancelled() { Err(io::Error::other("it was cancelled")) } else { self.file.write(bytes) }
+        if self.progress.is_cancelled() {
+            Err(io::Error::other("it was cancelled"))
+        } else {
+            self.file.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

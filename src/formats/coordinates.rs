@@ -22,10 +22,11 @@ const ROW_THEN_COLUMN: Columns = Columns { y: 0, x: 1, count: 2 };
 /// A line's fields, without quotes, brackets, a trailing comment or empty fields at the end.
 fn fields(text: &str) -> Vec<&str> {
     let text = text.split('#').next().unwrap_or_default();
-    let mut fields: Vec<_> = match [';', '\t', ',', '|'].into_iter().find(|&separator| text.trim().contains(separator)) {
-        Some(separator) => text.split(separator).collect(),
-        None => text.split_whitespace().collect(),
-    };
+    let mut fields: Vec<_> =
+        match [';', '\t', ',', '|'].into_iter().find(|&separator| text.trim().contains(separator)) {
+            Some(separator) => text.split(separator).collect(),
+            None => text.split_whitespace().collect(),
+        };
     let is_wrapping = |c: char| c.is_whitespace() || "\"'“”‘’()[]{}".contains(c);
     fields.iter_mut().for_each(|field| *field = field.trim_matches(is_wrapping));
     while fields.pop_if(|field| field.is_empty()).is_some() {}
@@ -39,7 +40,10 @@ fn parse_number(field: &str) -> Option<i128> {
     let field = field.replace(['−', '–'], "-");
     // Spreadsheets and numerical libraries write 5 as 5.0, 5,00 or 5.0e+00. But 5.000 may be five thousand.
     let (whole, zeros) = field.split_once(['.', ',']).unwrap_or((&field, ""));
-    if zeros.bytes().all(|digit| digit == b'0') && zeros.len() != 3 && let Ok(number) = whole.parse() {
+    if zeros.bytes().all(|digit| digit == b'0')
+        && zeros.len() != 3
+        && let Ok(number) = whole.parse()
+    {
         return Some(number);
     }
     let number: f64 = field.parse().ok().filter(|_| field.contains(['e', 'E']))?;
@@ -52,10 +56,15 @@ pub(super) fn starts_like_a_number(text: &str) -> bool {
 
 fn parse_heading(text: &str) -> Option<Columns> {
     let names = fields(text.trim_start_matches('#'));
-    let find = |wanted: &[&str]| names.iter().position(|name| wanted.iter().any(|word| name.eq_ignore_ascii_case(word)));
+    let find = |wanted: &[&str]| {
+        names.iter().position(|name| wanted.iter().any(|word| name.eq_ignore_ascii_case(word)))
+    };
     let (x, y) = (find(&["x", "col", "cols", "column", "columns", "c"])?, find(&["y", "row", "rows", "r"])?);
     // A sentence may mention rows and columns too.
-    let is_table = names.len() == 2 || !text.starts_with('#') && names.iter().all(|name| !name.contains(' ')) && text.contains([',', ';', '\t', '|']);
+    let is_table = names.len() == 2
+        || !text.starts_with('#')
+            && names.iter().all(|name| !name.contains(' '))
+            && text.contains([',', ';', '\t', '|']);
     is_table.then_some(Columns { x, y, count: names.len() })
 }
 
@@ -67,12 +76,14 @@ fn parse_size(text: &str) -> Option<Vec<&str>> {
 
 /// Whether a line belongs in a coordinate list.
 pub(super) fn is_entry(text: &str) -> bool {
-    let is_pair = matches!(fields(text)[..], [a, b] if parse_number(a).is_some() && parse_number(b).is_some());
+    let is_pair =
+        matches!(fields(text)[..], [a, b] if parse_number(a).is_some() && parse_number(b).is_some());
     is_pair || is_heading(text)
 }
 
 pub(super) fn is_heading(text: &str) -> bool {
-    parse_heading(text).is_some() || parse_size(text).is_some_and(|words| words.first().is_some_and(|word| starts_like_a_number(word)))
+    parse_heading(text).is_some()
+        || parse_size(text).is_some_and(|words| words.first().is_some_and(|word| starts_like_a_number(word)))
 }
 
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
@@ -82,7 +93,11 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
     while let Some(line) = lines.next_line()? {
         let text = line.text();
         let fields = fields(&line.raw);
-        if starts_like_a_number(text) || heading.is_some_and(|columns: Columns| columns.count > 2 && fields.len() > 1 && parse_heading(text).is_none()) {
+        if starts_like_a_number(text)
+            || heading.is_some_and(|columns: Columns| {
+                columns.count > 2 && fields.len() > 1 && parse_heading(text).is_none()
+            })
+        {
             draft.meet_cells()?;
             if !std::mem::replace(&mut has_cells, true) && heading.is_none() {
                 draft.warn("There is no heading such as “x,y” or “row,col”, so each line was read as row, then column.");
@@ -122,15 +137,25 @@ fn parse_grid(words: &[&str], has_cells: bool) -> Result<Topology, String> {
     }
 }
 
-fn read_cell(line: &Line, fields: &[&str], columns: Columns, grid: Option<Topology>, draft: &mut Draft) -> Result<(), ReadError> {
+fn read_cell(
+    line: &Line,
+    fields: &[&str],
+    columns: Columns,
+    grid: Option<Topology>,
+    draft: &mut Draft,
+) -> Result<(), ReadError> {
     let coordinate = |at: usize| {
-        let number = fields.get(at).filter(|_| fields.len() <= columns.count).and_then(|field| parse_number(field));
+        let number =
+            fields.get(at).filter(|_| fields.len() <= columns.count).and_then(|field| parse_number(field));
         i64::try_from(number.ok_or_else(|| not_a_pair(line))?).map_err(|_| line.error(out_of_reach()))
     };
     let listed = Point::new(coordinate(columns.x)?, coordinate(columns.y)?);
     let cell = listed + grid.map_or_else(Point::default, origin_of);
     if grid.is_some_and(|grid| !grid.area().contains(cell)) {
-        draft.warn(format!("Line {}: row {}, column {} is outside the grid, and was dropped.", line.number, listed.y, listed.x));
+        draft.warn(format!(
+            "Line {}: row {}, column {} is outside the grid, and was dropped.",
+            line.number, listed.y, listed.x
+        ));
         return Ok(());
     }
     draft.add_cells(cell, 1).map_err(|cause| line.error(cause))
@@ -143,7 +168,8 @@ fn origin_of(grid: Topology) -> Point {
 
 /// The rule's grid, if a `size` line can describe it.
 pub(super) fn walled_grid(rule: &Rule) -> Option<Topology> {
-    Some(rule.topology()).filter(|grid| grid.edges() == Edges::Walls && grid.size().0 != 0 && grid.size().1 != 0)
+    Some(rule.topology())
+        .filter(|grid| grid.edges() == Edges::Walls && grid.size().0 != 0 && grid.size().1 != 0)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
@@ -157,6 +183,11 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
 }
 
 /// Calls `write` for each live cell, in reading order.
-pub(super) fn write_cells(pattern: &Pattern, mut write: impl FnMut(Point) -> io::Result<()>) -> io::Result<()> {
-    pattern.try_for_each_run(|start, length| (0..length as i64).try_for_each(|x| write(start + Point::new(x, 0))))
+pub(super) fn write_cells(
+    pattern: &Pattern,
+    mut write: impl FnMut(Point) -> io::Result<()>,
+) -> io::Result<()> {
+    pattern.try_for_each_run(|start, length| {
+        (0..length as i64).try_for_each(|x| write(start + Point::new(x, 0)))
+    })
 }

@@ -30,7 +30,9 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
     // Tags that follow the start of a pattern are part of its closing comments.
     let blocks = pasted::code_blocks(&text.head);
     let is_after_pattern = blocks.first().is_some_and(|block| by_marker(&text.head[..block.start]).is_some());
-    let mut patterns = blocks.into_iter().filter(|block| !is_after_pattern && recognise(&text.head[block.clone()]).is_some());
+    let mut patterns = blocks
+        .into_iter()
+        .filter(|block| !is_after_pattern && recognise(&text.head[block.clone()]).is_some());
     if let Some(block) = patterns.next() {
         if patterns.next().is_some() {
             draft.warn("There is more than one pattern here. Only the first was read.");
@@ -41,13 +43,17 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
     match recognise(&text.head) {
         Some((format, restored)) => {
             if restored.is_some() && matches!(format, Detected::Plaintext(_)) {
-                draft.warn("The line breaks were missing, so each word was read as a row. Blank rows may be lost.");
+                draft.warn(
+                    "The line breaks were missing, so each word was read as a row. Blank rows may be lost.",
+                );
             }
             text.head = restored.unwrap_or_else(|| std::mem::take(&mut text.head));
             Ok(format)
         }
         // Only RLE files are known to begin with this much comment.
-        None if text.rest.is_some() && text.head.trim_start().starts_with('#') => Ok(Detected::Rle { has_header: false }),
+        None if text.rest.is_some() && text.head.trim_start().starts_with('#') => {
+            Ok(Detected::Rle { has_header: false })
+        }
         None => Err(ReadError::new(
             "no pattern was found: it isn't RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, RON, an apgcode or a list of coordinates",
         )),
@@ -67,7 +73,8 @@ fn recognise(text: &str) -> Option<(Detected, Option<String>)> {
 /// Formats that announce themselves.
 fn by_marker(text: &str) -> Option<Detected> {
     text.lines().map(unquoted).find_map(|line| {
-        let packed = || line.chars().filter(|c| !c.is_whitespace()).take(9).collect::<String>().to_lowercase();
+        let packed =
+            || line.chars().filter(|c| !c.is_whitespace()).take(9).collect::<String>().to_lowercase();
         match line.bytes().next()? {
             b'[' => line.starts_with("[M2]").then_some(Detected::Macrocell),
             b'#' if packed() == "#life1.05" => Some(Detected::Life105),
@@ -85,14 +92,18 @@ fn by_look(text: &str) -> Option<Detected> {
     let is_picture = |line: &str| plaintext::is_row(line);
     let is_runs = |line: &str| rle::looks_like_cells(line) && !is_picture(line);
     let weight = |is_kind: &dyn Fn(&str) -> bool| {
-        let (count, bytes) = content().filter(|line| is_kind(line)).fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.len()));
+        let (count, bytes) =
+            content().filter(|line| is_kind(line)).fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.len()));
         // Among other text, one line proves nothing.
         if count > 1 || count == content().count() { bytes } else { 0 }
     };
-    let is_closed_runs = content().any(|line| is_runs(line) && line.contains('!') && line.contains(|c: char| c == '$' || c.is_ascii_digit()));
+    let is_closed_runs = content().any(|line| {
+        is_runs(line) && line.contains('!') && line.contains(|c: char| c == '$' || c.is_ascii_digit())
+    });
     let (pictures, runs, pairs) = (weight(&is_picture), weight(&is_runs), weight(&coordinates::is_entry));
     let has_blocks = lines().any(|line| line == "#P" || line.starts_with("#P "));
-    let words = || text.split_whitespace().map(|word| word.trim_matches(|c: char| "\"'“”().,;<>".contains(c)));
+    let words =
+        || text.split_whitespace().map(|word| word.trim_matches(|c: char| "\"'“”().,;<>".contains(c)));
 
     if lines().any(coordinates::is_heading) && pictures + runs == 0 || pairs > pictures.max(runs) {
         Some(Detected::Coordinates)
@@ -107,8 +118,13 @@ fn by_look(text: &str) -> Option<Detected> {
     } else {
         // Perhaps a damaged file: its own reader can say where.
         let first = content().next()?;
-        let mostly = |letters: &str| 4 * first.chars().filter(|&c| letters.contains(c)).count() >= 3 * first.chars().count();
-        if first.contains('$') && mostly("bo$!0123456789") || first.starts_with("x =") || first.starts_with("x=") {
+        let mostly = |letters: &str| {
+            4 * first.chars().filter(|&c| letters.contains(c)).count() >= 3 * first.chars().count()
+        };
+        if first.contains('$') && mostly("bo$!0123456789")
+            || first.starts_with("x =")
+            || first.starts_with("x=")
+        {
             Some(Detected::Rle { has_header: false })
         } else if mostly(".O*") {
             Some(Detected::Plaintext(Spaces::Layout))

@@ -45,13 +45,15 @@ impl Draft {
     }
 
     pub(super) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
-        (self.document.rule, self.has_marks) = Rule::parse_marked(text).map_err(|error| ReadError::on_line(line, error))?;
+        (self.document.rule, self.has_marks) =
+            Rule::parse_marked(text).map_err(|error| ReadError::on_line(line, error))?;
         Ok(())
     }
 
     pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), ReadError> {
         let generation = text.trim().replace(',', "").parse();
-        let unreadable = |_| line.error(format!("the generation “{}” is not a number from 0 to 2^128 − 1", excerpt(text)));
+        let unreadable =
+            |_| line.error(format!("the generation “{}” is not a number from 0 to 2^128 − 1", excerpt(text)));
         self.document.generation = generation.map_err(unreadable)?;
         Ok(())
     }
@@ -111,7 +113,10 @@ impl Draft {
         self.cells.add(start, bits as u32);
         self.cells.add(start + Point::new(32, 0), (bits >> 32) as u32);
         if self.cells.is_larger_than(MOST_LEAVES) {
-            return Err(format!("the cells are scattered over more than {} squares of 32 × 32", grouped(MOST_LEAVES)));
+            return Err(format!(
+                "the cells are scattered over more than {} squares of 32 × 32",
+                grouped(MOST_LEAVES)
+            ));
         }
         Ok(())
     }
@@ -119,7 +124,10 @@ impl Draft {
     /// Whether a cell in this state is alive.
     pub(super) fn is_alive(&mut self, state: u32) -> Result<bool, String> {
         if state > 1 && !self.has_marks {
-            return Err(format!("a cell has state {state}, but the rule {} has only two states", self.document.rule));
+            return Err(format!(
+                "a cell has state {state}, but the rule {} has only two states",
+                self.document.rule
+            ));
         }
         if state == 6 && !std::mem::replace(&mut self.has_boundary_cells, true) {
             self.warn("Boundary cells (state 6), which kill their neighbours, were read as dead. The outcome may differ.");
@@ -145,7 +153,9 @@ impl Draft {
         match self.prose.skipped {
             Some((line, 1)) => self.warn(format!("Line {line} is not part of the pattern, and was skipped.")),
             Some((line, count)) => {
-                self.warn(format!("{count} lines, from line {line}, are not part of the pattern, and were skipped."));
+                self.warn(format!(
+                    "{count} lines, from line {line}, are not part of the pattern, and were skipped."
+                ));
             }
             None => {}
         }
@@ -180,8 +190,11 @@ fn centred(pattern: &Pattern, (width, height): (u64, u64), rule: &Rule) -> Patte
     let Some(bounds) = pattern.bounds() else { return pattern.clone() };
     let size = (width.max(bounds.right.unsigned_abs() + 1), height.max(bounds.bottom.unsigned_abs() + 1));
     let (grid, area) = (rule.topology().size(), rule.topology().area());
-    let (width, height) = if size.0 <= area.width() && size.1 <= area.height() { size } else { (grid.0.into(), grid.1.into()) };
-    pattern.moved(Point::new(-((width / 2) as i64), -((height / 2) as i64))).unwrap_or_else(|| pattern.clone())
+    let (width, height) =
+        if size.0 <= area.width() && size.1 <= area.height() { size } else { (grid.0.into(), grid.1.into()) };
+    pattern
+        .moved(Point::new(-((width / 2) as i64), -((height / 2) as i64)))
+        .unwrap_or_else(|| pattern.clone())
 }
 
 pub(super) fn tidy(text: &str) -> Option<String> {
@@ -195,7 +208,8 @@ pub(super) fn out_of_reach() -> String {
 /// Reads `x y` or `x,y`.
 pub(super) fn parse_position(text: &str) -> Result<Point, String> {
     let text = text.replace('−', "-");
-    let numbers: Vec<_> = text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse::<i128>).collect();
+    let numbers: Vec<_> =
+        text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse::<i128>).collect();
     match numbers[..] {
         [Ok(x), Ok(y)] => match (x.try_into(), y.try_into()) {
             (Ok(x), Ok(y)) if Rect::UNIVERSE.contains(Point::new(x, y)) => Ok(Point::new(x, y)),

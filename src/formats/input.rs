@@ -55,8 +55,14 @@ fn too_large(when: &str) -> io::Error {
 }
 
 impl<'a> Text<'a> {
-    pub(super) fn new(source: impl Read + 'a, length: Option<u64>, progress: &Progress) -> Result<Self, ReadError> {
-        let metered = |source, length, unzipped| Box::new(Metered { source, read: 0, length, unzipped, progress: progress.clone() });
+    pub(super) fn new(
+        source: impl Read + 'a,
+        length: Option<u64>,
+        progress: &Progress,
+    ) -> Result<Self, ReadError> {
+        let metered = |source, length, unzipped| {
+            Box::new(Metered { source, read: 0, length, unzipped, progress: progress.clone() })
+        };
         let mut source: Source = metered(Box::new(source), length, false);
         let mut head = read_head(&mut source)?;
         if head.starts_with(GZIP) {
@@ -66,7 +72,8 @@ impl<'a> Text<'a> {
         if let Some(decode) = utf16_order(&head) {
             source.read_to_end(&mut head)?;
             let units = head.as_chunks().0.iter().map(|&pair| decode(pair));
-            let text: String = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+            let text: String =
+                char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
             source = Box::new(Cursor::new(text));
             head = read_head(&mut source)?;
         }
@@ -114,7 +121,8 @@ fn utf16_order(head: &[u8]) -> Option<fn([u8; 2]) -> u16> {
 /// UTF-8, or failing that Windows' superset of Latin-1.
 pub(super) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     const WINDOWS: &str = "€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
-    let legacy = |&byte: &u8| WINDOWS.chars().nth(usize::from(byte).wrapping_sub(0x80)).unwrap_or(char::from(byte));
+    let legacy =
+        |&byte: &u8| WINDOWS.chars().nth(usize::from(byte).wrapping_sub(0x80)).unwrap_or(char::from(byte));
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(legacy).collect(), Into::into)
 }
 

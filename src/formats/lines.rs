@@ -52,7 +52,10 @@ impl<'a> Lines<'a> {
                 // A line's ending may be up to three bytes long, so wait until they are all here.
                 Some(at) if at + 3 <= unread.len() || self.source.is_none() => {
                     let endings = [&b"\r\r\n"[..], b"\r\n"];
-                    break (at, endings.iter().find(|end| unread[at..].starts_with(end)).map_or(1, |end| end.len()));
+                    break (
+                        at,
+                        endings.iter().find(|end| unread[at..].starts_with(end)).map_or(1, |end| end.len()),
+                    );
                 }
                 None if self.source.is_none() && unread.is_empty() => return Ok(None),
                 None if self.source.is_none() || unread.len() > LONGEST_LINE => break (unread.len(), 0),
@@ -69,7 +72,8 @@ impl<'a> Lines<'a> {
             while let Some(unquoted) = bytes.trim_ascii_start().strip_prefix(b">") {
                 bytes = unquoted;
             }
-            self.is_closed |= [&b"```"[..], b"[/code]"].iter().any(|tag| bytes.trim_ascii_start().starts_with(tag));
+            self.is_closed |=
+                [&b"```"[..], b"[/code]"].iter().any(|tag| bytes.trim_ascii_start().starts_with(tag));
         }
         Ok((!self.is_closed).then_some(Piece { bytes, number: self.number, starts_line, ends_line }))
     }

@@ -85,7 +85,12 @@ fn parse_leaf(text: &str) -> Result<(u8, Square), String> {
     Ok((3, Square::Small(rows)))
 }
 
-fn parse_branch(text: &str, squares: &[(u8, Square)], is_used: &mut [bool], draft: &mut Draft) -> Result<(u8, Square), String> {
+fn parse_branch(
+    text: &str,
+    squares: &[(u8, Square)],
+    is_used: &mut [bool],
+    draft: &mut Draft,
+) -> Result<(u8, Square), String> {
     let mut words = text.split_ascii_whitespace().map(str::parse::<usize>);
     let numbers: [_; 6] = std::array::from_fn(|_| words.next());
     let [Some(Ok(level)), Some(Ok(nw)), Some(Ok(ne)), Some(Ok(sw)), Some(Ok(se)), None] = numbers else {
@@ -106,7 +111,9 @@ fn parse_branch(text: &str, squares: &[(u8, Square)], is_used: &mut [bool], draf
                 is_used[number - 1] = true;
                 square.clone()
             }
-            Some((child_level, _)) => return Err(format!("node {number} is of level {child_level}, not {}", level - 1)),
+            Some((child_level, _)) => {
+                return Err(format!("node {number} is of level {child_level}, not {}", level - 1));
+            }
             None => return Err(format!("node {number} is used before it is defined")),
         };
     }
@@ -123,9 +130,16 @@ fn join(children: [Square; 4], level: u8) -> Square {
     let half = 1 << (level - 1);
     let mut rows = Rows::default();
     for (at, child) in children.iter().enumerate() {
-        rows[at / 2 * half..][..half].iter_mut().zip(rows_of(child)).for_each(|(row, part)| *row |= part << (at % 2 * half));
+        rows[at / 2 * half..][..half]
+            .iter_mut()
+            .zip(rows_of(child))
+            .for_each(|(row, part)| *row |= part << (at % 2 * half));
     }
-    if level == LEAF_LEVEL { Square::Node(Node::leaf(rows)) } else { Square::Small(std::array::from_fn(|y| rows[y] as u16)) }
+    if level == LEAF_LEVEL {
+        Square::Node(Node::leaf(rows))
+    } else {
+        Square::Small(std::array::from_fn(|y| rows[y] as u16))
+    }
 }
 
 fn rows_of(square: &Square) -> Rows {
@@ -137,7 +151,9 @@ fn rows_of(square: &Square) -> Rows {
 
 fn centred(rows: &Rows, level: u8) -> Option<Pattern> {
     let edge = -(1 << (level - 1));
-    Pattern::default().with_leaves(vec![(Point::default(), Node::leaf(*rows))]).moved(Point::new(edge, edge) + ROOT_OFFSET)
+    Pattern::default()
+        .with_leaves(vec![(Point::default(), Node::leaf(*rows))])
+        .moved(Point::new(edge, edge) + ROOT_OFFSET)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
@@ -173,7 +189,9 @@ impl Writer<'_> {
         let number = match node {
             Node::Empty => 0,
             Node::Leaf { rows, .. } => self.part_of_leaf(rows, 0, 0, level)?,
-            Node::Branch(_) => self.branch(level, |writer, at| writer.node(&node.children()[at], level - 1))?,
+            Node::Branch(_) => {
+                self.branch(level, |writer, at| writer.node(&node.children()[at], level - 1))?
+            }
         };
         if node.is_shared() {
             self.nodes.insert(node.identity(), number);
@@ -186,10 +204,16 @@ impl Writer<'_> {
             return self.line(NodeLine::Leaf(std::array::from_fn(|row| (rows[y + row] >> x) as u8)));
         }
         let half = 1 << (level - 1);
-        self.branch(level, |writer, at| writer.part_of_leaf(rows, x + at % 2 * half, y + at / 2 * half, level - 1))
+        self.branch(level, |writer, at| {
+            writer.part_of_leaf(rows, x + at % 2 * half, y + at / 2 * half, level - 1)
+        })
     }
 
-    fn branch(&mut self, level: u8, mut child: impl FnMut(&mut Self, usize) -> io::Result<u32>) -> io::Result<u32> {
+    fn branch(
+        &mut self,
+        level: u8,
+        mut child: impl FnMut(&mut Self, usize) -> io::Result<u32>,
+    ) -> io::Result<u32> {
         let children = [child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
         self.line(NodeLine::Branch(level, children))
     }
@@ -203,7 +227,9 @@ impl Writer<'_> {
             NodeLine::Leaf(rows) => {
                 let mut text = Vec::with_capacity(80);
                 for &row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
-                    text.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+                    text.extend(
+                        (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
+                    );
                     text.push(b'$');
                 }
                 text.push(b'\n');

@@ -26,12 +26,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use self::ron::{Behaviour, Facts, stated_version};
+pub(crate) use atomic::{check_folder, write_atomically};
 use detect::Detected;
 use draft::Draft;
 pub use output::{Format, WriteError};
-pub(crate) use atomic::{check_folder, write_atomically};
 pub(crate) use plaintext::draw;
-pub(crate) use self::ron::{Behaviour, Facts, stated_version};
 
 use crate::engine::Moment;
 use crate::pattern::Pattern;

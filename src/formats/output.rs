@@ -41,7 +41,8 @@ pub enum Format {
 pub struct WriteError(String);
 
 impl Format {
-    pub(crate) const ALL: [Self; 6] = [Self::Rle, Self::Macrocell, Self::Plaintext, Self::Life106, Self::Coordinates, Self::Ron];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Rle, Self::Macrocell, Self::Plaintext, Self::Life106, Self::Coordinates, Self::Ron];
 
     /// The usual extension comes first.
     pub(crate) fn extensions(self) -> &'static [&'static str] {
@@ -62,7 +63,10 @@ impl Format {
         let extension = unzipped.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
         let format = Self::ALL.into_iter().find(|format| format.extensions().contains(&extension));
         format.map(|format| (format, unzipped.is_some())).ok_or_else(|| {
-            WriteError::about(path, "the name must end in .rle, .mc, .cells, .lif, .csv, .txt or .ron, with or without .gz")
+            WriteError::about(
+                path,
+                "the name must end in .rle, .mc, .cells, .lif, .csv, .txt or .ron, with or without .gz",
+            )
         })
     }
 
@@ -80,12 +84,19 @@ impl Format {
                 let gap = (bounds.area() / population).min(u64::MAX.into()) as u64;
                 let bytes = bounds.area().min(population * (2 + digits(gap)));
                 let has_short_runs = bounds.width() <= LONGEST_RUN || population <= LONGEST_RUN.into();
-                let is_solid = leaves > FREE_LEAVES as u128 && population > 31 * leaves && bounds.area() < 2 * population;
+                let is_solid = leaves > FREE_LEAVES as u128
+                    && population > 31 * leaves
+                    && bounds.area() < 2 * population;
                 has_few_leaves && bytes + bytes / 64 <= limit && has_short_runs && !is_solid
             }
-            Self::Plaintext => bounds.width() < LONGEST_LINE as u64 && bounds.area() + u128::from(bounds.height()) <= limit,
+            Self::Plaintext => {
+                bounds.width() < LONGEST_LINE as u64 && bounds.area() + u128::from(bounds.height()) <= limit
+            }
             Self::Life106 | Self::Coordinates => {
-                let furthest = [bounds.left, bounds.top, bounds.right, bounds.bottom].map(i64::unsigned_abs).into_iter().max();
+                let furthest = [bounds.left, bounds.top, bounds.right, bounds.bottom]
+                    .map(i64::unsigned_abs)
+                    .into_iter()
+                    .max();
                 has_few_leaves && population * (2 * digits(furthest.unwrap_or(0)) + 4) <= limit
             }
         }
@@ -94,12 +105,17 @@ impl Format {
     /// What the format has no place for.
     fn losses(self, document: &Document) -> Vec<&'static str> {
         let is_placed = document.pattern.bounds().is_some_and(|bounds| bounds.corner() != Point::default());
-        let listable = coordinates::walled_grid(&document.rule).map_or_else(Rule::default, |grid| Rule::default().on(grid));
+        let listable = coordinates::walled_grid(&document.rule)
+            .map_or_else(Rule::default, |grid| Rule::default().on(grid));
         let has_words = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
         let losses = [
             (self == Self::Coordinates && document.rule != listable, "the rule"),
             (self == Self::Plaintext && is_placed, "the position"),
-            (matches!(self, Self::Plaintext | Self::Life106 | Self::Coordinates) && document.generation != 0, "the generation"),
+            (
+                matches!(self, Self::Plaintext | Self::Life106 | Self::Coordinates)
+                    && document.generation != 0,
+                "the generation",
+            ),
             (self == Self::Coordinates && has_words, "the name and comments"),
         ];
         losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
@@ -152,9 +168,13 @@ impl Document {
             zipper.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
         })?;
         let losses = format.losses(self);
-        let mut warnings = Vec::from_iter((!losses.is_empty()).then(|| format!("Not saved, since {format} can't hold it: {}.", losses.join(", "))));
+        let mut warnings = Vec::from_iter(
+            (!losses.is_empty())
+                .then(|| format!("Not saved, since {format} can't hold it: {}.", losses.join(", "))),
+        );
         if format == Format::Plaintext && self.rule != Rule::default() {
-            warnings.push("Plaintext holds the rule only as a comment, which other programs will ignore.".into());
+            warnings
+                .push("Plaintext holds the rule only as a comment, which other programs will ignore.".into());
         }
         Ok(warnings)
     }
@@ -164,8 +184,13 @@ impl Document {
             return Ok(());
         }
         let better = if Format::Rle.can_hold(self) { "RLE (.rle)" } else { "macrocell (.mc)" };
-        let size = self.pattern.bounds().map_or_else(String::new, |bounds| format!("{} × {}", grouped(bounds.width()), grouped(bounds.height())));
-        Err(format!("{} cells in {size} are too much for {format}; {better} would do", grouped(self.pattern.population())))
+        let size = self.pattern.bounds().map_or_else(String::new, |bounds| {
+            format!("{} × {}", grouped(bounds.width()), grouped(bounds.height()))
+        });
+        Err(format!(
+            "{} cells in {size} are too much for {format}; {better} would do",
+            grouped(self.pattern.population())
+        ))
     }
 
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
@@ -181,11 +206,19 @@ impl Document {
 }
 
 /// Writes the name, the author and the comments, each line after its tag, so that none can pass for cells.
-pub(super) fn write_tagged_comments(document: &Document, tags: [&str; 3], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_tagged_comments(
+    document: &Document,
+    tags: [&str; 3],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     // Golly reads what lies past its line buffer as a line of its own.
     const LONGEST: usize = 4000;
-    let comments = document.comments.iter().flat_map(|comment| comment.split('\n')).map(|line| (tags[2], line));
-    let labels = [&document.name, &document.author].into_iter().zip(tags).filter_map(|(text, tag)| Some((tag, text.as_deref()?)));
+    let comments =
+        document.comments.iter().flat_map(|comment| comment.split('\n')).map(|line| (tags[2], line));
+    let labels = [&document.name, &document.author]
+        .into_iter()
+        .zip(tags)
+        .filter_map(|(text, tag)| Some((tag, text.as_deref()?)));
     for (tag, mut text) in labels.chain(comments) {
         loop {
             let line;

@@ -5,12 +5,15 @@ use std::ops::Range;
 use super::plaintext::is_row;
 use super::rle::{Header, looks_like_cells};
 
-const TAGS: [(&str, &str); 5] = [("[code]", "[/code]"), ("```", "```"), ("~~~", "~~~"), ("<code>", "</code>"), ("<pre>", "</pre>")];
+const TAGS: [(&str, &str); 5] =
+    [("[code]", "[/code]"), ("```", "```"), ("~~~", "~~~"), ("<code>", "</code>"), ("<pre>", "</pre>")];
 
 /// Makes odd spaces plain, and removes the invisible characters that web pages slip in.
 pub(super) fn plain_spaces(text: &mut String) {
     if !text.is_ascii() {
-        let visible = text.chars().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}'));
+        let visible = text
+            .chars()
+            .filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}'));
         *text = visible.map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect();
     }
 }
@@ -23,8 +26,12 @@ pub(super) fn code_blocks(text: &str) -> Vec<Range<usize>> {
     while let Some(line) = lower[at..].split_inclusive('\n').next() {
         // A pattern's own comments and strings may mention tags.
         let is_prose = !line.trim_start().starts_with(['#', '!']) && !line.contains(": \"");
-        let tags = TAGS.iter().filter(|_| is_prose).filter_map(|&(open, close)| Some((line.find(open)?, open, close)));
-        let inline = || Some((line.find('`')?, "`", "`")).filter(|_| is_prose && line.matches('`').count() >= 2);
+        let tags = TAGS
+            .iter()
+            .filter(|_| is_prose)
+            .filter_map(|&(open, close)| Some((line.find(open)?, open, close)));
+        let inline =
+            || Some((line.find('`')?, "`", "`")).filter(|_| is_prose && line.matches('`').count() >= 2);
         let Some((found, open, close)) = tags.min().or_else(inline) else {
             at += line.len();
             continue;
@@ -35,7 +42,9 @@ pub(super) fn code_blocks(text: &str) -> Vec<Range<usize>> {
             start = at + line.len();
         }
         let end = lower[start..].find(close).map_or(text.len(), |length| start + length);
-        let nested = lower[start..end].strip_prefix("<code>").map(|inner| start + 6..start + 6 + inner.find("</code>").unwrap_or(inner.len()));
+        let nested = lower[start..end]
+            .strip_prefix("<code>")
+            .map(|inner| start + 6..start + 6 + inner.find("</code>").unwrap_or(inner.len()));
         blocks.push(nested.unwrap_or(start..end));
         if blocks.len() == 64 {
             break;
@@ -60,17 +69,22 @@ pub(super) fn restore_line_breaks(text: &str) -> Option<String> {
 /// For an RLE header that has comments or prose before it on its line.
 fn break_before_header(text: &str) -> Option<String> {
     let is_cells = |line: &str| line.contains('$') && looks_like_cells(line);
-    let starts_pattern = |line: &str| Header::parse(line).is_some() || line.starts_with("[M2]") || line.starts_with("#Life");
+    let starts_pattern =
+        |line: &str| Header::parse(line).is_some() || line.starts_with("[M2]") || line.starts_with("#Life");
     if text.lines().map(unquoted).any(starts_pattern) {
         return None;
     }
     let after_a_word = |at: usize| text[..at].ends_with(|c: char| c.is_ascii_digit() || c == '_');
-    let (at, _) = text.rmatch_indices(['x', 'X']).find(|&(at, _)| !after_a_word(at) && Header::parse(&text[at..]).is_some())?;
+    let (at, _) = text
+        .rmatch_indices(['x', 'X'])
+        .find(|&(at, _)| !after_a_word(at) && Header::parse(&text[at..]).is_some())?;
     let (before, line) = text.split_at(text[..at].rfind('\n').map_or(0, |end| end + 1));
     let (introduction, rest) = line.split_at(at - before.len());
     // In a comment, these may be only words, with the real cells on lines of their own.
     let own_line = rest.lines().next().unwrap_or_default();
-    if introduction.trim_start().starts_with(['#', '!']) && !own_line.split(' ').any(|word| is_cells(word) || word.ends_with('!')) {
+    if introduction.trim_start().starts_with(['#', '!'])
+        && !own_line.split(' ').any(|word| is_cells(word) || word.ends_with('!'))
+    {
         return None;
     }
     Some(format!("{before}{}\n{rest}", introduction.replace(" #", "\n#")))
@@ -78,7 +92,10 @@ fn break_before_header(text: &str) -> Option<String> {
 
 /// For a whole file on one line.
 fn break_one_line(line: &str) -> Option<String> {
-    if Header::parse(line).is_some() || !line.contains([' ', ',']) || line.starts_with('(') && line.contains(':') {
+    if Header::parse(line).is_some()
+        || !line.contains([' ', ','])
+        || line.starts_with('(') && line.contains(':')
+    {
         return None;
     }
     if line.starts_with(['(', '[', '{']) && !line.starts_with("[M2]") {
@@ -86,8 +103,12 @@ fn break_one_line(line: &str) -> Option<String> {
     }
     let words: Vec<_> = line.split_whitespace().collect();
     let is_pair = |word: &&str| word.trim_end_matches([',', ';']).matches([',', ';']).count() == 1;
-    if words.len() > 1 && (words.iter().all(is_pair) || words.iter().all(|word| is_row(word) && word.len() > 1)) {
-        return Some(words.iter().map(|word| word.trim_end_matches([',', ';'])).collect::<Vec<_>>().join("\n"));
+    if words.len() > 1
+        && (words.iter().all(is_pair) || words.iter().all(|word| is_row(word) && word.len() > 1))
+    {
+        return Some(
+            words.iter().map(|word| word.trim_end_matches([',', ';'])).collect::<Vec<_>>().join("\n"),
+        );
     }
     let is_macrocell = line.starts_with("[M2]");
     let marker = if line.starts_with('!') { '!' } else { '#' };
@@ -100,12 +121,19 @@ fn break_one_line(line: &str) -> Option<String> {
     for line in words.chunk_by(|_, next| !next.starts_with(marker)) {
         // After the marker and its own words come any cells that were on the lines below.
         let is_leaf = |word: &&str| word.contains('$') && word.chars().all(|c| ".*$".contains(c));
-        let trailing = |is_data: &dyn Fn(&&str) -> bool| line.len() - line[1..].iter().rev().take_while(|word| is_data(word)).count();
+        let trailing = |is_data: &dyn Fn(&&str) -> bool| {
+            line.len() - line[1..].iter().rev().take_while(|word| is_data(word)).count()
+        };
         let (start, per_line) = match () {
             () if is_mcell => (line.len(), 1),
             () if is_macrocell => (line.iter().position(is_leaf).unwrap_or(line.len()), 5),
             () if is_life_106 => (trailing(&is_number) + (line.len() - trailing(&is_number)) % 2, 2),
-            () => (trailing(&|word| is_row(word) || marker == '#' && word.contains(['$', '!']) && looks_like_cells(word)), 1),
+            () => (
+                trailing(&|word| {
+                    is_row(word) || marker == '#' && word.contains(['$', '!']) && looks_like_cells(word)
+                }),
+                1,
+            ),
         };
         restored.push(line[..start].join(" "));
         let rows = line[start..].chunk_by(|a, b| is_number(a) && is_number(b));
@@ -116,12 +144,15 @@ fn break_one_line(line: &str) -> Option<String> {
 
 /// For headerless RLE in the middle of a sentence.
 fn isolate_cells(text: &str) -> Option<String> {
-    let is_structured = |line: &str| line.starts_with(['#', '(']) || Header::parse(line).is_some() || looks_like_cells(line);
+    let is_structured =
+        |line: &str| line.starts_with(['#', '(']) || Header::parse(line).is_some() || looks_like_cells(line);
     if text.lines().map(unquoted).any(is_structured) {
         return None;
     }
-    let words: Vec<_> = text.split_whitespace().map(|word| word.trim_matches(['"', '“', '”', '(', ')', ','])).collect();
-    let last = words.iter().position(|word| word.contains('$') && word.contains('!') && looks_like_cells(word))?;
+    let words: Vec<_> =
+        text.split_whitespace().map(|word| word.trim_matches(['"', '“', '”', '(', ')', ','])).collect();
+    let last =
+        words.iter().position(|word| word.contains('$') && word.contains('!') && looks_like_cells(word))?;
     let count = words[..last].iter().rev().take_while(|word| looks_like_cells(word)).count();
     // A word with a "$" that isn't sound cells may be a damaged part of them.
     let is_whole = words[..last - count].iter().all(|word| !word.contains(['$', '=']));

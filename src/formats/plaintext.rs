@@ -25,7 +25,8 @@ pub(super) fn is_row(text: &str) -> bool {
 
 /// A row's cells. Word processors turn three dots into one character.
 fn cells_of(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(|c| std::iter::repeat_n(if c == '…' { '.' } else { c }, if c == '…' { 3 } else { 1 }))
+    text.chars()
+        .flat_map(|c| std::iter::repeat_n(if c == '…' { '.' } else { c }, if c == '…' { 3 } else { 1 }))
 }
 
 /// Adds a row that has one character for each cell.
@@ -45,7 +46,9 @@ pub(super) fn add_row(text: &str, start: Point, draft: &mut Draft) -> Result<(),
 pub(super) fn skip_other(line: &Line, draft: &mut Draft) -> Result<(), ReadError> {
     let text = line.text();
     let stray = text.chars().find(|&c| !is_row(c.encode_utf8(&mut [0; 4]))).unwrap_or(' ');
-    let error = || line.error(format!("“{}” in “{}” is not a cell; use . and O", stray.escape_debug(), excerpt(text)));
+    let error = || {
+        line.error(format!("“{}” in “{}” is not a cell; use . and O", stray.escape_debug(), excerpt(text)))
+    };
     if 2 * text.chars().filter(|&c| is_live(c) || is_dead(c)).count() >= text.chars().count() {
         return Err(error());
     }
@@ -64,11 +67,20 @@ pub(super) enum Spaces {
 
 impl Spaces {
     pub(super) fn in_picture(text: &str) -> Self {
-        let rows = || text.lines().map(|line| line.trim_start_matches('>')).filter(|line| is_row(line) && !line.trim().is_empty());
+        let rows = || {
+            text.lines()
+                .map(|line| line.trim_start_matches('>'))
+                .filter(|line| is_row(line) && !line.trim().is_empty())
+        };
         if rows().any(|row| cells_of(row).any(is_dead)) {
             return Self::Layout;
         }
-        Self::Dead { indent: rows().map(|row| row.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0) }
+        Self::Dead {
+            indent: rows()
+                .map(|row| row.chars().take_while(|c| c.is_whitespace()).count())
+                .min()
+                .unwrap_or(0),
+        }
     }
 }
 
@@ -90,9 +102,13 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, spaces: Spaces) -> Resu
             draft.meet_cells()?;
             let row: String = match spaces {
                 Spaces::Dead { indent } => line.raw.chars().skip(indent).collect(),
-                Spaces::Layout if text.split_whitespace().all(|word| word.len() == 1) => text.split_whitespace().collect(),
+                Spaces::Layout if text.split_whitespace().all(|word| word.len() == 1) => {
+                    text.split_whitespace().collect()
+                }
                 Spaces::Layout if text.contains(char::is_whitespace) => {
-                    return Err(line.error("the row has both dots and spaces, so its dead cells can't be counted"));
+                    return Err(
+                        line.error("the row has both dots and spaces, so its dead cells can't be counted")
+                    );
                 }
                 Spaces::Layout => text.to_owned(),
             };

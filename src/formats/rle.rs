@@ -22,7 +22,8 @@ impl<'a> Header<'a> {
     pub(super) fn parse(text: &'a str) -> Option<Self> {
         let size = |text: &'a str, key| {
             let value = after_key(text, key)?.trim_start_matches('-');
-            let (digits, rest) = value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
+            let (digits, rest) =
+                value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
             (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
         };
         let (width, rest) = size(text, "x")?;
@@ -80,7 +81,9 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
             }
         }
         let decoder = decoder.get_or_insert_with(|| Decoder::new(position.unwrap_or_default()));
-        if let Some(rest) = decoder.feed(cells, draft).map_err(|cause| ReadError::on_line(piece.number, cause))? {
+        if let Some(rest) =
+            decoder.feed(cells, draft).map_err(|cause| ReadError::on_line(piece.number, cause))?
+        {
             draft.floating = position.is_none().then(|| size.unwrap_or_default());
             trailing_comment(rest, draft);
             return read_trailing_comments(lines, draft);
@@ -88,7 +91,9 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
     }
     draft.floating = position.is_none().then(|| size.unwrap_or_default());
     draft.warn("The closing “!” is missing, so the pattern may be cut off.");
-    decoder.map_or(Ok(()), |mut decoder| decoder.flush(draft)).map_err(|cause| ReadError::on_line(last_line, cause))
+    decoder
+        .map_or(Ok(()), |mut decoder| decoder.flush(draft))
+        .map_err(|cause| ReadError::on_line(last_line, cause))
 }
 
 /// Text before a header is plainly not cells. With no header to go by, a damaged first line of cells could pass for it.
@@ -96,7 +101,10 @@ fn skip_introduction(line: &Line, has_header: bool, draft: &mut Draft) -> Result
     let error = || line.error(format!("“{}” is neither an RLE header nor cells", excerpt(line.text())));
     if has_header {
         return Ok(());
-    } else if line.text().contains('$') || after_key(line.text(), "x").is_some() || after_key(line.text(), "rule").is_some() {
+    } else if line.text().contains('$')
+        || after_key(line.text(), "x").is_some()
+        || after_key(line.text(), "rule").is_some()
+    {
         return Err(error());
     }
     draft.skip_prose(line, error);
@@ -105,11 +113,14 @@ fn skip_introduction(line: &Line, has_header: bool, draft: &mut Draft) -> Result
 
 /// Reads the rule at the start of `text`, and gives the rest: cells, if the line break before them was lost.
 fn read_rule<'a>(text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str, ReadError> {
-    let mut ends: Vec<_> = text.match_indices([' ', '\t']).map(|(at, _)| at).take(8).chain([text.len()]).collect();
+    let mut ends: Vec<_> =
+        text.match_indices([' ', '\t']).map(|(at, _)| at).take(8).chain([text.len()]).collect();
     let rule_to = |end: usize| text[..end].trim_end_matches([',', ';']).trim_matches('"');
     ends.retain(|&end| Rule::parse_marked(rule_to(end)).is_ok());
     // "Life Foo" is an unknown rule, not Life followed by cells.
-    let end = ends.pop().filter(|&end| end == text.len() || text[end..].contains(['$', '!']) || looks_like_cells(&text[end..]));
+    let end = ends.pop().filter(|&end| {
+        end == text.len() || text[end..].contains(['$', '!']) || looks_like_cells(&text[end..])
+    });
     let first_word = || text.split_whitespace().next().filter(|_| text.contains(['$', '!']));
     match end {
         _ if text.is_empty() => Ok(""),
@@ -126,14 +137,20 @@ fn read_directive(line: &Line, position: &mut Option<Point>, draft: &mut Draft) 
             let lower = packed.to_lowercase();
             let value_of = |key: &str| {
                 let (_, rest) = lower.split_once(key)?;
-                ["pos=", "gen="].iter().filter_map(|next| rest.split(next).next()).min_by_key(|value| value.len())
+                ["pos=", "gen="]
+                    .iter()
+                    .filter_map(|next| rest.split(next).next())
+                    .min_by_key(|value| value.len())
             };
             if let Some(value) = value_of("pos=") {
                 *position = Some(parse_position(value).map_err(|cause| line.error(cause))?);
             }
             value_of("gen=").map_or(Ok(()), |value| draft.set_generation(value, line))?;
         }
-        "P" | "R" if text.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-') && !text.contains('/') => {
+        "P" | "R"
+            if text.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-')
+                && !text.contains('/') =>
+        {
             *position = Some(parse_position(text).map_err(|cause| line.error(cause))?);
         }
         "r" | "R" if !text.trim().is_empty() => draft.set_rule(text, line.number)?,
@@ -167,7 +184,8 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
     let Point { x, y } = bounds.map_or_else(Point::default, |bounds| bounds.corner());
     // Golly reads this only as the first line. Without it, a bounded grid would centre the pattern.
     if (x, y) != (0, 0) || document.generation != 0 || !document.rule.topology().is_plane() {
-        let generation = if document.generation == 0 { String::new() } else { format!(" Gen={}", document.generation) };
+        let generation =
+            if document.generation == 0 { String::new() } else { format!(" Gen={}", document.generation) };
         writeln!(out, "#CXRLE Pos={x},{y}{generation}")?;
     }
     write_tagged_comments(document, ["#N ", "#O ", "#C "], out)?;

@@ -27,18 +27,36 @@ pub(crate) struct Facts {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Behaviour {
     StillLife,
-    Oscillator { period: u32 },
-    Spaceship { period: u32, dx: i32, dy: i32 },
+    Oscillator {
+        period: u32,
+    },
+    Spaceship {
+        period: u32,
+        dx: i32,
+        dy: i32,
+    },
     /// Stays where it is, and sends out the same cells each period.
-    Gun { period: u32 },
+    Gun {
+        period: u32,
+    },
     /// Travels, and leaves the same cells behind each period.
-    Puffer { period: u32, dx: i32, dy: i32 },
+    Puffer {
+        period: u32,
+        dx: i32,
+        dy: i32,
+    },
     /// Settles at this generation.
-    Methuselah { lifespan: u32 },
+    Methuselah {
+        lifespan: u32,
+    },
     /// Has no cells left at this generation.
-    Dies { lifespan: u32 },
+    Dies {
+        lifespan: u32,
+    },
     /// Has become two copies of itself after this period.
-    Replicator { period: u32 },
+    Replicator {
+        period: u32,
+    },
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -78,9 +96,16 @@ fn options() -> ron::Options {
 }
 
 pub(super) fn looks_like(text: &str) -> bool {
-    let start = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//")).unwrap_or_default();
-    let has_field = |name: &str| text.match_indices(name).any(|(at, _)| text[at + name.len()..].trim_start().starts_with(':'));
-    (start.starts_with('(') || start.starts_with("#![")) && ["version", "cells", "rle"].into_iter().any(has_field)
+    let start = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with("//"))
+        .unwrap_or_default();
+    let has_field = |name: &str| {
+        text.match_indices(name).any(|(at, _)| text[at + name.len()..].trim_start().starts_with(':'))
+    };
+    (start.starts_with('(') || start.starts_with("#!["))
+        && ["version", "cells", "rle"].into_iter().any(has_field)
 }
 
 /// The version field of any of our RON files, even one that can't be parsed.
@@ -114,14 +139,18 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         added.map_err(|cause| ReadError::on_line(line_of(row), cause))?;
     }
     let mut decoder = runs::Decoder::new(corner);
-    let decoded = decoder.feed(file.rle.unwrap_or_default().as_bytes(), draft).map(drop).and_then(|()| decoder.flush(draft));
+    let decoded = decoder
+        .feed(file.rle.unwrap_or_default().as_bytes(), draft)
+        .map(drop)
+        .and_then(|()| decoder.flush(draft));
     decoded.map_err(|cause| ReadError::on_line(line_of("rle:"), cause))?;
 
     file.description.iter().flat_map(|text| text.split('\n')).for_each(|line| draft.comment(line));
     let document = &mut draft.document;
     [document.name, document.author, document.facts.category] =
         [file.name, file.discoverer, file.category].map(|text| text.as_deref().and_then(tidy));
-    (document.generation, document.facts.year, document.facts.behaviour) = (file.generation, file.year, file.behaviour);
+    (document.generation, document.facts.year, document.facts.behaviour) =
+        (file.generation, file.year, file.behaviour);
     Ok(())
 }
 

@@ -48,7 +48,11 @@ impl Decoder {
     }
 
     /// Decodes the next piece. If the closing `!` is in it, gives what follows.
-    pub(super) fn feed<'a>(&mut self, mut text: &'a [u8], draft: &mut Draft) -> Result<Option<&'a [u8]>, String> {
+    pub(super) fn feed<'a>(
+        &mut self,
+        mut text: &'a [u8],
+        draft: &mut Draft,
+    ) -> Result<Option<&'a [u8]>, String> {
         self.bytes_read += text.len();
         loop {
             text = &text[self.take_short_runs(text)..];
@@ -57,7 +61,8 @@ impl Decoder {
             match *byte {
                 b'0' if self.count == 0 => return Err("a run's length can't be 0 or start with it".into()),
                 b'0'..=b'9' => {
-                    let count = self.count.checked_mul(10).and_then(|tens| tens.checked_add(u64::from(byte - b'0')));
+                    let count =
+                        self.count.checked_mul(10).and_then(|tens| tens.checked_add(u64::from(byte - b'0')));
                     self.count = count.ok_or_else(out_of_reach)?;
                 }
                 b'$' => {
@@ -113,7 +118,9 @@ impl Decoder {
                 24 * u32::from(byte - b'o') + u32::from(letter - b'A') + 1
             }
             (b'o'..=b'z' | b'*', _) => 1,
-            _ if byte.is_ascii() => return Err(format!("“{}” doesn't belong among a pattern's cells", byte.escape_ascii())),
+            _ if byte.is_ascii() => {
+                return Err(format!("“{}” doesn't belong among a pattern's cells", byte.escape_ascii()));
+            }
             _ => return Err("a character that isn't ASCII doesn't belong among a pattern's cells".into()),
         })
     }
@@ -125,7 +132,11 @@ impl Decoder {
     fn add_run(&mut self, alive: bool, draft: &mut Draft) -> Result<(), String> {
         let mut length = self.take_count();
         if alive && length > LONGEST_RUN {
-            return Err(format!("a run of {} live cells is over the limit of {}", grouped(length), grouped(LONGEST_RUN)));
+            return Err(format!(
+                "a run of {} live cells is over the limit of {}",
+                grouped(length),
+                grouped(LONGEST_RUN)
+            ));
         }
         while length > 63 - self.filled {
             self.flush(draft)?;

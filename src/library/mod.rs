@@ -37,9 +37,13 @@ pub(crate) fn rank(category: Option<&str>) -> usize {
 pub(crate) fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         // Tests see to it that ours all load. A user's file that was built in by mistake must not stop the program.
-        let load = |(key, file): (_, &File)| Some(Entry { key, document: Document::read(file.contents()).ok()?.document });
+        let load = |(key, file): (_, &File)| {
+            Some(Entry { key, document: Document::read(file.contents()).ok()?.document })
+        };
         let mut entries: Vec<_> = files().filter_map(load).collect();
-        entries.sort_by_key(|entry| (rank(entry.document.facts.category.as_deref()), entry.document.pattern.population()));
+        entries.sort_by_key(|entry| {
+            (rank(entry.document.facts.category.as_deref()), entry.document.pattern.population())
+        });
         entries
     });
     &ENTRIES
@@ -65,7 +69,8 @@ pub(crate) fn suggestions(name: &str) -> Vec<&'static str> {
         let is_part = typed.len() >= 3 && known.contains(&typed);
         strsim::normalized_damerau_levenshtein(&typed, &known).max(if is_part { 0.7 } else { 0.0 })
     };
-    let mut scored: Vec<_> = entries().iter().map(|entry| (likeness(entry.key).max(likeness(entry.name())), entry.key)).collect();
+    let mut scored: Vec<_> =
+        entries().iter().map(|entry| (likeness(entry.key).max(likeness(entry.name())), entry.key)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(3).filter(|&(score, _)| score >= 0.6).map(|(_, key)| key).collect()
 }
@@ -73,7 +78,9 @@ pub(crate) fn suggestions(name: &str) -> Vec<&'static str> {
 /// Whether each word of `search` is somewhere in what is said about a pattern.
 pub(crate) fn mentions(document: &Document, search: &str) -> bool {
     let labels = [&document.name, &document.author, &document.facts.category].into_iter().flatten().cloned();
-    let said = labels.chain(document.facts.behaviour.map(Behaviour::summary)).chain(document.comments.iter().take(20).cloned());
+    let said = labels
+        .chain(document.facts.behaviour.map(Behaviour::summary))
+        .chain(document.comments.iter().take(20).cloned());
     let said = said.collect::<Vec<_>>().join(" ").to_lowercase();
     search.to_lowercase().split_whitespace().all(|word| said.contains(word))
 }

@@ -39,10 +39,6 @@ impl Builder {
         }
     }
 
-    pub(crate) fn leaf_count(&self) -> usize {
-        self.leaves.len()
-    }
-
     pub(crate) fn is_larger_than(&self, leaves: usize) -> bool {
         self.leaves.len() > leaves
     }

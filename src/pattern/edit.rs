@@ -28,7 +28,10 @@ impl Pattern {
 
     fn combine(&self, other: &Self, how: Combine) -> Self {
         let level = self.level.max(other.level);
-        Self::trimmed(combine(&self.root_at(level), &other.root_at(level), how, &mut FxHashMap::default()), level)
+        Self::trimmed(
+            combine(&self.root_at(level), &other.root_at(level), how, &mut FxHashMap::default()),
+            level,
+        )
     }
 
     fn cut(&self, area: Rect, keep_inside: bool) -> Self {

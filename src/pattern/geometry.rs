@@ -139,7 +139,8 @@ impl Rect {
 
     /// The squares of side 2^`level` that this rectangle touches, counted in squares.
     pub(crate) fn coarsened(self, level: u8) -> Self {
-        let [left, top, right, bottom] = [self.left, self.top, self.right, self.bottom].map(|edge| edge >> level);
+        let [left, top, right, bottom] =
+            [self.left, self.top, self.right, self.bottom].map(|edge| edge >> level);
         Self { left, top, right, bottom }
     }
 

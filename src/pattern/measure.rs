@@ -51,7 +51,8 @@ impl Pattern {
             start = start.wrapping_add((half as i64) << level);
         }
         let rows = strip.iter().flat_map(|leaf| leaf.rows().iter().enumerate());
-        let lines = rows.fold(0, |lines, (y, &row)| lines | if axis == Axis::X { row } else { u32::from(row != 0) << y });
+        let lines = rows
+            .fold(0, |lines, (y, &row)| lines | if axis == Axis::X { row } else { u32::from(row != 0) << y });
         start + i64::from(if end == End::First { lines.trailing_zeros() } else { lines.ilog2() })
     }
 

@@ -58,8 +58,8 @@ impl Pattern {
     fn trimmed(mut root: Node, mut level: u8) -> Self {
         while level > Self::LOWEST_LEVEL {
             let children = root.children();
-            let rim_is_empty =
-                (0..4).all(|at| (0..4).all(|inner| inner == 3 - at || children[at].children()[inner].is_empty()));
+            let rim_is_empty = (0..4)
+                .all(|at| (0..4).all(|inner| inner == 3 - at || children[at].children()[inner].is_empty()));
             if !rim_is_empty {
                 break;
             }

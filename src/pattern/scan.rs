@@ -7,7 +7,9 @@ impl Pattern {
     /// Every live cell, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         self.leaves().flat_map(|(corner, rows)| {
-            (0..).zip(rows).flat_map(move |(y, &row)| set_bits(row).map(move |x| corner + Point::new(x as i64, y)))
+            (0..)
+                .zip(rows)
+                .flat_map(move |(y, &row)| set_bits(row).map(move |x| corner + Point::new(x as i64, y)))
         })
     }
 
@@ -19,14 +21,19 @@ impl Pattern {
                 match waiting.pop()? {
                     (Node::Empty, _) => {}
                     (Node::Leaf { rows, .. }, square) => return Some((square.corner, &**rows)),
-                    (node, square) => waiting.extend((0..4).rev().map(|at| (&node.children()[at], square.child(at)))),
+                    (node, square) => {
+                        waiting.extend((0..4).rev().map(|at| (&node.children()[at], square.child(at))))
+                    }
                 }
             }
         })
     }
 
     /// Calls `visit` with the start and length of each horizontal run of live cells, in reading order.
-    pub(crate) fn try_for_each_run<E>(&self, mut visit: impl FnMut(Point, u64) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn try_for_each_run<E>(
+        &self,
+        mut visit: impl FnMut(Point, u64) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (root, square) = self.root();
         scan_band(&[(square.corner.x, root)], square.corner.y, square.level, &mut visit)
     }

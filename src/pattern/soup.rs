@@ -71,7 +71,9 @@ impl Soup {
                 builder.add(area.corner() + Point::new(x, y), self.random_bits(&mut random) & wanted);
             }
         }
-        copies.iter().fold(builder.build(), |cells, &turn| cells.union(&cells.turned(turn, area).unwrap_or_default()))
+        copies
+            .iter()
+            .fold(builder.build(), |cells, &turn| cells.union(&cells.turned(turn, area).unwrap_or_default()))
     }
 
     /// Thirty-two cells at once: each binary digit of the density either adds chances or halves them.

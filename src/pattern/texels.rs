@@ -16,7 +16,11 @@ impl Pattern {
     pub(crate) fn for_each_texel(&self, level: u8, texels: Rect, mut visit: impl FnMut(Point, Coverage)) {
         let block_level = (level + 8).min(63);
         let texels_across = block_level - level;
-        for block in texels.intersection(Rect::UNIVERSE.coarsened(level)).iter().flat_map(|seen| seen.coarsened(texels_across).points()) {
+        for block in texels
+            .intersection(Rect::UNIVERSE.coarsened(level))
+            .iter()
+            .flat_map(|seen| seen.coarsened(texels_across).points())
+        {
             let corner = Point::new(block.x << block_level, block.y << block_level);
             let node = self.node_at(Square { corner, level: block_level });
             for_each_change(&Node::Empty, &node, block_level, level, &mut |x, y, coverage| {
@@ -31,11 +35,24 @@ impl Pattern {
 
 /// Calls `visit` with the column, row and new coverage of the texels that differ between two nodes of
 /// `level`. What the two share is skipped unread, and nothing finer than a texel is ever looked at.
-pub(crate) fn for_each_change(old: &Node, new: &Node, level: u8, texel_level: u8, visit: &mut impl FnMut(usize, usize, Coverage)) {
+pub(crate) fn for_each_change(
+    old: &Node,
+    new: &Node,
+    level: u8,
+    texel_level: u8,
+    visit: &mut impl FnMut(usize, usize, Coverage),
+) {
     compare(old, new, level, texel_level, (0, 0), visit);
 }
 
-fn compare(old: &Node, new: &Node, level: u8, texel_level: u8, (x, y): (usize, usize), visit: &mut impl FnMut(usize, usize, Coverage)) {
+fn compare(
+    old: &Node,
+    new: &Node,
+    level: u8,
+    texel_level: u8,
+    (x, y): (usize, usize),
+    visit: &mut impl FnMut(usize, usize, Coverage),
+) {
     if old.identity() == new.identity() {
         return;
     }

@@ -103,7 +103,9 @@ impl Pattern {
 
     /// This pattern with the corner of its bounds at the origin, which only one wider than 2^62 can't have.
     pub(crate) fn at_origin(&self) -> Self {
-        self.bounds().and_then(|bounds| self.moved(Point::default() - bounds.corner())).unwrap_or_else(|| self.clone())
+        self.bounds()
+            .and_then(|bounds| self.moved(Point::default() - bounds.corner()))
+            .unwrap_or_else(|| self.clone())
     }
 
     /// This pattern turned together with `area`, about the area's middle, unless that goes out of reach.
@@ -114,7 +116,12 @@ impl Pattern {
 }
 
 /// The node that a window shows, at `offset` (modulo the nodes' side) into a 2 × 2 block of nodes.
-fn window(mut block: [&Node; 4], level: u8, offset: [u64; 2], done: &mut FxHashMap<[usize; 4], Node>) -> Node {
+fn window(
+    mut block: [&Node; 4],
+    level: u8,
+    offset: [u64; 2],
+    done: &mut FxHashMap<[usize; 4], Node>,
+) -> Node {
     let [x, y] = offset.map(|offset| offset & u64::MAX >> (64 - level));
     if x == 0 && y == 0 {
         return block[0].clone();
@@ -140,7 +147,8 @@ fn window(mut block: [&Node; 4], level: u8, offset: [u64; 2], done: &mut FxHashM
         let grandchild = |x: usize, y: usize| &block[x / 2 + 2 * (y / 2)].children()[x % 2 + 2 * (y % 2)];
         let [left, top] = [x, y].map(|offset| (offset >> (level - 1)) as usize);
         Node::branch(std::array::from_fn(|at| {
-            let block = std::array::from_fn(|part| grandchild(left + at % 2 + part % 2, top + at / 2 + part / 2));
+            let block =
+                std::array::from_fn(|part| grandchild(left + at % 2 + part % 2, top + at / 2 + part / 2));
             window(block, level - 1, offset, done)
         }))
     };

@@ -28,32 +28,48 @@ impl Film {
     fn plan(start: &Moment, style: &Style, progress: &Progress) -> Self {
         let still = Motion { period: 1, shift: Point::default() };
         // A ship on a torus would come to the seam.
-        let can_loop = |motion: Motion| !motion.is_moving() || start.rule.topology().is_plane() && style.area.is_none();
+        let can_loop =
+            |motion: Motion| !motion.is_moving() || start.rule.topology().is_plane() && style.area.is_none();
         // Showing both kinds of generation of an alternating rule would flicker.
         let least_step = 1 + u64::from(start.rule.alternates());
         match identify_within(start, GLANCE, progress) {
             Ok(Identity::Periodic { motion, after: 0, .. }) if can_loop(motion) => {
                 let divides = |step: &u64| motion.period % step == 0 && step % least_step == 0;
-                let step = style.step.or_else(|| (motion.period.div_ceil(LONGEST_LOOP)..=motion.period / 2).find(divides));
+                let step = style
+                    .step
+                    .or_else(|| (motion.period.div_ceil(LONGEST_LOOP)..=motion.period / 2).find(divides));
                 let step = step.unwrap_or(least_step);
-                let whole_periods = (1..Style::MOST_FRAMES).find(|&frames| u128::from(frames) * u128::from(step) % u128::from(motion.period) == 0);
+                let whole_periods = (1..Style::MOST_FRAMES)
+                    .find(|&frames| u128::from(frames) * u128::from(step) % u128::from(motion.period) == 0);
                 Self { frames: style.frames.or(whole_periods).unwrap_or(Style::MOST_FRAMES), step, motion }
             }
-            _ => Self { frames: style.frames.unwrap_or(USUAL_FRAMES), step: style.step.unwrap_or(least_step), motion: still },
+            _ => Self {
+                frames: style.frames.unwrap_or(USUAL_FRAMES),
+                step: style.step.unwrap_or(least_step),
+                motion: still,
+            },
         }
     }
 
     /// How far the camera has gone by `frame`, in `parts` of a cell.
     fn travel(&self, frame: u32, parts: usize) -> [i64; 2] {
         let elapsed = i128::from(frame) * i128::from(self.step) * parts as i128;
-        [self.motion.shift.x, self.motion.shift.y].map(|shift| (i128::from(shift) * elapsed).div_euclid(self.motion.period.into()) as i64)
+        [self.motion.shift.x, self.motion.shift.y]
+            .map(|shift| (i128::from(shift) * elapsed).div_euclid(self.motion.period.into()) as i64)
     }
 
     /// Runs the pattern, calling `show` for each frame.
-    fn play(&self, start: &Moment, progress: &Progress, mut show: impl FnMut(u32, Pattern) -> io::Result<()>) -> io::Result<()> {
+    fn play(
+        &self,
+        start: &Moment,
+        progress: &Progress,
+        mut show: impl FnMut(u32, Pattern) -> io::Result<()>,
+    ) -> io::Result<()> {
         let mut universe = Universe::at(start.clone(), Options::default());
         for frame in 0..self.frames {
-            universe.advance_with(if frame == 0 { 0 } else { self.step.into() }, progress).map_err(io::Error::other)?;
+            universe
+                .advance_with(if frame == 0 { 0 } else { self.step.into() }, progress)
+                .map_err(io::Error::other)?;
             progress.report(f64::from(frame) / f64::from(self.frames));
             show(frame, universe.pattern())?;
         }
@@ -61,25 +77,38 @@ impl Film {
     }
 }
 
-pub(super) fn write(start: &Moment, style: &Style, progress: &Progress, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    start: &Moment,
+    style: &Style,
+    progress: &Progress,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let film = Film::plan(start, style, progress);
     let mut bounds = start.pattern.bounds();
     let check_size = |bounds: Option<Rect>| match Canvas::around(bounds, &start.rule, style)? {
-        canvas if (canvas.width * canvas.height) as u128 * u128::from(film.frames) <= MOST_PIXELS => Ok(canvas),
+        canvas if (canvas.width * canvas.height) as u128 * u128::from(film.frames) <= MOST_PIXELS => {
+            Ok(canvas)
+        }
         _ => Err(io::Error::other("the frames are over the limit of 4 billion pixels in all")),
     };
     check_size(bounds)?;
     if style.area.is_none() {
         film.play(start, progress, |frame, pattern| {
             let [x, y] = film.travel(frame, 1);
-            bounds = pattern.bounds().map(|now| now.moved(Point::default() - Point::new(x, y))).into_iter().chain(bounds).reduce(Rect::union);
+            bounds = pattern
+                .bounds()
+                .map(|now| now.moved(Point::default() - Point::new(x, y)))
+                .into_iter()
+                .chain(bounds)
+                .reduce(Rect::union);
             Ok(())
         })?;
     }
     let canvas = check_size(bounds)?;
 
     let (width, height) = (canvas.width as u16, canvas.height as u16);
-    let mut encoder = gif::Encoder::new(out, width, height, &canvas::palette(style.theme)).map_err(io::Error::other)?;
+    let mut encoder =
+        gif::Encoder::new(out, width, height, &canvas::palette(style.theme)).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     film.play(start, progress, |frame, pattern| {
         let [x, y] = film.travel(frame, 1);
@@ -89,7 +118,9 @@ pub(super) fn write(start: &Moment, style: &Style, progress: &Progress, out: &mu
         let within_cell = |fine: i64| fine.rem_euclid(canvas.scale as i64);
         let buffer = canvas.paint(&pattern, [within_cell(fine_x), within_cell(fine_y)]).into();
         let delay = (100 / style.frames_per_second) as u16;
-        encoder.write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() }).map_err(io::Error::other)
+        encoder
+            .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
+            .map_err(io::Error::other)
     })?;
     encoder.into_inner().map(drop).map_err(io::Error::other)
 }

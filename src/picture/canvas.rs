@@ -28,15 +28,24 @@ impl Canvas {
     pub(super) fn around(bounds: Option<Rect>, rule: &Rule, style: &Style) -> io::Result<Self> {
         let cells = bounds.unwrap_or(Rect::sized(Point::default(), 1, 1)).padded(MARGIN);
         let grid = rule.topology().area();
-        let area = style.area.unwrap_or(if grid.area() <= (1 << 16).max(cells.area().saturating_mul(4)) { grid } else { cells });
+        let area = style.area.unwrap_or(if grid.area() <= (1 << 16).max(cells.area().saturating_mul(4)) {
+            grid
+        } else {
+            cells
+        });
         let mut canvas = match style.scale {
             None => Self::fitted(area, style.longest_side, LARGEST_CELL),
             Some(scale) => Self::new(area, 0, scale as usize),
         };
-        let (width, height) = (u128::from(canvas.texels.width()) * canvas.scale as u128, u128::from(canvas.texels.height()) * canvas.scale as u128);
+        let (width, height) = (
+            u128::from(canvas.texels.width()) * canvas.scale as u128,
+            u128::from(canvas.texels.height()) * canvas.scale as u128,
+        );
         if width.max(height) > Style::LONGEST_SIDE.into() || width * height > MOST_PIXELS {
             let (width, height) = (grouped(width), grouped(height));
-            return Err(io::Error::other(format!("{width} × {height} pixels is over the limit of 16,384 a side and 67 million in all")));
+            return Err(io::Error::other(format!(
+                "{width} × {height} pixels is over the limit of 16,384 a side and 67 million in all"
+            )));
         }
         canvas.has_grid_lines = style.grid_lines && canvas.scale >= 6;
         Ok(canvas)
@@ -45,13 +54,15 @@ impl Canvas {
     pub(super) fn fitted(area: Rect, longest_side: u32, largest_cell: u32) -> Self {
         let side_at = |level: u8| area.coarsened(level).width().max(area.coarsened(level).height());
         let level = (0..62).find(|&level| side_at(level) <= longest_side.into()).unwrap_or(62);
-        let scale = if level == 0 { (u64::from(longest_side) / side_at(0)).min(largest_cell.into()) } else { 1 };
+        let scale =
+            if level == 0 { (u64::from(longest_side) / side_at(0)).min(largest_cell.into()) } else { 1 };
         Self::new(area, level, scale as usize)
     }
 
     fn new(area: Rect, level: u8, scale: usize) -> Self {
         let texels = area.coarsened(level);
-        let [width, height] = [texels.width(), texels.height()].map(|side| (side as usize).saturating_mul(scale));
+        let [width, height] =
+            [texels.width(), texels.height()].map(|side| (side as usize).saturating_mul(scale));
         Self { texels, level, scale, has_grid_lines: false, width, height }
     }
 
@@ -63,7 +74,9 @@ impl Canvas {
         if self.has_grid_lines {
             let is_line = |pixel: usize, pan: i64| (pixel as i64 + pan).rem_euclid(scale) == 0;
             for (y, row) in pixels.chunks_mut(self.width).enumerate() {
-                (0..self.width).filter(|&x| is_line(x, pan[0]) || is_line(y, pan[1])).for_each(|x| row[x] = GRID_LINE);
+                (0..self.width)
+                    .filter(|&x| is_line(x, pan[0]) || is_line(y, pan[1]))
+                    .for_each(|x| row[x] = GRID_LINE);
             }
         }
         let seen = self.texels.moved(Point::new(pan[0] / scale, pan[1] / scale)).padded(1);
@@ -83,5 +96,7 @@ impl Canvas {
 
 /// Red, green and blue for each index that `paint` uses.
 pub(super) fn palette(theme: &Theme) -> Vec<u8> {
-    (0..=255).flat_map(|index| if index == GRID_LINE { theme.grid_line.0 } else { theme.shade(index).0 }).collect()
+    (0..=255)
+        .flat_map(|index| if index == GRID_LINE { theme.grid_line.0 } else { theme.shade(index).0 })
+        .collect()
 }

@@ -36,7 +36,16 @@ impl Style {
     pub(crate) const MOST_FRAMES: u32 = 10_000;
 
     pub(crate) fn new(theme: &'static Theme) -> Self {
-        Self { theme, area: None, scale: None, longest_side: 800, grid_lines: true, frames: None, step: None, frames_per_second: 10 }
+        Self {
+            theme,
+            area: None,
+            scale: None,
+            longest_side: 800,
+            grid_lines: true,
+            frames: None,
+            step: None,
+            frames_per_second: 10,
+        }
     }
 }
 
@@ -59,13 +68,23 @@ impl Kind {
     }
 
     pub(crate) fn of_path(path: &Path) -> Result<Self, WriteError> {
-        let is_named = |kind: &Self| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind.extension()));
-        Self::ALL.into_iter().find(is_named).ok_or_else(|| WriteError::about(path, "the name must end in .png, .svg or .gif"))
+        let is_named = |kind: &Self| {
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind.extension()))
+        };
+        Self::ALL
+            .into_iter()
+            .find(is_named)
+            .ok_or_else(|| WriteError::about(path, "the name must end in .png, .svg or .gif"))
     }
 }
 
 /// Writes the kind of picture that the file's extension names.
-pub(crate) fn save(document: &Document, style: &Style, path: &Path, progress: &Progress) -> Result<(), WriteError> {
+pub(crate) fn save(
+    document: &Document,
+    style: &Style,
+    path: &Path,
+    progress: &Progress,
+) -> Result<(), WriteError> {
     let kind = Kind::of_path(path)?;
     write_atomically(path, progress, |out| {
         let still = || Canvas::around(document.pattern.bounds(), &document.rule, style);

@@ -12,7 +12,12 @@ use crate::text::printable;
 /// Beyond this many dots, no viewer would open the file.
 const MOST_DOTS: usize = 2_000_000;
 
-pub(super) fn write(document: &Document, canvas: &Canvas, theme: &Theme, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    document: &Document,
+    canvas: &Canvas,
+    theme: &Theme,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     // One path for each of a few shades.
     let mut paths: BTreeMap<u8, String> = BTreeMap::new();
     let mut dots = 0;
@@ -44,8 +49,16 @@ pub(super) fn write(document: &Document, canvas: &Canvas, theme: &Theme, out: &m
         writeln!(out, r#"<path fill="{}" d="{path}"/>"#, theme.shade(coverage))?;
     }
     if canvas.has_grid_lines {
-        let lines: String = (1..columns).map(|x| format!("M{x} 0v{rows}")).chain((1..rows).map(|y| format!("M0 {y}h{columns}"))).collect();
-        writeln!(out, r#"<path stroke="{}" stroke-width="{:.4}" d="{lines}"/>"#, theme.grid_line, 1.0 / canvas.scale as f64)?;
+        let lines: String = (1..columns)
+            .map(|x| format!("M{x} 0v{rows}"))
+            .chain((1..rows).map(|y| format!("M0 {y}h{columns}")))
+            .collect();
+        writeln!(
+            out,
+            r#"<path stroke="{}" stroke-width="{:.4}" d="{lines}"/>"#,
+            theme.grid_line,
+            1.0 / canvas.scale as f64
+        )?;
     }
     writeln!(out, "</svg>")
 }

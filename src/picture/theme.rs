@@ -68,7 +68,8 @@ pub(crate) fn strength(coverage: Coverage) -> f32 {
 
 impl Colour {
     pub(crate) fn towards(self, other: Self, fraction: f32) -> Self {
-        let mix = |at: usize| f32::from(self.0[at]) + fraction * (f32::from(other.0[at]) - f32::from(self.0[at]));
+        let mix =
+            |at: usize| f32::from(self.0[at]) + fraction * (f32::from(other.0[at]) - f32::from(self.0[at]));
         Self(std::array::from_fn(|at| mix(at).round() as u8))
     }
 
@@ -81,7 +82,10 @@ impl TryFrom<String> for Colour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let number = text.strip_prefix('#').filter(|digits| digits.len() == 6).and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let number = text
+            .strip_prefix('#')
+            .filter(|digits| digits.len() == 6)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
         let [_, red, green, blue] = number.ok_or("a colour is written as \"#rrggbb\"")?.to_be_bytes();
         Ok(Self([red, green, blue]))
     }

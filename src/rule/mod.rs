@@ -166,7 +166,8 @@ impl Rule {
     /// Whether a pattern behaves the same in all eight orientations.
     pub(crate) fn is_isotropic(&self) -> bool {
         let same = |alive, a, b| self.table.next(alive, a) == self.table.next(alive, b);
-        (0..=255).all(|mask| hensel::images(mask).all(|image| same(false, mask, image) && same(true, mask, image)))
+        (0..=255)
+            .all(|mask| hensel::images(mask).all(|image| same(false, mask, image) && same(true, mask, image)))
     }
 
     /// Whether the two give the same births and deaths, whatever their spellings and grids.

@@ -52,7 +52,8 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let wanted = letters(name);
-    let wanted = OTHER_NAMES.iter().find(|names| letters(names.0) == wanted).map_or(wanted, |names| letters(names.1));
+    let wanted =
+        OTHER_NAMES.iter().find(|names| letters(names.0) == wanted).map_or(wanted, |names| letters(names.1));
     NAMED_RULES.iter().find(|rule| letters(rule.name) == wanted).map(|rule| rule.spelling)
 }
 

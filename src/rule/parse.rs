@@ -32,8 +32,11 @@ impl Rule {
             if text.len() > LONGEST {
                 return Err(format!("it is longer than {LONGEST} characters"));
             }
-            let tidy: String =
-                text.chars().filter(|c| !c.is_whitespace()).map(|c| if "−–".contains(c) { '-' } else { c }).collect();
+            let tidy: String = text
+                .chars()
+                .filter(|c| !c.is_whitespace())
+                .map(|c| if "−–".contains(c) { '-' } else { c })
+                .collect();
             let (law, grid) = tidy.split_once(':').unwrap_or((&tidy, ""));
             let unmarked = strip_suffix(law, "History").or_else(|| strip_suffix(law, "Super"));
             let rule = parse_law(unmarked.unwrap_or(law))?;
@@ -51,7 +54,9 @@ fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
 fn parse_law(text: &str) -> Result<Rule, String> {
     let text = names::spelling_of(text).unwrap_or(text);
     let lower = text.to_ascii_lowercase();
-    let number_after = |prefix| lower.strip_prefix(prefix).filter(|rest: &&str| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let number_after = |prefix| {
+        lower.strip_prefix(prefix).filter(|rest: &&str| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
     if text.is_empty() {
         Err("it is empty; Life is B3/S23".into())
     } else if lower.starts_with("map") {
@@ -71,7 +76,8 @@ fn parse_law(text: &str) -> Result<Rule, String> {
 
 /// Whether `text` starts as a name does, rather than as `b3`, `b/`, `bs` or `23/3` do.
 fn is_a_word(text: &str) -> bool {
-    text.starts_with(char::is_alphabetic) && text.trim_start_matches(['b', 's']).starts_with(char::is_alphabetic)
+    text.starts_with(char::is_alphabetic)
+        && text.trim_start_matches(['b', 's']).starts_with(char::is_alphabetic)
         && !matches!(text.trim_start_matches(['b', 's']), "h" | "v")
 }
 
@@ -79,7 +85,8 @@ fn parse_wolfram(number: &str) -> Result<Rule, String> {
     let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
     let number = number.ok_or("a Wolfram rule is W and an even number from 0 to 254")?;
     // Live cells stay, and a dead one is decided by the three cells above it.
-    let table = Table::from_fn(|alive, neighbours| alive || number >> (neighbours.reverse_bits() >> 5) & 1 == 1);
+    let table =
+        Table::from_fn(|alive, neighbours| alive || number >> (neighbours.reverse_bits() >> 5) & 1 == 1);
     Ok(Rule::new(table, Neighbourhood::Moore, Notation::Wolfram(number)))
 }
 
@@ -91,7 +98,9 @@ fn parse_map(digits: &str) -> Result<Rule, String> {
         6 => Neighbourhood::VonNeumann,
         length => return Err(format!("MAP takes 86, 22 or 6 characters, not {length}")),
     };
-    let value = |digit: char| BASE64.find(digit).ok_or_else(|| format!("“{}” is not a base64 digit", digit.escape_debug()));
+    let value = |digit: char| {
+        BASE64.find(digit).ok_or_else(|| format!("“{}” is not a base64 digit", digit.escape_debug()))
+    };
     let values = digits.chars().map(value).collect::<Result<Vec<_>, _>>()?;
     let table = Table::from_fn(|alive, neighbours| {
         let index = map_index(neighbourhood, alive, neighbours);
@@ -117,7 +126,8 @@ fn parse_birth_survival(text: &str) -> Result<Rule, String> {
         if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
     let birth = parse_half(birth.strip_prefix('b').unwrap_or(birth), neighbourhood)?;
     let survival = parse_half(survival.strip_prefix('s').unwrap_or(survival), neighbourhood)?;
-    let table = Table::from_fn(|alive, neighbours| (if alive { &survival } else { &birth })[usize::from(neighbours)]);
+    let table =
+        Table::from_fn(|alive, neighbours| (if alive { &survival } else { &birth })[usize::from(neighbours)]);
     Ok(Rule::new(table, neighbourhood, Notation::BirthSurvival))
 }
 
@@ -126,12 +136,15 @@ fn parse_half(mut text: &str, neighbourhood: Neighbourhood) -> Result<[bool; 256
     let most = neighbourhood.count(u8::MAX);
     let mut chosen = [false; 256];
     while let Some(first) = text.chars().next() {
-        let count = first.to_digit(10).ok_or_else(|| format!("“{}” is not a neighbour count", first.escape_debug()))?;
+        let count = first
+            .to_digit(10)
+            .ok_or_else(|| format!("“{}” is not a neighbour count", first.escape_debug()))?;
         if count > most {
             return Err(format!("a cell has {most} neighbours, so it can't have {count} live ones"));
         }
         let suffix;
-        (suffix, text) = text[1..].split_at(text[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(text.len() - 1));
+        (suffix, text) =
+            text[1..].split_at(text[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(text.len() - 1));
         let letters = suffix.strip_prefix('-').unwrap_or(suffix);
         let mut named = [false; 256];
         for letter in letters.chars() {

@@ -9,7 +9,8 @@ pub(super) const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstu
 /// A MAP rule's bit for these cells: the ones that count, in reading order, as a binary number.
 pub(super) fn map_index(neighbourhood: Neighbourhood, alive: bool, neighbours: u8) -> usize {
     let digits = |ways: std::ops::Range<u8>| {
-        ways.filter(move |way| neighbourhood.mask() >> way & 1 == 1).map(move |way| neighbours >> way & 1 == 1)
+        ways.filter(move |way| neighbourhood.mask() >> way & 1 == 1)
+            .map(move |way| neighbours >> way & 1 == 1)
     };
     digits(0..4).chain([alive]).chain(digits(4..8)).fold(0, |index, digit| 2 * index + usize::from(digit))
 }
@@ -35,7 +36,8 @@ impl fmt::Display for Rule {
 impl Rule {
     fn map_digits(&self) -> String {
         let mut values = vec![0; (2usize << self.neighbourhood.count(u8::MAX)).div_ceil(6)];
-        for (alive, neighbours) in (0..=255).flat_map(|neighbours| [(false, neighbours), (true, neighbours)]) {
+        for (alive, neighbours) in (0..=255).flat_map(|neighbours| [(false, neighbours), (true, neighbours)])
+        {
             let index = map_index(self.neighbourhood, alive, neighbours);
             values[index / 6] |= usize::from(self.table.next(alive, neighbours)) << (5 - index % 6);
         }
@@ -48,14 +50,19 @@ impl Rule {
         for count in 0..=self.neighbourhood.count(u8::MAX) {
             let mut masks = (0..=255).filter(|&mask| self.neighbourhood.count(mask) == count);
             let letters = |included: bool| -> String {
-                let letters = hensel::letters(count).filter(|&(_, mask)| self.table.next(alive, mask) == included);
+                let letters =
+                    hensel::letters(count).filter(|&(_, mask)| self.table.next(alive, mask) == included);
                 letters.map(|(letter, _)| letter).collect()
             };
             if masks.clone().all(|mask| self.table.next(alive, mask)) {
                 text += &count.to_string();
             } else if masks.any(|mask| self.table.next(alive, mask)) {
                 let (with, without) = (letters(true), letters(false));
-                text += &if with.len() <= without.len() + 1 { format!("{count}{with}") } else { format!("{count}-{without}") };
+                text += &if with.len() <= without.len() + 1 {
+                    format!("{count}{with}")
+                } else {
+                    format!("{count}-{without}")
+                };
             }
         }
         text

@@ -37,7 +37,9 @@ impl Topology {
         let infinite = width == 0 || height == 0;
         let edges = match edges {
             _ if width.max(height) > Self::LONGEST_SIDE => return Err(too_long()),
-            Edges::Walls | Edges::Torus { shift_x: 0, shift_y: 0 } if width == 0 && height == 0 => Edges::Walls,
+            Edges::Walls | Edges::Torus { shift_x: 0, shift_y: 0 } if width == 0 && height == 0 => {
+                Edges::Walls
+            }
             Edges::Walls | Edges::Torus { shift_x: 0, shift_y: 0 } => edges,
             _ if infinite => return Err("only walls and an unshifted torus can have an infinite side".into()),
             Edges::Torus { shift_x, shift_y } if shift_x != 0 && shift_y != 0 => {
@@ -63,11 +65,14 @@ impl Topology {
         let Some(kind) = letters.next() else { return Ok(Self::PLANE) };
         let (across, down) = match letters.as_str().split_once([',', 'x', '×']) {
             Some((across, down)) => (Side::parse(across)?, Side::parse(down)?),
-            None => Side::parse(letters.as_str()).map(|side| (side, Side { length: side.length, ..Side::default() }))?,
+            None => Side::parse(letters.as_str())
+                .map(|side| (side, Side { length: side.length, ..Side::default() }))?,
         };
         let (twisted, shifted) = (across.twisted || down.twisted, across.shift != 0 || down.shift != 0);
         let edges = match kind.to_ascii_uppercase() {
-            'K' if across.twisted && down.twisted => return Err("a Klein bottle has one twist, not two".into()),
+            'K' if across.twisted && down.twisted => {
+                return Err("a Klein bottle has one twist, not two".into());
+            }
             'K' if (if across.twisted { down } else { across }).shift != 0 => {
                 return Err("a Klein bottle can be shifted only along its twisted edges".into());
             }
@@ -120,15 +125,23 @@ impl Topology {
         let (width, height) = (i64::from(self.width), i64::from(self.height));
         // From here on, x and y count from the top-left cell, along finite sides.
         let (x, y) = (point.x + width / 2, point.y + height / 2);
-        let laps = |at: i64, length: i64| if length == 0 || (0..length).contains(&at) { 0 } else { at.div_euclid(length) };
+        let laps = |at: i64, length: i64| {
+            if length == 0 || (0..length).contains(&at) { 0 } else { at.div_euclid(length) }
+        };
         let wrap = |at: i64, length: i64| at - laps(at, length) * length;
         let (laps_x, laps_y) = (laps(x, width), laps(y, height));
         let (x, y) = match self.edges {
             _ if laps_x == 0 && laps_y == 0 => return Some(point),
             Edges::Walls => return None,
-            Edges::Torus { shift_x, shift_y } => (x + laps_y * i64::from(shift_x), y + laps_x * i64::from(shift_y)),
-            Edges::Klein { twisted_sides: false, shifted } if laps_y != 0 => (width - 1 - i64::from(shifted) - x, y),
-            Edges::Klein { twisted_sides: true, shifted } if laps_x != 0 => (x, height - 1 - i64::from(shifted) - y),
+            Edges::Torus { shift_x, shift_y } => {
+                (x + laps_y * i64::from(shift_x), y + laps_x * i64::from(shift_y))
+            }
+            Edges::Klein { twisted_sides: false, shifted } if laps_y != 0 => {
+                (width - 1 - i64::from(shifted) - x, y)
+            }
+            Edges::Klein { twisted_sides: true, shifted } if laps_x != 0 => {
+                (x, height - 1 - i64::from(shifted) - y)
+            }
             Edges::Klein { .. } => (x, y),
             // Over a corner lies the corner cell itself.
             Edges::CrossSurface | Edges::Sphere if laps_x != 0 && laps_y != 0 => (x - laps_x, y - laps_y),
@@ -172,9 +185,15 @@ impl fmt::Display for Topology {
         match self.edges {
             _ if self.is_plane() => Ok(()),
             Edges::Walls => write!(f, ":P{width},{height}"),
-            Edges::Torus { shift_x, shift_y } => write!(f, ":T{width}{},{height}{}", shift(shift_x), shift(shift_y)),
-            Edges::Klein { twisted_sides: false, shifted } => write!(f, ":K{width}*{},{height}", shift(shifted.into())),
-            Edges::Klein { twisted_sides: true, shifted } => write!(f, ":K{width},{height}*{}", shift(shifted.into())),
+            Edges::Torus { shift_x, shift_y } => {
+                write!(f, ":T{width}{},{height}{}", shift(shift_x), shift(shift_y))
+            }
+            Edges::Klein { twisted_sides: false, shifted } => {
+                write!(f, ":K{width}*{},{height}", shift(shifted.into()))
+            }
+            Edges::Klein { twisted_sides: true, shifted } => {
+                write!(f, ":K{width},{height}*{}", shift(shifted.into()))
+            }
             Edges::CrossSurface => write!(f, ":C{width},{height}"),
             Edges::Sphere => write!(f, ":S{width}"),
         }

@@ -8,8 +8,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-pub(super) use store::{Folders, Listing};
 use store::{Contents, Fault, Manifest, Slot};
+pub(super) use store::{Folders, Listing};
 
 use super::camera::{View, Zoom};
 use super::files::Opened;
@@ -70,7 +70,17 @@ struct Saved {
 impl Workspace {
     fn new(folders: Folders) -> Self {
         let (slot, saving, earlier) = default();
-        Self { folders, slot, saving, saved: None, saved_settings: None, next_save: INTERVAL, is_failing: false, is_behind: false, earlier }
+        Self {
+            folders,
+            slot,
+            saving,
+            saved: None,
+            saved_settings: None,
+            next_save: INTERVAL,
+            is_failing: false,
+            is_behind: false,
+            earlier,
+        }
     }
 
     /// Whether a save is under way or due.
@@ -85,7 +95,13 @@ impl Workspace {
         self.saved = None;
     }
 
-    fn save(&mut self, slot: Arc<Mutex<Option<Slot>>>, contents: Option<Contents>, settings: Option<Settings>, is_last: bool) {
+    fn save(
+        &mut self,
+        slot: Arc<Mutex<Option<Slot>>>,
+        contents: Option<Contents>,
+        settings: Option<Settings>,
+        is_last: bool,
+    ) {
         let folders = self.folders.clone();
         self.saving.push(std::thread::spawn(move || {
             let began = Instant::now();
@@ -94,7 +110,9 @@ impl Workspace {
                 let opened = slot.take().map_or_else(|| folders.new_slot(), Ok)?;
                 slot.insert(opened).save(contents)
             };
-            let result = contents.map_or(Ok(()), save_contents).and(settings.map_or(Ok(()), |settings| folders.save_settings(settings)));
+            let result = contents
+                .map_or(Ok(()), save_contents)
+                .and(settings.map_or(Ok(()), |settings| folders.save_settings(settings)));
             let idle = is_last.then(|| {
                 *slot = None;
                 folders.idle_workspaces()
@@ -118,7 +136,9 @@ impl Workspace {
             (self.saved, self.next_save) = (None, now + 3 * INTERVAL);
             self.saved_settings.iter_mut().for_each(|settings| settings.theme.clear());
             if !was_failing {
-                notices.error(format!("Your work isn't being kept automatically: {cause}. Save it somewhere else."));
+                notices.error(format!(
+                    "Your work isn't being kept automatically: {cause}. Save it somewhere else."
+                ));
             }
         }
     }
@@ -138,21 +158,38 @@ fn manifest(editor: &Editor, view: &View) -> Manifest {
 }
 
 fn contents(editor: &Editor, view: &View) -> Contents {
-    Contents { manifest: manifest(editor, view), cells: editor.document(), start: editor.details.words.at(editor.timeline.start().clone()) }
+    Contents {
+        manifest: manifest(editor, view),
+        cells: editor.document(),
+        start: editor.details.words.at(editor.timeline.start().clone()),
+    }
 }
 
-fn load_settings(mut workspace: ResMut<Workspace>, mut settings: ResMut<Settings>, mut notices: ResMut<Notices>) {
+fn load_settings(
+    mut workspace: ResMut<Workspace>,
+    mut settings: ResMut<Settings>,
+    mut notices: ResMut<Notices>,
+) {
     match workspace.folders.load_settings() {
         Ok(loaded) => *settings = loaded,
         Err(Fault::Damaged(message)) => notices.warn(message),
         Err(Fault::Unreadable(message)) => return notices.warn(message),
-        Err(_) => return notices.warn("The settings are from a newer Vivify, so they are neither used nor changed."),
+        Err(_) => {
+            return notices
+                .warn("The settings are from a newer Vivify, so they are neither used nor changed.");
+        }
     }
     workspace.saved_settings = Some(settings.clone());
 }
 
 /// Opens the argument, or else the latest workspace, or else something to watch.
-fn begin(mut workspace: ResMut<Workspace>, mut argument: ResMut<Argument>, mut editor: Editor, mut view: ResMut<View>, mut commands: Commands) {
+fn begin(
+    mut workspace: ResMut<Workspace>,
+    mut argument: ResMut<Argument>,
+    mut editor: Editor,
+    mut view: ResMut<View>,
+    mut commands: Commands,
+) {
     let mut idle = workspace.folders.idle_workspaces();
     let mut restored = None;
     if argument.0.is_none() && !idle.is_empty() {
@@ -185,15 +222,25 @@ fn open_slot(folder: PathBuf) -> Result<(Slot, Contents), String> {
     })
 }
 
-fn restore(slot: Slot, Contents { manifest, cells, start }: Contents, workspace: &mut Workspace, editor: &mut Editor, view: &mut View) {
+fn restore(
+    slot: Slot,
+    Contents { manifest, cells, start }: Contents,
+    workspace: &mut Workspace,
+    editor: &mut Editor,
+    view: &mut View,
+) {
     editor.open(&cells, manifest.file);
     if start.generation < cells.generation {
         // The edits in between are gone, so the present stands as one.
         *editor.timeline = Timeline::new(&start.moment(), start.pattern.footprint().bytes);
         editor.timeline.branch(editor.grid.moment(), editor.grid.bytes());
     }
-    (editor.details.is_unsaved, editor.playback.speed) = (manifest.is_unsaved, manifest.generations_per_second);
-    view.look_at(Point::clamped(manifest.centre.0.into(), manifest.centre.1.into()), Zoom::showing(manifest.pixels_per_cell));
+    (editor.details.is_unsaved, editor.playback.speed) =
+        (manifest.is_unsaved, manifest.generations_per_second);
+    view.look_at(
+        Point::clamped(manifest.centre.0.into(), manifest.centre.1.into()),
+        Zoom::showing(manifest.pixels_per_cell),
+    );
     (workspace.slot, workspace.saved) = (Arc::new(Mutex::new(Some(slot))), None);
 }
 
@@ -202,17 +249,28 @@ fn reopen(wanted: On<Reopen>, mut tasks: Tasks) {
     tasks.run("Opening", true, move |_| open_slot(folder).map(|opened| Reopened(Some(opened))));
 }
 
-fn take_reopened(mut reopened: On<Reopened>, mut workspace: ResMut<Workspace>, mut editor: Editor, mut view: ResMut<View>) {
+fn take_reopened(
+    mut reopened: On<Reopened>,
+    mut workspace: ResMut<Workspace>,
+    mut editor: Editor,
+    mut view: ResMut<View>,
+) {
     let Some((slot, contents)) = reopened.0.take() else { return };
     workspace.shelve(&editor, &view);
     editor.begin("opening earlier work");
     restore(slot, contents, &mut workspace, &mut editor, &mut view);
 }
 
-fn autosave(mut workspace: ResMut<Workspace>, mut editor: Editor, (view, settings, time): (Res<View>, Res<Settings>, Res<Time<Real>>), exits: MessageReader<AppExit>) {
+fn autosave(
+    mut workspace: ResMut<Workspace>,
+    mut editor: Editor,
+    (view, settings, time): (Res<View>, Res<Settings>, Res<Time<Real>>),
+    exits: MessageReader<AppExit>,
+) {
     let is_leaving = !exits.is_empty();
     let collect = |workspace: &mut Workspace, notices: &mut Notices| {
-        let finished: Vec<_> = workspace.saving.extract_if(.., |thread| is_leaving || thread.is_finished()).collect();
+        let finished: Vec<_> =
+            workspace.saving.extract_if(.., |thread| is_leaving || thread.is_finished()).collect();
         for saved in finished.into_iter().filter_map(|thread| thread.join().ok()) {
             if let (true, Err(cause)) = (is_leaving, &saved.result) {
                 eprintln!("warning: the workspace wasn't kept: {cause}");
@@ -223,12 +281,22 @@ fn autosave(mut workspace: ResMut<Workspace>, mut editor: Editor, (view, setting
     collect(&mut workspace, &mut editor.notices);
 
     let now = (editor.grid.moment().clone(), editor.grid.edition(), manifest(&editor, &view));
-    let has_changed = !workspace.saved.as_ref().is_some_and(|old| old.0.is_clone_of(&now.0) && old.1 == now.1 && old.2 == now.2);
+    let has_changed = !workspace
+        .saved
+        .as_ref()
+        .is_some_and(|old| old.0.is_clone_of(&now.0) && old.1 == now.1 && old.2 == now.2);
     let has_new_settings = workspace.saved_settings.as_ref().is_some_and(|old| *old != *settings);
     workspace.is_behind = has_changed || has_new_settings;
-    if workspace.is_behind && (is_leaving || workspace.saving.is_empty() && time.elapsed() >= workspace.next_save) {
+    if workspace.is_behind
+        && (is_leaving || workspace.saving.is_empty() && time.elapsed() >= workspace.next_save)
+    {
         let slot = Arc::clone(&workspace.slot);
-        workspace.save(slot, has_changed.then(|| contents(&editor, &view)), has_new_settings.then(|| settings.clone()), false);
+        workspace.save(
+            slot,
+            has_changed.then(|| contents(&editor, &view)),
+            has_new_settings.then(|| settings.clone()),
+            false,
+        );
         workspace.saved = Some(now);
         workspace.saved_settings.iter_mut().for_each(|saved| saved.clone_from(&settings));
         collect(&mut workspace, &mut editor.notices);

@@ -35,16 +35,27 @@ pub(in crate::app) struct Folders {
 impl Folders {
     pub(in crate::app) fn of_this_user() -> Self {
         let beside_program = bevy::asset::io::file::FileAssetReader::get_base_path().join("assets");
-        let assets = if beside_program.is_dir() { beside_program } else { std::path::absolute("assets").unwrap_or(beside_program) };
+        let assets = if beside_program.is_dir() {
+            beside_program
+        } else {
+            std::path::absolute("assets").unwrap_or(beside_program)
+        };
         match directories::ProjectDirs::from("", "", "vivify") {
             Some(folders) => Self::new(folders.config_dir(), folders.data_dir(), &assets),
-            None => Self::new(&std::env::temp_dir().join("vivify"), &std::env::temp_dir().join("vivify"), &assets),
+            None => {
+                Self::new(&std::env::temp_dir().join("vivify"), &std::env::temp_dir().join("vivify"), &assets)
+            }
         }
     }
 
     pub(in crate::app) fn new(config: &Path, data: &Path, assets: &Path) -> Self {
         let (settings, workspaces) = (config.join("settings.ron"), data.join("workspaces"));
-        Self { settings, workspaces, own_patterns: data.join("patterns"), shipped_patterns: assets.join("patterns") }
+        Self {
+            settings,
+            workspaces,
+            own_patterns: data.join("patterns"),
+            shipped_patterns: assets.join("patterns"),
+        }
     }
 
     pub(in crate::app) fn own_patterns(&self) -> &Path {
@@ -60,7 +71,9 @@ impl Folders {
     pub(super) fn load_settings(&self) -> Result<Settings, Fault> {
         match read_versioned::<SettingsFile>(&self.settings) {
             Err(Fault::Missing) => Ok(Settings::default()),
-            Err(Fault::Damaged(cause)) => Err(Fault::Damaged(set_aside(&self.settings, "The settings were", &cause))),
+            Err(Fault::Damaged(cause)) => {
+                Err(Fault::Damaged(set_aside(&self.settings, "The settings were", &cause)))
+            }
             file => file.map(|file| file.settings),
         }
     }
@@ -71,10 +84,13 @@ impl Folders {
 
     /// The workspaces that no window has open, the latest first.
     pub(super) fn idle_workspaces(&self) -> Vec<Listing> {
-        let folders = fs::read_dir(&self.workspaces).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut listings: Vec<_> = folders.filter(|folder| folder.extension().is_none()).filter_map(Listing::of).collect();
+        let folders =
+            fs::read_dir(&self.workspaces).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut listings: Vec<_> =
+            folders.filter(|folder| folder.extension().is_none()).filter_map(Listing::of).collect();
         listings.sort_by_key(|listing| std::cmp::Reverse(listing.saved));
-        let unedited = listings.extract_if(.., |listing| listing.manifest.as_ref().is_some_and(|manifest| !manifest.is_unsaved));
+        let unedited = listings
+            .extract_if(.., |listing| listing.manifest.as_ref().is_some_and(|manifest| !manifest.is_unsaved));
         let mut unedited: Vec<_> = unedited.collect();
         for old in unedited.drain(unedited.len().min(MOST_UNEDITED)..) {
             let _ = fs::remove_dir_all(old.folder);
@@ -89,7 +105,8 @@ impl Folders {
             fs::create_dir_all(&self.workspaces)?;
             Slot::lock(tempfile::Builder::new().prefix("").tempdir_in(&self.workspaces)?.keep())
         };
-        create().map_err(|error| format!("can't write in {}: {}", self.workspaces.display(), describe(&error)))
+        create()
+            .map_err(|error| format!("can't write in {}: {}", self.workspaces.display(), describe(&error)))
     }
 }
 
@@ -196,23 +213,28 @@ impl Slot {
     pub(super) fn save(&mut self, mut contents: Contents) -> Result<(), String> {
         fs::create_dir_all(&self.folder).map_err(|error| describe(&error))?;
         let mut known: Vec<(&Document, String)> = Vec::new();
-        known.extend(self.stored.iter().flat_map(|old| [(&old.cells, old.manifest.cells.clone()), (&old.start, old.manifest.start.clone())]));
+        known.extend(self.stored.iter().flat_map(|old| {
+            [(&old.cells, old.manifest.cells.clone()), (&old.start, old.manifest.start.clone())]
+        }));
         let mut names = Vec::new();
         for document in [&contents.cells, &contents.start] {
-            let is_same = |other: &Document| other.pattern.is_clone_of(&document.pattern) && other == document;
-            let name = match known.iter().find(|(other, name)| is_same(other) && self.folder.join(name).exists()) {
-                Some((_, name)) => name.clone(),
-                // Zipped, because gzip's checksum shows up any damage.
-                None => {
-                    let name = format!("{:08x}.mc.gz", fastrand::u32(..));
-                    document.save(self.folder.join(&name)).map_err(|error| error.to_string())?;
-                    name
-                }
-            };
+            let is_same =
+                |other: &Document| other.pattern.is_clone_of(&document.pattern) && other == document;
+            let name =
+                match known.iter().find(|(other, name)| is_same(other) && self.folder.join(name).exists()) {
+                    Some((_, name)) => name.clone(),
+                    // Zipped, because gzip's checksum shows up any damage.
+                    None => {
+                        let name = format!("{:08x}.mc.gz", fastrand::u32(..));
+                        document.save(self.folder.join(&name)).map_err(|error| error.to_string())?;
+                        name
+                    }
+                };
             known.push((document, name.clone()));
             names.push(name);
         }
-        (contents.manifest.version, contents.manifest.cells, contents.manifest.start) = (VERSION, names[0].clone(), names[1].clone());
+        (contents.manifest.version, contents.manifest.cells, contents.manifest.start) =
+            (VERSION, names[0].clone(), names[1].clone());
         write_ron(&self.folder.join(MANIFEST), &contents.manifest)?;
         self.stored = Some(contents);
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
@@ -234,19 +256,23 @@ fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
     if crate::formats::stated_version(&text).is_some_and(|version| version > VERSION) {
         return Err(Fault::TooNew);
     }
-    ron::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| Fault::Damaged(format!("line {}: {}", error.span.start.line, error.code)))
+    ron::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| Fault::Damaged(format!("line {}: {}", error.span.start.line, error.code)))
 }
 
 fn write_ron(path: &Path, value: &impl Serialize) -> Result<(), String> {
-    let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::new()).map_err(|error| error.to_string())?;
+    let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::new())
+        .map_err(|error| error.to_string())?;
     // If the folder can't be made, writing in it will say so.
     let _ = path.parent().map(fs::create_dir_all);
-    write_atomically(path, &Progress::default(), |out| writeln!(out, "{text}")).map_err(|error| error.to_string())
+    write_atomically(path, &Progress::default(), |out| writeln!(out, "{text}"))
+        .map_err(|error| error.to_string())
 }
 
 /// Renames something damaged so that it is neither read nor overwritten, and gives a message about it.
 fn set_aside(path: &Path, subject: &str, cause: &str) -> String {
-    let aside = (1..).map(|number| path.with_extension(format!("damaged-{number}"))).find(|aside| !aside.exists());
+    let aside =
+        (1..).map(|number| path.with_extension(format!("damaged-{number}"))).find(|aside| !aside.exists());
     let aside = aside.filter(|aside| fs::rename(path, aside).is_ok()).unwrap_or_else(|| path.to_owned());
     format!("{subject} damaged ({cause}), and set aside as {}.", aside.display())
 }

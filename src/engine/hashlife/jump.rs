@@ -71,7 +71,12 @@ impl Jump<'_, '_> {
 
         // Their futures tile the square's inner part, and make four overlapping squares again.
         let f = self.futures(nine, level - 1)?;
-        let four = [[f[0], f[1], f[3], f[4]], [f[1], f[2], f[4], f[5]], [f[3], f[4], f[6], f[7]], [f[4], f[5], f[7], f[8]]];
+        let four = [
+            [f[0], f[1], f[3], f[4]],
+            [f[1], f[2], f[4], f[5]],
+            [f[3], f[4], f[6], f[7]],
+            [f[4], f[5], f[7], f[8]],
+        ];
         let quarters = if self.exponent >= level - 2 {
             let four = self.store.join_all(four, level - 1);
             self.futures(four, level - 1).inspect_err(|_| self.unfinished.extend(nine))?
@@ -95,7 +100,9 @@ impl Jump<'_, '_> {
     fn middle(&mut self, children: [Id; 4], level: u8) -> Id {
         match level {
             LOWEST => self.step_leaves(children, 0),
-            _ => self.store.join(std::array::from_fn(|at| self.store.children(children[at])[3 - at]), level - 1),
+            _ => self
+                .store
+                .join(std::array::from_fn(|at| self.store.children(children[at])[3 - at]), level - 1),
         }
     }
 

@@ -40,14 +40,21 @@ impl Leaf {
     /// A pattern's leaf from its four quarters.
     pub(super) fn joined(quarters: [&Self; 4]) -> Rows {
         std::array::from_fn(|y| {
-            let [west, east] = [0, 1].map(|east| u32::from(quarters[y / 16 * 2 + east].0[Self::index(y % 16)]));
+            let [west, east] =
+                [0, 1].map(|east| u32::from(quarters[y / 16 * 2 + east].0[Self::index(y % 16)]));
             west | east << 16
         })
     }
 
     /// The middle of four leaves, up to eight generations on.
     #[inline(always)]
-    pub(super) fn future<S: Simd>(simd: S, quarters: [&Self; 4], kernel: &Kernel, generations: u8, scratch: &mut Scratch) -> Self {
+    pub(super) fn future<S: Simd>(
+        simd: S,
+        quarters: [&Self; 4],
+        kernel: &Kernel,
+        generations: u8,
+        scratch: &mut Scratch,
+    ) -> Self {
         let [nw, ne, sw, se] = quarters;
         let north = u16x16::simd_from(simd, nw.0).interleave(u16x16::simd_from(simd, ne.0));
         let south = u16x16::simd_from(simd, sw.0).interleave(u16x16::simd_from(simd, se.0));

@@ -24,7 +24,9 @@ pub(super) fn prefer_huge_pages<T>(items: &Vec<T>, length: usize) {
         let start = items.as_ptr().wrapping_byte_sub(into_page).cast_mut();
         // SAFETY: this advice changes neither the contents nor the validity of any memory. A range that
         // the kernel dislikes gives an error, which is as good as not asking.
-        unsafe { libc::madvise(start.cast(), into_page + items.capacity() * size_of::<T>(), libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(start.cast(), into_page + items.capacity() * size_of::<T>(), libc::MADV_HUGEPAGE)
+        };
     }
     #[cfg(not(target_os = "linux"))]
     let _ = (items, length);

@@ -59,7 +59,8 @@ impl HashLife {
     /// Changes to other cells under the same rule, keeping all that has been learnt.
     pub(super) fn load(&mut self, moment: &Moment, max_memory: usize) -> Result<(), Stop> {
         let (node, square) = moment.pattern.root();
-        let import = |store: &mut Store| store.import(node, square.level, max_memory, &mut FxHashMap::default());
+        let import =
+            |store: &mut Store| store.import(node, square.level, max_memory, &mut FxHashMap::default());
         let id = import(&mut self.store).or_else(|| {
             self.store = Store::new();
             import(&mut self.store)
@@ -104,7 +105,15 @@ impl HashLife {
                 }
                 let root = self.padded(root);
                 let Self { store, kernel, simd, .. } = self;
-                let mut jump = Jump { store, kernel, scratch: Default::default(), simd: *simd, exponent, run, unfinished: Vec::new() };
+                let mut jump = Jump {
+                    store,
+                    kernel,
+                    scratch: Default::default(),
+                    simd: *simd,
+                    exponent,
+                    run,
+                    unfinished: Vec::new(),
+                };
                 match jump.future(root.id, root.level) {
                     Ok(id) => return self.within_reach(Root { id, level: root.level - 1 }).map(Some),
                     Err(Halt::Interrupted) => return run.check_cancelled().map(|()| None),
@@ -122,7 +131,9 @@ impl HashLife {
 
     fn padded(&mut self, root: Root) -> Root {
         let children = self.store.children(root.id);
-        let families = std::array::from_fn(|at| std::array::from_fn(|inner| if inner == 3 - at { children[at] } else { EMPTY }));
+        let families = std::array::from_fn(|at| {
+            std::array::from_fn(|inner| if inner == 3 - at { children[at] } else { EMPTY })
+        });
         let children = self.store.join_all(families, root.level);
         Root { id: self.store.join(children, root.level + 1), level: root.level + 1 }
     }
@@ -142,13 +153,20 @@ impl HashLife {
     }
 
     fn export(&self, root: Root) -> Option<Pattern> {
-        Pattern::from_root(self.store.export(root.id, &mut FxHashMap::default()), root.level, Point::default())
+        Pattern::from_root(
+            self.store.export(root.id, &mut FxHashMap::default()),
+            root.level,
+            Point::default(),
+        )
     }
 }
 
 impl Stepper for HashLife {
     fn advance(&mut self, run: &mut Run) -> Result<(), Stop> {
-        while self.generation < run.target && !run.should_pause(self.generation, usize::MAX)? && self.jump(run)? {}
+        while self.generation < run.target
+            && !run.should_pause(self.generation, usize::MAX)?
+            && self.jump(run)?
+        {}
         Ok(())
     }
 

@@ -98,7 +98,13 @@ impl Store {
     }
 
     /// Takes in a pattern's node, unless memory runs out.
-    pub(super) fn import(&mut self, node: &Node, level: u8, max_memory: usize, done: &mut FxHashMap<usize, Id>) -> Option<Id> {
+    pub(super) fn import(
+        &mut self,
+        node: &Node,
+        level: u8,
+        max_memory: usize,
+        done: &mut FxHashMap<usize, Id>,
+    ) -> Option<Id> {
         if node.is_empty() {
             return Some(EMPTY);
         }
@@ -139,7 +145,8 @@ impl Store {
     /// Drops all but the `roots`, their futures and their descendants, and renumbers what is left. The
     /// descendants' futures are kept too, if all that fits in `allowance` bytes.
     pub(super) fn collect_garbage(&mut self, roots: &mut [Id], allowance: usize) {
-        let mut marks = Marks { branches: self.branches.take_scratch(), leaves: self.leaves.take_scratch(), bytes: 0 };
+        let mut marks =
+            Marks { branches: self.branches.take_scratch(), leaves: self.leaves.take_scratch(), bytes: 0 };
         if !self.mark(roots, true, allowance, &mut marks) {
             marks.branches.fill(0);
             marks.leaves.fill(0);
@@ -155,7 +162,12 @@ impl Store {
             let new_ids = if old.level == LOWEST { &leaves } else { &branches };
             let future = new_ids[old.future as usize];
             let future_stamp = if future == EMPTY && old.future != EMPTY { 0 } else { old.future_stamp };
-            Branch { children: old.children.map(|child| new_ids[child as usize]), future, future_stamp, ..old }
+            Branch {
+                children: old.children.map(|child| new_ids[child as usize]),
+                future,
+                future_stamp,
+                ..old
+            }
         });
         roots.iter_mut().for_each(|root| *root = branches[*root as usize]);
         drop((branches, leaves));

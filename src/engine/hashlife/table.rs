@@ -7,7 +7,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::memory::{prefetch, prefer_huge_pages};
+use super::memory::{prefer_huge_pages, prefetch};
 
 /// Item 0 is `T::default()`, which stands for empty space. It is not in the index.
 pub(super) type Id = u32;
@@ -110,7 +110,7 @@ impl<T: Item> Table<T> {
         }
     }
 
-    /// Takes the index apart to serve as scratch space: a zero for each item. 
+    /// Takes the index apart to serve as scratch space: a zero for each item.
     pub(super) fn take_scratch(&mut self) -> Vec<Id> {
         let mut scratch = std::mem::take(&mut self.slots);
         scratch.truncate(self.items.len());

@@ -54,7 +54,12 @@ pub(super) fn step<S: Simd>(rows: Window<S>, rule: &impl Verdict) -> Window<S> {
     let above_first = Sum { ones: lane_before(sums[3].ones), twos: lane_before(sums[3].twos) };
     let below_last = Sum { ones: lane_after(sums[0].ones), twos: lane_after(sums[0].twos) };
     let (upper, lower) = (sums[0].plus(sums[1]), sums[2].plus(sums[3]));
-    [rule.next(a, upper, above_first), rule.next(b, upper, sums[2]), rule.next(c, lower, sums[1]), rule.next(d, lower, below_last)]
+    [
+        rule.next(a, upper, above_first),
+        rule.next(b, upper, sums[2]),
+        rule.next(c, lower, sums[1]),
+        rule.next(d, lower, below_last),
+    ]
 }
 
 pub(super) struct Life;
@@ -79,8 +84,10 @@ pub(in crate::engine) struct Polynomial {
 
 impl Polynomial {
     pub(super) fn new(counts: Counts) -> Self {
-        let value = |at: usize| (if at & 1 == 1 { counts.survival << 1 } else { counts.birth }) >> (at >> 1) & 1;
-        let coefficient = |term: usize| (0..=term).filter(|at| at & !term == 0).fold(0, |sum, at| sum ^ value(at));
+        let value =
+            |at: usize| (if at & 1 == 1 { counts.survival << 1 } else { counts.birth }) >> (at >> 1) & 1;
+        let coefficient =
+            |term: usize| (0..=term).filter(|at| at & !term == 0).fold(0, |sum, at| sum ^ value(at));
         let mut terms: [u16; 19] = std::array::from_fn(coefficient);
         // A block of nine has a live middle, so its two terms are one.
         terms[18] ^= coefficient(19);
@@ -109,7 +116,8 @@ impl Verdict for Polynomial {
     #[inline(always)]
     fn next<S: Simd>(&self, alive: u32x8<S>, pair: TwoRows<S>, row: Sum<S>) -> u32x8<S> {
         let high = Sum::of(pair.twos, row.twos, pair.ones & row.ones);
-        let (ones, twos, fours, eights) = (pair.ones ^ row.ones, high.ones, pair.fours ^ high.twos, pair.fours & high.twos);
+        let (ones, twos, fours, eights) =
+            (pair.ones ^ row.ones, high.ones, pair.fours ^ high.twos, pair.fours & high.twos);
         let with_eights = self.pair(16, alive) ^ (ones & self.term(alive.simd, 18));
         self.octet(0, alive, ones, twos) ^ (fours & self.octet(8, alive, ones, twos)) ^ (eights & with_eights)
     }

@@ -23,7 +23,11 @@ impl Exceptions {
             let (living, dying): (Vec<_>, Vec<_>) = masks.partition(|&mask| table.next(alive, mask));
             counts[usize::from(alive)] |= u16::from(living.len() > dying.len()) << count;
             let fewer = if living.len() > dying.len() { dying } else { living };
-            blocks.extend(fewer.into_iter().map(|mask| [mask & 7, mask >> 3 & 1 | u8::from(alive) << 1 | mask >> 2 & 4, mask >> 5]));
+            blocks.extend(
+                fewer
+                    .into_iter()
+                    .map(|mask| [mask & 7, mask >> 3 & 1 | u8::from(alive) << 1 | mask >> 2 & 4, mask >> 5]),
+            );
         }
         (blocks.len() <= MOST).then_some((Counts { birth: counts[0], survival: counts[1] }, Self(blocks)))
     }
@@ -34,16 +38,24 @@ impl Exceptions {
 
     /// Flips the cells of `next` whose blocks in `rows` are exceptions.
     #[inline(always)]
-    pub(super) fn correct<S: Simd>(&self, rows: Window<S>, mut next: Window<S>, found: &mut Scratch) -> Window<S> {
+    pub(super) fn correct<S: Simd>(
+        &self,
+        rows: Window<S>,
+        mut next: Window<S>,
+        found: &mut Scratch,
+    ) -> Window<S> {
         let [a, b, c, d] = rows;
         for (row, found) in [lane_before(d), a, b, c, d, lane_after(a)].into_iter().zip(&mut found.0) {
             find_triples(row, found);
         }
         for &[above, middle, below] in &self.0 {
-            let (above, middle, below) = (usize::from(above % 8), usize::from(middle % 8), usize::from(below % 8));
+            let (above, middle, below) =
+                (usize::from(above % 8), usize::from(middle % 8), usize::from(below % 8));
             for at in 0..4 {
                 let has_above = u32x8::simd_from(a.simd, found.0[at][above]);
-                next[at] ^= has_above & u32x8::simd_from(a.simd, found.0[at + 1][middle]) & u32x8::simd_from(a.simd, found.0[at + 2][below]);
+                next[at] ^= has_above
+                    & u32x8::simd_from(a.simd, found.0[at + 1][middle])
+                    & u32x8::simd_from(a.simd, found.0[at + 2][below]);
             }
         }
         next

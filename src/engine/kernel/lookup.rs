@@ -19,7 +19,11 @@ impl Lookup {
             let next = |below: u8| table.next(pair & 1 == 1, index | (pair >> 1) << 4 | below << 5);
             (0..8).fold(0, |bits, below| bits | u8::from(next(below)) << below)
         };
-        Self { tables: std::array::from_fn(|pair| std::array::from_fn(|index| entry(pair as u8, index as u8 % 16))) }
+        Self {
+            tables: std::array::from_fn(|pair| {
+                std::array::from_fn(|index| entry(pair as u8, index as u8 % 16))
+            }),
+        }
     }
 
     #[inline(always)]
@@ -36,20 +40,26 @@ impl Lookup {
     #[inline(always)]
     fn next<S: Simd>(&self, simd: S, above: u32x8<S>, row: u32x8<S>, below: u32x8<S>) -> u32x8<S> {
         const EACH_BYTE: u32 = 0x0101_0101;
-        let one_bit = u32x8::simd_from(simd, [0x0804_0201, 0x8040_2010, 0, 0, 0x0804_0201, 0x8040_2010, 0, 0]).to_bytes();
+        let one_bit =
+            u32x8::simd_from(simd, [0x0804_0201, 0x8040_2010, 0, 0, 0x0804_0201, 0x8040_2010, 0, 0])
+                .to_bytes();
         let zero = u8x32::splat(simd, 0);
         let (alive, east) = (row.to_bytes(), (row >> 1).to_bytes());
         let mut next = zero;
         for column in 0..8 {
-            let index = (shifted(above, column - 1) & (7 * EACH_BYTE) | shifted(row, column - 4) & (8 * EACH_BYTE)).to_bytes();
+            let index = (shifted(above, column - 1) & (7 * EACH_BYTE)
+                | shifted(row, column - 4) & (8 * EACH_BYTE))
+                .to_bytes();
             let bit = u8x32::splat(simd, 1 << column);
             let (is_dead, east_is_dead) = ((alive & bit).simd_eq(zero), (east & bit).simd_eq(zero));
             let mut found = [zero; 4];
             for (found, table) in found.iter_mut().zip(self.tables) {
                 *found = u8x32::simd_from(simd, table).swizzle_dyn_within_blocks(index);
             }
-            let found = east_is_dead.select(is_dead.select(found[0], found[1]), is_dead.select(found[2], found[3]));
-            let wanted = one_bit.swizzle_dyn_within_blocks((shifted(below, column - 1) & (7 * EACH_BYTE)).to_bytes());
+            let found =
+                east_is_dead.select(is_dead.select(found[0], found[1]), is_dead.select(found[2], found[3]));
+            let wanted =
+                one_bit.swizzle_dyn_within_blocks((shifted(below, column - 1) & (7 * EACH_BYTE)).to_bytes());
             next |= (found & wanted).simd_eq(zero).select(zero, bit);
         }
         u32x8::from_bytes(next)

@@ -36,13 +36,22 @@ impl Kernel {
     pub(super) fn new(table: Table) -> Self {
         match Exceptions::find(table) {
             Some((Counts::LIFE, exceptions)) if exceptions.is_empty() => Self::Life,
-            Some((counts, exceptions)) => Self::Counting((counts != Counts::LIFE).then(|| Box::new(Polynomial::new(counts))), exceptions),
+            Some((counts, exceptions)) => Self::Counting(
+                (counts != Counts::LIFE).then(|| Box::new(Polynomial::new(counts))),
+                exceptions,
+            ),
             None => Self::Lookup(Box::new(Lookup::new(table))),
         }
     }
 
     #[inline(always)]
-    pub(super) fn advance<S: Simd>(&self, simd: S, mut window: Window<S>, generations: u8, scratch: &mut Scratch) -> Window<S> {
+    pub(super) fn advance<S: Simd>(
+        &self,
+        simd: S,
+        mut window: Window<S>,
+        generations: u8,
+        scratch: &mut Scratch,
+    ) -> Window<S> {
         match self {
             Self::Life => {
                 for _ in 0..generations {

@@ -99,7 +99,9 @@ impl Field {
 
     fn neighbours_across_chunks(&mut self, id: CellId) -> [(CellId, u8); 8] {
         let (here, point) = (id.chunk(), self.point(id));
-        if self.chunks[here].touches_edge && self.topology.is_crossed_by(Rect::spanning(point, point).padded(1)) {
+        if self.chunks[here].touches_edge
+            && self.topology.is_crossed_by(Rect::spanning(point, point).padded(1))
+        {
             return self.neighbours_across_edges(id);
         }
         let Point { x, y } = id.within_chunk();
@@ -139,7 +141,12 @@ impl Field {
             let touches_edge = self.topology.is_crossed_by(area.padded(1));
             self.reaches_the_end |= !Rect::UNIVERSE.encloses(area);
             self.cells.resize(self.cells.len() + CELLS, Cell::default());
-            self.chunks.push(Chunk { corner, links: [UNLINKED; 9], touches_edge, changed_since_snapshot: false });
+            self.chunks.push(Chunk {
+                corner,
+                links: [UNLINKED; 9],
+                touches_edge,
+                changed_since_snapshot: false,
+            });
             self.chunks.len() as u32 - 1
         })
     }
@@ -175,7 +182,9 @@ impl Field {
             let chunk = &mut self.chunks[at as usize];
             chunk.changed_since_snapshot = false;
             let (rows, _) = self.cells[at as usize * CELLS..].as_chunks::<LEAF_SIDE>();
-            let pack = |row: &[Cell; LEAF_SIDE]| (0..LEAF_SIDE).fold(0, |bits, x| bits | u32::from(row[x].was_alive()) << x);
+            let pack = |row: &[Cell; LEAF_SIDE]| {
+                (0..LEAF_SIDE).fold(0, |bits, x| bits | u32::from(row[x].was_alive()) << x)
+            };
             (chunk.corner, Node::leaf(std::array::from_fn(|y| pack(&rows[y]))))
         });
         self.snapshot = self.snapshot.with_leaves(leaves.collect());

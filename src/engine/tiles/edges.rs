@@ -26,7 +26,8 @@ pub(super) fn on_grid(corner: Point, topology: Topology) -> Rows {
     let mut rows = Rows::default();
     if let Some(inside) = window.intersection(grid_area(topology)) {
         for y in inside.top..=inside.bottom {
-            *row_mut(&mut rows, y - corner.y) = bit_span(inside.left - window.left, inside.right - window.left);
+            *row_mut(&mut rows, y - corner.y) =
+                bit_span(inside.left - window.left, inside.right - window.left);
         }
     }
     rows
@@ -50,7 +51,9 @@ fn for_each_run_across(corner: Point, topology: Topology, mut visit: impl FnMut(
                 x = grid.right + 1;
                 continue;
             };
-            let room = (seen.right - x).min(grid.right.saturating_sub(source.x)).min(corner_of(source).x + SIDE - 1 - source.x);
+            let room = (seen.right - x)
+                .min(grid.right.saturating_sub(source.x))
+                .min(corner_of(source).x + SIDE - 1 - source.x);
             let before_grid = if x < grid.left { grid.left - x } else { SIDE };
             let length = (room + 1).min(longest).min(before_grid);
             visit(at, source, length);

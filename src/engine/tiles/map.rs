@@ -164,13 +164,15 @@ impl TileMap {
         self.awake[ABSENT as usize] = 0;
         let (corner, topology) = (self.corners[tile as usize], self.topology);
         for way in (0..8).filter(|&way| change.is_seen_from(way)) {
-            let is_on_grid = || edges::grid_area(topology).intersection(area_of(beside(corner, way))).is_some();
+            let is_on_grid =
+                || edges::grid_area(topology).intersection(area_of(beside(corner, way))).is_some();
             if self.links[tile as usize][way] == ABSENT && is_on_grid() {
                 self.make_and_wake(beside(corner, way));
             }
         }
         if self.at_edge[tile as usize] {
-            let watchers = self.across_edge.remove(&tile).unwrap_or_else(|| edges::tiles_across(corner, topology));
+            let watchers =
+                self.across_edge.remove(&tile).unwrap_or_else(|| edges::tiles_across(corner, topology));
             watchers.iter().for_each(|&watcher| self.make_and_wake(watcher));
             self.across_edge.insert(tile, watchers);
         }
@@ -211,7 +213,8 @@ impl TileMap {
         }
         self.made_since_tidying = 0;
         for tile in 1..self.other_cells.len() {
-            let is_unused = self.awake[tile] == 0 && self.cells[tile].is_empty() && self.other_cells[tile].is_empty();
+            let is_unused =
+                self.awake[tile] == 0 && self.cells[tile].is_empty() && self.other_cells[tile].is_empty();
             if is_unused && self.tile_at.get(&self.corners[tile]) == Some(&(tile as u32)) {
                 for (way, neighbour) in std::mem::take(&mut self.links[tile]).into_iter().enumerate() {
                     self.links[neighbour as usize][7 - way] = ABSENT;
@@ -225,9 +228,11 @@ impl TileMap {
 
     pub(super) fn is_out_of_reach(&self, tile: u32, cells: &[Cells]) -> bool {
         let (corner, cells) = (self.corners[tile as usize], &cells[tile as usize]);
-        let is_alive = |point: Point| cells.row((point.y - corner.y) as usize) >> (point.x - corner.x) & 1 == 1;
+        let is_alive =
+            |point: Point| cells.row((point.y - corner.y) as usize) >> (point.x - corner.x) & 1 == 1;
         let area = area_of(corner);
-        !Rect::UNIVERSE.encloses(area) && area.points().any(|point| is_alive(point) && !Rect::UNIVERSE.contains(point))
+        !Rect::UNIVERSE.encloses(area)
+            && area.points().any(|point| is_alive(point) && !Rect::UNIVERSE.contains(point))
     }
 
     pub(super) fn snapshot(&self) -> Pattern {
@@ -259,7 +264,8 @@ impl TileMap {
 /// The live parts of a leaf, by the tiles that they fall in. It lies across exactly two each way, since both
 /// sides are multiples of eight.
 fn parts_of(leaf: Point, rows: &Rows) -> impl Iterator<Item = (Point, Cells)> {
-    let corners = [(0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)].map(|(x, y)| corner_of(leaf) + Point::new(x, y));
+    let corners =
+        [(0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)].map(|(x, y)| corner_of(leaf) + Point::new(x, y));
     corners.into_iter().filter_map(move |corner| {
         let offset = corner - leaf;
         let mut part = Cells::default();

@@ -116,7 +116,8 @@ impl Tiles {
         next.resize(self.map.cells.len(), Default::default());
         let first_kernel = (self.generation % 2) as usize;
         let pass = Pass { map: &self.map, kernels: &self.kernels, first_kernel, stride, simd: self.simd };
-        let grain = if shared { (self.awake.len() / (4 * rayon::current_num_threads())).max(48) } else { usize::MAX };
+        let grain =
+            if shared { (self.awake.len() / (4 * rayon::current_num_threads())).max(48) } else { usize::MAX };
         pass.share_out(&self.awake, &mut self.changes, &mut next, 0, grain);
 
         if self.map.reaches_the_end && self.awake.iter().any(|&tile| self.map.is_out_of_reach(tile, &next)) {

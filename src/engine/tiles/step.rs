@@ -24,14 +24,19 @@ impl Change {
     /// is the north margin, and the sixth is the south.
     #[inline(always)]
     fn from_lanes(anywhere: u64, west: u64, east: u64) -> Self {
-        let across = |lanes: u64| u16::from(west & lanes != 0) | u16::from(anywhere & lanes != 0) << 1 | u16::from(east & lanes != 0) << 2;
+        let across = |lanes: u64| {
+            u16::from(west & lanes != 0)
+                | u16::from(anywhere & lanes != 0) << 1
+                | u16::from(east & lanes != 0) << 2
+        };
         let middle = across(0b11_1111);
         Self(across(0b1) | (middle & 1) << 3 | (middle & 4) << 2 | across(0b10_0000) << 5 | (middle & 2) << 7)
     }
 
     pub(super) fn from_empty_to(cells: &Cells) -> Self {
         let lane = |at: usize| cells.0[at] | cells.0[at + 6] | cells.0[at + 12] | cells.0[at + 18];
-        let lanes = |columns: u32| (0..6).fold(0, |lanes, at| lanes | u64::from(lane(at) & columns != 0) << at);
+        let lanes =
+            |columns: u32| (0..6).fold(0, |lanes, at| lanes | u64::from(lane(at) & columns != 0) << at);
         Self::from_lanes(lanes(COLUMNS), lanes(WEST_MARGIN), lanes(EAST_MARGIN))
     }
 
@@ -59,7 +64,14 @@ pub(super) struct Pass<'a> {
 impl Pass<'_> {
     /// Steps `tiles`, which are in order, into `next`, which starts at tile number `first`. More than
     /// `grain` of them are split between threads.
-    pub(super) fn share_out(&self, tiles: &[u32], changes: &mut [Change], next: &mut [Cells], first: usize, grain: usize) {
+    pub(super) fn share_out(
+        &self,
+        tiles: &[u32],
+        changes: &mut [Change],
+        next: &mut [Cells],
+        first: usize,
+        grain: usize,
+    ) {
         if tiles.len() <= grain {
             return dispatch!(self.simd, simd => self.step_all(simd, tiles, changes, next, first));
         }
@@ -74,7 +86,14 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn step_all<S: Simd>(&self, simd: S, tiles: &[u32], changes: &mut [Change], next: &mut [Cells], first: usize) {
+    fn step_all<S: Simd>(
+        &self,
+        simd: S,
+        tiles: &[u32],
+        changes: &mut [Change],
+        next: &mut [Cells],
+        first: usize,
+    ) {
         let scratch = &mut Scratch::default();
         for (&tile, change) in tiles.iter().zip(changes) {
             let tile = tile as usize;
@@ -102,7 +121,13 @@ impl Pass<'_> {
 
     /// One generation at a time, for an alternating rule or a tile at the grid's edge.
     #[inline(always)]
-    fn step_with_care<S: Simd>(&self, simd: S, mut window: Window<S>, tile: usize, scratch: &mut Scratch) -> Window<S> {
+    fn step_with_care<S: Simd>(
+        &self,
+        simd: S,
+        mut window: Window<S>,
+        tile: usize,
+        scratch: &mut Scratch,
+    ) -> Window<S> {
         let (corner, topology) = (self.map.corners[tile], self.map.topology);
         let (seen, on_grid) = match self.map.at_edge[tile] {
             true => (edges::seen_across(self.map, corner), edges::on_grid(corner, topology)),
@@ -112,7 +137,8 @@ impl Pass<'_> {
             window[at] |= u32x8::simd_from(simd, seen[at]);
         }
         for generation in 1..=self.stride {
-            let kernel = &self.kernels[(self.first_kernel + usize::from(generation - 1)) % self.kernels.len()];
+            let kernel =
+                &self.kernels[(self.first_kernel + usize::from(generation - 1)) % self.kernels.len()];
             window = kernel.advance(simd, window, 1, scratch);
             if generation == self.stride || topology.edges() == Edges::Walls {
                 for at in 0..4 {

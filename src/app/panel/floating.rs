@@ -1,0 +1,154 @@
+//! What floats over the canvas: the selection's buttons, hints, progress and notices.
+
+use bevy_egui::egui::{self, Align2, Context, Pos2, Rect, RichText, Ui, vec2};
+
+use super::Model;
+use super::icons::Icon;
+use super::widgets::{Look, compact, icon_button, note};
+use crate::app::action::Action;
+use crate::app::camera::Follow;
+use crate::app::notices::Tone;
+use crate::pattern::Turn;
+
+pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
+    let room = canvas.width() - 44.0;
+    if model.selection.area.is_some() && !model.pointer.is_dragging() && !model.ghost.is_held() {
+        float(context, "selection", Align2::CENTER_TOP, canvas.center_top() + vec2(0.0, 10.0), |ui| {
+            pill(ui, |ui| selection_bar(ui, model, room))
+        });
+    }
+    float(context, "messages", Align2::CENTER_BOTTOM, canvas.center_bottom() - vec2(0.0, 10.0), |ui| {
+        ui.set_max_width(room.min(560.0));
+        notices(ui, model);
+        progress(ui, model);
+        hint(ui, model);
+    });
+}
+
+fn float(context: &Context, id: &str, pivot: Align2, at: Pos2, contents: impl FnOnce(&mut Ui)) {
+    egui::Area::new(egui::Id::new(id)).pivot(pivot).fixed_pos(at).fade_in(false).show(context, contents);
+}
+
+fn pill(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::Frame::popup(ui.style())
+        .inner_margin(egui::Margin::symmetric(10, 5))
+        .show(ui, |ui| ui.horizontal(contents));
+}
+
+/// A line of text that wraps if it must, leaving `reserve` points for the buttons after it.
+fn words(ui: &mut Ui, text: RichText, reserve: f32) {
+    let width = (ui.max_rect().width() - reserve).max(80.0);
+    let galley = egui::WidgetText::from(text).into_galley(
+        ui,
+        Some(egui::TextWrapMode::Wrap),
+        width,
+        egui::TextStyle::Body,
+    );
+    ui.label(galley);
+}
+
+fn selection_bar(ui: &mut Ui, model: &mut Model, room: f32) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 6.0;
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    if let Some(area) = model.selection.area.filter(|_| room > 620.0) {
+        note(ui, format!("{} × {} ", compact(area.width().into(), 7), compact(area.height().into(), 7)));
+    }
+    let buttons = [
+        ("Rotate", Action::Turn(Turn::CLOCKWISE)),
+        ("Flip X", Action::Turn(Turn::FLIP_X)),
+        ("Flip Y", Action::Turn(Turn::FLIP_Y)),
+        ("Advance", Action::AdvanceSelection),
+        ("Copy", Action::Copy),
+        ("Clear", Action::Delete),
+        ("Crop", Action::Crop),
+        ("Identify", Action::Identify),
+    ];
+    buttons
+        .into_iter()
+        .take((room / 56.0) as usize)
+        .for_each(|(label, action)| model.button(ui, label, action));
+}
+
+fn notices(ui: &mut Ui, model: &mut Model) {
+    let commands = &mut model.commands;
+    model.notices.0.retain(|notice| {
+        let mut stays = true;
+        pill(ui, |ui| {
+            if notice.tone != Tone::Passing {
+                let (dot, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
+                let ink = if notice.tone == Tone::Error {
+                    ui.visuals().error_fg_color
+                } else {
+                    ui.visuals().warn_fg_color
+                };
+                ui.painter().circle_filled(dot.center(), 4.0, ink);
+            }
+            let lines: Vec<_> = notice.text.lines().collect();
+            let more = if lines.len() > 6 {
+                format!("\n…and {} more lines.", lines.len() - 5)
+            } else {
+                String::new()
+            };
+            let text = lines[..if more.is_empty() { lines.len() } else { 5 }].join("\n") + &more;
+            words(ui, text.into(), if notice.offer.is_some() { 200.0 } else { 56.0 });
+            if let Some((_, action)) = notice.offer.as_ref().filter(|(label, _)| ui.button(label).clicked()) {
+                commands.trigger(*action);
+                stays = false;
+            }
+            stays &= notice.tone == Tone::Passing || !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
+        });
+        stays
+    });
+}
+
+fn progress(ui: &mut Ui, model: &mut Model) {
+    let task = model
+        .tasks
+        .0
+        .iter()
+        .find(|task| task.is_worth_showing())
+        .map(|task| (task.label.to_owned(), task.progress.fraction()));
+    let journey = || {
+        let (target, fraction) = model.worker.long_journey(model.grid.generation())?;
+        Some((format!("Going to generation {}", compact(target, 13)), fraction))
+    };
+    let Some((label, fraction)) = task.or_else(journey) else { return };
+    pill(ui, |ui| {
+        ui.add(egui::Spinner::new().size(14.0));
+        ui.label(label);
+        if fraction > 0.0 {
+            ui.add(
+                egui::ProgressBar::new(fraction as f32)
+                    .desired_width(90.0)
+                    .desired_height(6.0)
+                    .fill(ui.visuals().hyperlink_color),
+            );
+        }
+        model.button(ui, "Stop", Action::Escape);
+    });
+}
+
+fn hint(ui: &mut Ui, model: &mut Model) {
+    if model.ghost.is_held() {
+        pill(ui, |ui| {
+            words(
+                ui,
+                "Click to place it, or Shift-click for several.  < > rotate,  X Y flip,  Escape cancels."
+                    .into(),
+                0.0,
+            )
+        });
+    } else if model.view.follow != Follow::Nothing {
+        pill(ui, |ui| {
+            ui.label("The camera is following.");
+            model.button(ui, "Let go", Action::ToggleFollow);
+        });
+    } else if model.settings.hint && model.notices.0.is_empty() {
+        pill(ui, |ui| {
+            let text = "Drag to draw, and right-drag to erase. Scroll to zoom; middle-drag or the arrows pan. Enter starts and stops, and ? lists every key.";
+            words(ui, text.into(), 40.0);
+            model.settings.hint = !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
+        });
+    }
+}

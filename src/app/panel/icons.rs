@@ -1,0 +1,100 @@
+//! Icons, drawn as lines so that they are sharp at any scale. Each is laid out on a square from −7 to 7.
+
+use std::f32::consts::TAU;
+
+use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
+
+#[derive(Clone, Copy)]
+pub(super) enum Icon {
+    Play,
+    Pause,
+    Step,
+    Back,
+    Reset,
+    Pencil,
+    Marquee,
+    Hand,
+    Dice,
+    Bin,
+    Fit,
+    Lens,
+    Panel,
+    Close,
+}
+
+pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32) {
+    let place = |points: &[(f32, f32)]| points.iter().map(|&(x, y)| centre + vec2(x, y)).collect::<Vec<_>>();
+    let line = |points: &[(f32, f32)]| _ = painter.add(Shape::line(place(points), Stroke::new(1.5, colour)));
+    let outline =
+        |points: &[(f32, f32)]| _ = painter.add(Shape::closed_line(place(points), Stroke::new(1.5, colour)));
+    let solid =
+        |points: &[(f32, f32)]| _ = painter.add(Shape::convex_polygon(place(points), colour, Stroke::NONE));
+    let corners = [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)];
+    let bar = |left: f32, right: f32| solid(&[(left, -5.5), (right, -5.5), (right, 5.5), (left, 5.5)]);
+    match icon {
+        Icon::Play => solid(&[(-4.5, -6.0), (6.0, 0.0), (-4.5, 6.0)]),
+        Icon::Pause => [-5.0, 1.5].into_iter().for_each(|left| bar(left, left + 3.5)),
+        Icon::Step => {
+            solid(&[(-5.5, -5.5), (3.0, 0.0), (-5.5, 5.5)]);
+            bar(3.5, 5.5);
+        }
+        Icon::Back => {
+            solid(&[(5.5, 5.5), (-3.0, 0.0), (5.5, -5.5)]);
+            bar(-5.5, -3.5);
+        }
+        Icon::Reset => {
+            let arc: Vec<_> = (0..=16)
+                .map(|step| TAU * (0.6 + 0.05 * step as f32))
+                .map(|angle| (5.8 * angle.cos(), 5.8 * angle.sin()))
+                .collect();
+            line(&arc);
+            solid(&[(-7.0, -6.5), (-1.5, -1.5), (-7.0, -1.0)]);
+        }
+        Icon::Pencil => {
+            outline(&[(-6.0, 6.0), (-5.2, 2.2), (3.4, -6.4), (6.4, -3.4), (-2.2, 5.2)]);
+            line(&[(1.4, -4.4), (4.4, -1.4)]);
+        }
+        Icon::Marquee => {
+            corners
+                .iter()
+                .for_each(|&(x, y)| line(&[(6.0 * x, 3.5 * y), (6.0 * x, 6.0 * y), (3.5 * x, 6.0 * y)]));
+            for side in [-6.0, 6.0] {
+                line(&[(side, -1.5), (side, 1.5)]);
+                line(&[(-1.5, side), (1.5, side)]);
+            }
+        }
+        Icon::Hand => {
+            [(-2.5, -5.5), (0.3, -7.0), (3.0, -6.0), (5.6, -3.5)]
+                .into_iter()
+                .for_each(|(x, top)| line(&[(x, top), (x, 1.0)]));
+            solid(&[(-3.3, 0.0), (6.4, 0.0), (6.0, 4.5), (3.5, 7.0), (-1.0, 7.0), (-3.3, 4.5)]);
+            line(&[(-6.5, 0.0), (-2.0, 5.5)]);
+        }
+        Icon::Dice => {
+            outline(&[(-6.0, -6.0), (6.0, -6.0), (6.0, 6.0), (-6.0, 6.0)]);
+            [-2.8, 0.0, 2.8]
+                .into_iter()
+                .for_each(|at| _ = painter.circle_filled(centre + vec2(at, -at), 1.2, colour));
+        }
+        Icon::Bin => {
+            line(&[(-6.0, -4.0), (6.0, -4.0)]);
+            line(&[(-2.0, -4.0), (-2.0, -6.5), (2.0, -6.5), (2.0, -4.0)]);
+            line(&[(-4.5, -4.0), (-3.5, 6.5), (3.5, 6.5), (4.5, -4.0)]);
+        }
+        Icon::Fit => {
+            corners
+                .iter()
+                .for_each(|&(x, y)| line(&[(6.5 * x, 2.5 * y), (6.5 * x, 6.5 * y), (2.5 * x, 6.5 * y)]));
+            solid(&[(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]);
+        }
+        Icon::Lens => {
+            painter.circle_stroke(centre + vec2(-1.5, -1.5), 4.4, Stroke::new(1.5, colour));
+            line(&[(2.0, 2.0), (6.5, 6.5)]);
+        }
+        Icon::Panel => {
+            outline(&[(-7.0, -5.5), (7.0, -5.5), (7.0, 5.5), (-7.0, 5.5)]);
+            bar(2.0, 7.0);
+        }
+        Icon::Close => [-4.0, 4.0].into_iter().for_each(|y| line(&[(-4.0, y), (4.0, -y)])),
+    }
+}

@@ -1,0 +1,205 @@
+//! The bevy_egui panels: one file for each part of the screen.
+
+mod dialog;
+mod floating;
+mod help;
+mod icons;
+mod lens_tab;
+mod library_tab;
+mod menus;
+mod overlay;
+mod rule_tab;
+mod study_tab;
+mod style;
+mod timebar;
+mod toolbar;
+mod widgets;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
+
+use super::action::Action;
+use super::camera::View;
+use super::editing::Ghost;
+use super::grid::Grid;
+use super::history::{Details, History};
+use super::lens::Lens;
+use super::library::Library;
+use super::notices::Notices;
+use super::picking::{Pointer, Tool};
+use super::playback::Playback;
+use super::selection::Selection;
+use super::settings::Settings;
+use super::study::Study;
+use super::tasks::Running;
+use super::tick::Tally;
+use super::timeline::Timeline;
+use super::worker::Worker;
+use super::workspace::{Folders, Workspace};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Panels>().add_plugins(dialog::plugin).add_observer(show_or_hide);
+    app.add_systems(
+        PreUpdate,
+        keep_tab_key.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+    );
+    app.add_systems(EguiPrimaryContextPass, (draw_panels, dialog::draw).chain());
+}
+
+const SIDE_PANEL_WIDTH: f32 = 284.0;
+
+/// What the panels remember from frame to frame.
+#[derive(Resource, Default)]
+pub(super) struct Panels {
+    tab: Tab,
+    is_help_open: bool,
+    is_dialog_open: bool,
+    is_typing: bool,
+    is_menu_open: bool,
+    styled_for: String,
+    library: library_tab::State,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Patterns,
+    Rule,
+    Study,
+    Lens,
+}
+
+/// All that the panels show, and their way to act on it.
+#[derive(SystemParam)]
+struct Model<'w, 's> {
+    grid: Res<'w, Grid>,
+    playback: Res<'w, Playback>,
+    timeline: Res<'w, Timeline>,
+    history: Res<'w, History>,
+    details: Res<'w, Details>,
+    selection: Res<'w, Selection>,
+    ghost: Res<'w, Ghost>,
+    pointer: Res<'w, Pointer>,
+    tool: Res<'w, Tool>,
+    lens: Res<'w, Lens>,
+    tally: Res<'w, Tally>,
+    study: Res<'w, Study>,
+    library: Res<'w, Library>,
+    worker: Res<'w, Worker>,
+    tasks: Res<'w, Running>,
+    workspace: Res<'w, Workspace>,
+    folders: Res<'w, Folders>,
+    view: ResMut<'w, View>,
+    settings: ResMut<'w, Settings>,
+    notices: ResMut<'w, Notices>,
+    panels: ResMut<'w, Panels>,
+    commands: Commands<'w, 's>,
+}
+
+/// The input that the panels keep for themselves.
+#[derive(SystemParam)]
+pub(super) struct Claims<'w, 's> {
+    panels: Res<'w, Panels>,
+    contexts: Query<'w, 's, &'static mut EguiContext, With<PrimaryEguiContext>>,
+}
+
+impl Claims<'_, '_> {
+    /// Whether something floats over this point of the canvas. While a menu is open, a click only closes it.
+    pub(super) fn cover(&mut self, screen: Vec2) -> bool {
+        let Ok(mut context) = self.contexts.single_mut() else { return false };
+        let context = context.get_mut();
+        let layer = context.layer_id_at(egui::pos2(screen.x, screen.y) / context.pixels_per_point());
+        self.panels.is_menu_open || layer.is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    /// Whether the key for this action is free to trigger it.
+    pub(super) fn allow(&self, action: Action) -> bool {
+        let Panels { is_help_open, is_dialog_open, is_typing, is_menu_open, .. } = *self.panels;
+        match action {
+            Action::Quit => true,
+            _ if is_dialog_open => false,
+            Action::Open | Action::OpenClipboard | Action::Save | Action::SaveAs => true,
+            Action::ToggleHelp => !is_typing,
+            _ => !(is_typing || is_help_open || is_menu_open),
+        }
+    }
+}
+
+fn show_or_hide(action: On<Action>, mut panels: ResMut<Panels>, mut settings: ResMut<Settings>) {
+    match *action {
+        Action::ToggleHelp => panels.is_help_open ^= true,
+        Action::TogglePanel => settings.side_panel ^= true,
+        Action::Identify | Action::TakeCensus => (panels.tab, settings.side_panel) = (Tab::Study, true),
+        Action::ToggleLens => (panels.tab, settings.side_panel) = (Tab::Lens, true),
+        _ => {}
+    }
+}
+
+/// Outside a text field Tab jumps ahead in time, so egui must not move the focus with it.
+fn keep_tab_key(panels: Res<Panels>, mut inputs: Query<&mut EguiInput>) {
+    if !panels.is_typing && !panels.is_dialog_open {
+        let is_tab = |event: &egui::Event| matches!(event, egui::Event::Key { key: egui::Key::Tab, .. });
+        inputs.iter_mut().for_each(|mut input| input.events.retain(|event| !is_tab(event)));
+    }
+}
+
+fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, mut model: Model) {
+    let (context, model) = (context.get_mut(), &mut model);
+    let theme = model.settings.theme();
+    if model.panels.styled_for != theme.name {
+        style::apply(context, theme);
+        model.panels.styled_for.clone_from(&theme.name);
+    }
+    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
+    let mut ui = Ui::new(context.clone(), "window".into(), builder);
+    let bar = |x: i8, y: i8| {
+        egui::Frame::new().fill(style::colour(theme.panel)).inner_margin(egui::Margin::symmetric(x, y))
+    };
+
+    egui::Panel::top("top").frame(bar(10, 5)).show(&mut ui, |ui| {
+        menus::draw(ui, model);
+        toolbar::draw(ui, model);
+    });
+    egui::Panel::bottom("bottom").frame(bar(12, 5)).show(&mut ui, |ui| timebar::draw(ui, model));
+    if model.settings.side_panel {
+        let panel = egui::Panel::right("side").resizable(false).exact_size(SIDE_PANEL_WIDTH);
+        panel.frame(bar(12, 8)).show(&mut ui, |ui| draw_side_panel(ui, model));
+    }
+
+    // The sprites were placed before this, so the overlay goes by the view as they saw it.
+    let canvas = ui.available_rect_before_wrap();
+    overlay::draw(&ui.painter_at(canvas), model);
+    floating::draw(context, canvas, model);
+    help::draw(context, model);
+
+    let scale = context.pixels_per_point();
+    let [min, max] = [canvas.min, canvas.max].map(|corner| (Vec2::new(corner.x, corner.y) * scale).round());
+    if (model.view.canvas, model.view.pixels_per_point) != (Rect { min, max }, scale) {
+        (model.view.canvas, model.view.pixels_per_point) = (Rect { min, max }, scale);
+        context.request_repaint();
+    }
+    (model.panels.is_typing, model.panels.is_menu_open) =
+        (context.text_edit_focused(), egui::Popup::is_any_open(context));
+    // A button that kept the focus would take Space and Enter as well as the keys' own actions.
+    if !model.panels.is_typing && !model.panels.is_dialog_open && !model.panels.is_menu_open {
+        context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
+    }
+}
+
+fn draw_side_panel(ui: &mut Ui, model: &mut Model) {
+    let tabs = [(Tab::Patterns, "Patterns"), (Tab::Rule, "Grid"), (Tab::Study, "Study"), (Tab::Lens, "Lens")];
+    widgets::tabs(ui, &mut model.panels.tab, &tabs);
+    ui.add_space(4.0);
+    let draw = match model.panels.tab {
+        Tab::Patterns => return library_tab::draw(ui, model),
+        Tab::Rule => rule_tab::draw,
+        Tab::Study => study_tab::draw,
+        Tab::Lens => lens_tab::draw,
+    };
+    egui::ScrollArea::vertical()
+        .id_salt(model.panels.tab as u8)
+        .auto_shrink(false)
+        .show(ui, |ui| draw(ui, model));
+}

@@ -1,0 +1,201 @@
+//! Small pieces that several panels use.
+
+use bevy_egui::egui::{self, Align2, Color32, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+
+use super::Model;
+use super::icons::{self, Icon};
+use crate::app::action::Action;
+use crate::app::keys::Binding;
+use crate::text::grouped;
+
+const BUTTON_HEIGHT: f32 = 28.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    Quiet,
+    Chosen,
+    Primary,
+}
+
+impl Look {
+    pub(super) fn chosen_if(is_chosen: bool) -> Self {
+        if is_chosen { Self::Chosen } else { Self::Quiet }
+    }
+}
+
+pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str, look: Look) -> Response {
+    let text = ui.painter().layout_no_wrap(
+        label.into(),
+        TextStyle::Button.resolve(ui.style()),
+        Color32::PLACEHOLDER,
+    );
+    // The main button keeps its width when its word changes.
+    let text_width = if look == Look::Primary { text.size().x.max(32.0) } else { text.size().x };
+    let width = 30.0 + if label.is_empty() { 0.0 } else { text_width + 8.0 };
+    let (area, response) = ui.allocate_exact_size(vec2(width, BUTTON_HEIGHT), Sense::click());
+    let visuals = ui.visuals();
+    let (fill, ink) = match look {
+        Look::Primary if response.hovered() => (visuals.selection.stroke.color, visuals.extreme_bg_color),
+        Look::Primary => (visuals.hyperlink_color, visuals.extreme_bg_color),
+        Look::Chosen => (visuals.selection.bg_fill, visuals.selection.stroke.color),
+        Look::Quiet if response.hovered() => {
+            (ui.style().interact(&response).weak_bg_fill, visuals.text_color())
+        }
+        Look::Quiet => (Color32::TRANSPARENT, visuals.text_color()),
+    };
+    ui.painter().rect_filled(area, 6, fill);
+    icons::paint(icon, ui.painter(), area.left_center() + vec2(15.0, 0.0), ink);
+    ui.painter().galley(area.left_center() + vec2(29.0, -text.size().y / 2.0), text, ink);
+    response
+}
+
+impl Model<'_, '_> {
+    /// Makes a widget trigger an action, with a tooltip that gives its name and key.
+    pub(super) fn bind(&mut self, response: Response, action: Action) {
+        if response.clicked() {
+            self.commands.trigger(action);
+        }
+        if let Some(binding) = Binding::of(action) {
+            response.on_hover_ui(|ui| {
+                ui.horizontal(|ui| {
+                    ui.label(binding.label);
+                    binding.keys().take(1).for_each(|key| key_cap(ui, &key));
+                });
+            });
+        }
+    }
+
+    pub(super) fn button(&mut self, ui: &mut Ui, label: &str, action: Action) {
+        let response = ui.button(label);
+        self.bind(response, action);
+    }
+
+    pub(super) fn tool_button(&mut self, ui: &mut Ui, icon: Icon, label: &str, look: Look, action: Action) {
+        let response = icon_button(ui, icon, label, look);
+        self.bind(response, action);
+    }
+}
+
+pub(super) fn key_cap(ui: &mut Ui, key: &str) {
+    let text = ui.painter().layout_no_wrap(
+        key.into(),
+        TextStyle::Small.resolve(ui.style()),
+        ui.visuals().text_color(),
+    );
+    let (area, _) = ui.allocate_exact_size(vec2((text.size().x + 10.0).max(18.0), 17.0), Sense::hover());
+    ui.painter().rect_filled(area, 4, ui.visuals().widgets.inactive.weak_bg_fill);
+    ui.painter().galley(area.center() - text.size() / 2.0, text, Color32::PLACEHOLDER);
+}
+
+pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, tabs: &[(T, &str)]) {
+    let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
+    let width = whole.width() / tabs.len() as f32;
+    ui.painter().hline(whole.x_range(), whole.bottom(), ui.visuals().widgets.noninteractive.bg_stroke);
+    for (at, &(tab, name)) in tabs.iter().enumerate() {
+        let area =
+            egui::Rect::from_min_size(whole.min + vec2(at as f32 * width, 0.0), vec2(width, whole.height()));
+        let response = ui.interact(area, ui.id().with(name), Sense::click());
+        if response.clicked() {
+            *chosen = tab;
+        }
+        let ink = if *chosen == tab || response.hovered() {
+            ui.visuals().text_color()
+        } else {
+            ui.visuals().weak_text_color()
+        };
+        ui.painter().text(
+            area.center() - vec2(0.0, 2.0),
+            Align2::CENTER_CENTER,
+            name,
+            TextStyle::Button.resolve(ui.style()),
+            ink,
+        );
+        if *chosen == tab {
+            ui.painter().hline(area.x_range(), area.bottom(), Stroke::new(2.0, ui.visuals().hyperlink_color));
+        }
+    }
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(
+        RichText::new(text.to_uppercase())
+            .size(11.5)
+            .extra_letter_spacing(0.8)
+            .color(ui.visuals().hyperlink_color),
+    );
+}
+
+pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).size(12.5).weak());
+}
+
+/// A box that sets something apart.
+pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(6).inner_margin(9).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
+}
+
+pub(super) fn drop_down<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    id: &str,
+    width: f32,
+    chosen: &mut T,
+    choices: &[(T, &str)],
+) {
+    let shown = choices.iter().find(|choice| choice.0 == *chosen).map_or("", |choice| choice.1);
+    egui::ComboBox::from_id_salt(id).width(width).selected_text(shown).show_ui(ui, |ui| {
+        choices.iter().for_each(|&(value, name)| _ = ui.selectable_value(chosen, value, name));
+    });
+}
+
+/// A text field that shows `value` until it is typed in. What is typed is explained as it goes if `parse`
+/// rejects it, and given back once it is sound and Enter is pressed or the field is left.
+pub(super) fn field<T>(
+    ui: &mut Ui,
+    id: &str,
+    width: f32,
+    [value, hint]: [&str; 2],
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Option<T> {
+    let id = egui::Id::new(id);
+    let typed = ui.data(|data| data.get_temp::<String>(id));
+    let mut text = typed.clone().unwrap_or_else(|| value.to_owned());
+    let fault = typed.filter(|typed| !typed.trim().is_empty()).and_then(|typed| parse(&typed).err());
+    let edit =
+        egui::TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(400).margin(vec2(6.0, 3.0));
+    let mut output = edit
+        .desired_width(width)
+        .text_color_opt(fault.as_ref().map(|_| ui.visuals().error_fg_color))
+        .show(ui);
+    let response = &output.response;
+    if response.gained_focus() {
+        let everything = egui::text::CCursorRange::two(
+            egui::text::CCursor::new(0),
+            egui::text::CCursor::new(text.chars().count()),
+        );
+        output.state.cursor.set_char_range(Some(everything));
+        output.state.store(ui.ctx(), id);
+    }
+    if let Some(fault) = fault.filter(|_| response.has_focus()) {
+        egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), id.with("fault"), response.rect)
+            .show(|ui| ui.label(fault));
+    }
+    let [is_entered, is_abandoned] =
+        [egui::Key::Enter, egui::Key::Escape].map(|key| ui.input(|input| input.key_pressed(key)));
+    if response.lost_focus() && is_entered && !text.trim().is_empty() && parse(&text).is_err() {
+        response.request_focus();
+    } else if !response.has_focus() {
+        ui.data_mut(|data| data.remove::<String>(id));
+        return (response.lost_focus() && !is_abandoned && text != value).then(|| parse(&text).ok())?;
+    }
+    ui.data_mut(|data| data.insert_temp(id, text));
+    None
+}
+
+/// A number in full if it is short enough, and otherwise as a power of ten.
+pub(super) fn compact(number: u128, most_digits: u32) -> String {
+    if number < 10u128.pow(most_digits) { grouped(number) } else { format!("{:.3e}", number as f64) }
+}
