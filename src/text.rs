@@ -14,6 +14,11 @@ pub(crate) fn excerpt(text: &str) -> String {
     printable(&start) + if start.len() < text.len() { "…" } else { "" }
 }
 
+/// A name without its case, spaces and punctuation, for comparing with what someone has typed.
+pub(crate) fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 /// A system error in the words of a sentence, without its number.
 pub(crate) fn describe(error: &std::io::Error) -> String {
     let message = error.to_string();

@@ -1,1 +1,208 @@
-//! x
+//! The command line's contract: flags, JSON fields and exit codes.
+
+mod common;
+
+use std::path::Path;
+use std::process::Stdio;
+
+use assert_cmd::Command;
+use common::VIVIFY;
+use serde_json::{Value, json};
+
+fn vivify(folder: &Path, arguments: &str, status: i32) -> (String, String) {
+    let done = Command::new(VIVIFY).current_dir(folder).args(arguments.split(' ')).assert().code(status);
+    let [out, errors] = [&done.get_output().stdout, &done.get_output().stderr]
+        .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    (out, errors)
+}
+
+fn answer(arguments: &str) -> Value {
+    serde_json::from_str(&vivify(Path::new("tests/cases"), &format!("{arguments} --json"), 0).0).unwrap()
+}
+
+#[test]
+fn the_json_fields_are_as_promised() {
+    let bounds = json!({"x": -240, "y": -258, "width": 501, "height": 525});
+    assert_eq!(
+        answer("run r-pentomino -g 1103 --engine lists"),
+        json!({"generation": "1103", "population": "116", "rule": "B3/S23", "engine": "lists", "bounds": bounds})
+    );
+    assert_eq!(answer("run diehard -g 1e3")["bounds"], Value::Null);
+    assert_eq!(answer("run xq4_153 -g 2^40")["generation"], "1099511627776");
+    assert_eq!(
+        answer("identify glider"),
+        json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "apgcode": "xq4_153", "name": "glider"})
+    );
+    assert_eq!(
+        answer("identify block"),
+        json!({"kind": "still-life", "period": 1, "dx": null, "dy": null, "apgcode": "xs4_33", "name": "block"})
+    );
+    assert_eq!(
+        answer("identify diehard"),
+        json!({"kind": "dies", "period": null, "dx": null, "dy": null, "apgcode": null, "name": null})
+    );
+    assert_eq!(answer("identify r-pentomino")["kind"], "unsettled");
+    assert_eq!(
+        answer("census stairstep-hexomino"),
+        json!({"settled": true, "generation": "63", "objects": [{"apgcode": "xs4_33", "name": "block", "count": 4}]})
+    );
+    assert_eq!(answer("list gosper gun")[0]["key"], "gosper-glider-gun");
+}
+
+#[test]
+fn untidy_files_give_their_right_results() {
+    for row in include_str!("cases/expected.tsv").lines().skip(1) {
+        let fields: Vec<_> = row.split('\t').collect();
+        let said = answer(&format!("run {} -g {}", fields[0], fields[1]));
+        let found = [&said["generation"], &said["population"]]
+            .into_iter()
+            .chain(["x", "y", "width", "height"].map(|key| &said["bounds"][key]));
+        assert_eq!(
+            found.map(|value| value.to_string().replace('"', "")).collect::<Vec<_>>(),
+            fields[2..],
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn standard_input_is_read_and_cells_are_printed() {
+    let done = Command::new(VIVIFY)
+        .args(["run", "-", "-g", "1", "--print"])
+        .write_stdin("0 0\n0 1\n0 2\n")
+        .assert()
+        .stdout("O\nO\nO\n");
+    assert!(String::from_utf8_lossy(&done.get_output().stderr).starts_with("warning: There is no heading"));
+}
+
+#[test]
+fn failures_name_their_cause_and_set_the_exit_status() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("bad.rle"), "x = 1, y = 1, rule = \u{1b}[2JBrain\no!").unwrap();
+    std::fs::File::create(folder.path().join("huge.rle")).unwrap().set_len(600 << 20).unwrap();
+    let cases = [
+        ("run glidr", 1, "did you mean glider"),
+        ("run bad.rle", 1, "bad.rle, line 1: can't use the rule"),
+        ("run huge.rle", 1, "huge.rle: the file is larger than the limit"),
+        ("run ./missing.rle", 1, "missing.rle: no such file"),
+        ("run glider --rule 345/2/4", 1, "Generations"),
+        ("run glider -o a.doc", 1, "must end in .rle"),
+        ("run glider -o nowhere/a.rle", 1, "can't write nowhere/a.rle"),
+        ("run glider -g 2^70", 1, "edge of the coordinates"),
+        ("run acorn --rule B2/S -g 1e9 --max-memory 1 -o kept.rle", 1, "which is saved in kept.rle"),
+        ("render glider -o a.png --scale 9000", 1, "over the limit"),
+        ("run glider -g soon", 2, "not a whole number"),
+        ("run glider --engine fast", 2, "hashlife"),
+        ("run glider --threads 0", 2, "--threads"),
+        ("run", 2, "PATTERN"),
+    ];
+    for (arguments, status, words) in cases {
+        let (_, said) = vivify(folder.path(), arguments, status);
+        assert!(said.contains(words) && !said.contains('\u{1b}'), "{arguments}: {said}");
+    }
+    assert!(vivify::Document::open(folder.path().join("kept.rle")).unwrap().document.generation > 100);
+    assert!(!folder.path().join("a.png").exists());
+}
+
+#[test]
+fn help_has_examples_and_shells_have_completions() {
+    for command in
+        ["--help", "run --help", "identify --help", "census --help", "render --help", "list --help"]
+    {
+        assert!(vivify(Path::new("."), command, 0).0.contains("Examples:"), "{command}");
+    }
+    assert!(vivify(Path::new("."), "completions bash", 0).0.contains("--max-memory"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut command = std::process::Command::new(VIVIFY);
+    let mut child = command
+        .args(["run", "acorn", "-g", "5206", "--print"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let done = child.wait_with_output().unwrap();
+    assert_eq!((done.status.code(), done.stderr.len()), (Some(0), 0));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_saves_what_has_been_reached() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(VIVIFY);
+    command
+        .current_dir(&folder)
+        .args("run gosper-glider-gun --engine lists -g 1e15 -o reached.rle".split(' '));
+    let mut run =
+        common::window::Process(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let id = run.0.id();
+    common::window::eventually("Ctrl+C is being listened for", || {
+        std::fs::read_dir(format!("/proc/{id}/task")).unwrap().count() > 1
+    });
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap();
+    assert_eq!(run.0.wait().unwrap().code(), Some(1));
+    let reached = vivify::Document::open(folder.path().join("reached.rle")).unwrap().document;
+    assert_eq!(
+        answer(&format!("run gosper-glider-gun -g {}", reached.generation))["population"],
+        reached.pattern.population().to_string()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_fails_half_way_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.cells"), "the old file").unwrap();
+    // A limit on the size of files stands in for a full disk.
+    let script = format!("trap '' XFSZ; ulimit -f 8; exec '{VIVIFY}' run acorn -g 5206 -o a.cells");
+    Command::new("sh").current_dir(&folder).args(["-c", &script]).assert().code(1);
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.cells")).unwrap(), "the old file");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+fn frames(file: &Path) -> Vec<Vec<u8>> {
+    let mut decoder = gif::DecodeOptions::new().read_info(std::fs::File::open(file).unwrap()).unwrap();
+    std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec())).collect()
+}
+
+#[test]
+fn a_gif_loops_seamlessly_on_its_period() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, period) in [("pulsar", 3), ("glider", 4), ("copperhead", 10)] {
+        vivify(folder.path(), &format!("render {name} -o loop.gif"), 0);
+        vivify(folder.path(), &format!("render {name} -o longer.gif --frames {}", period + 1), 0);
+        let (once, longer) =
+            (frames(&folder.path().join("loop.gif")), frames(&folder.path().join("longer.gif")));
+        assert!(
+            once.len() == period
+                && once[0] != once[1]
+                && once == longer[..period]
+                && longer[period] == once[0],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn pictures_show_the_cells_and_keep_text_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.rle"), "#N </title><script>&\nbo$2bo$3o!").unwrap();
+    vivify(folder.path(), "render a.rle -o a.svg", 0);
+    let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    assert!(
+        svg.contains("<title>&lt;/title&gt;&lt;script&gt;&amp;</title>") && svg.matches("h1v1").count() == 5,
+        "{svg}"
+    );
+
+    vivify(folder.path(), "render a.rle -o a.png --scale 1 --area 0,0,3,3", 0);
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(std::fs::read(folder.path().join("a.png")).unwrap()))
+            .read_info()
+            .unwrap();
+    let mut pixels = [0; 9];
+    reader.next_frame(&mut pixels).unwrap();
+    assert_eq!(pixels, [0, 255, 0, 0, 0, 255, 255, 255, 255]);
+}

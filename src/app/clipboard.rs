@@ -15,7 +15,7 @@ use crate::rule::Topology;
 use crate::text::counted;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<LastCopied>().add_observer(copy).add_observer(finish_copy).add_observer(paste);
+    app.init_resource::<OwnClipboard>().add_observer(copy).add_observer(finish_copy).add_observer(paste);
 }
 
 /// More cells than this are copied as macrocell, which Golly pastes too.
@@ -23,12 +23,22 @@ const MOST_RLE_CELLS: u128 = 20_000_000;
 
 /// Stands in for the system's clipboard where there is none.
 #[derive(Resource, Default)]
-pub(super) struct LastCopied(pub(super) String);
+pub(super) struct OwnClipboard {
+    pub(super) text: String,
+    /// Set by tests, which must leave the system's clipboard alone.
+    pub(super) is_private: bool,
+}
 
 #[derive(SystemParam)]
 struct Clipboard<'w> {
     system: Option<ResMut<'w, EguiClipboard>>,
-    last_copied: ResMut<'w, LastCopied>,
+    own: ResMut<'w, OwnClipboard>,
+}
+
+impl Clipboard<'_> {
+    fn system(&mut self) -> Option<&mut EguiClipboard> {
+        self.system.as_deref_mut().filter(|_| !self.own.is_private)
+    }
 }
 
 #[derive(Event)]
@@ -68,8 +78,10 @@ fn copy(action: On<Action>, editor: Editor, mut tasks: Tasks, mut commands: Comm
 }
 
 fn finish_copy(copied: On<Copied>, mut clipboard: Clipboard, mut editor: Editor) {
-    clipboard.system.iter_mut().for_each(|system| system.set_text(&copied.text));
-    clipboard.last_copied.0.clone_from(&copied.text);
+    if let Some(system) = clipboard.system() {
+        system.set_text(&copied.text);
+    }
+    clipboard.own.text.clone_from(&copied.text);
     editor.notices.tell(format!("Copied {} as {}.", counted(copied.population, "cell"), copied.format));
 }
 
@@ -77,11 +89,8 @@ fn paste(action: On<Action>, mut clipboard: Clipboard, mut tasks: Tasks) {
     if !matches!(*action, Action::Paste | Action::OpenClipboard) {
         return;
     }
-    let text = clipboard
-        .system
-        .as_mut()
-        .and_then(|system| system.get_text())
-        .unwrap_or_else(|| clipboard.last_copied.0.clone());
+    let text =
+        clipboard.system().and_then(|system| system.get_text()).unwrap_or_else(|| clipboard.own.text.clone());
     // Even a short text can describe a great many cells, but only through long numbers.
     let may_be_slow =
         text.len() > 50_000 || text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit));

@@ -1,7 +1,8 @@
 //! For the window's benchmark: if `VIVIFY_FRAME_LOG` names a file, each frame adds a line to it.
 //!
 //! A line has the microseconds that the frame's main schedule took, which covers all our systems and
-//! leaves out rendering, then the generation, the pixels per cell and the population.
+//! leaves out rendering. The rest of it says what the frame showed, so that the benchmark can tell when
+//! its input has been answered. It is not a format to rely on.
 
 use std::fs::File;
 use std::io::Write;
@@ -13,6 +14,7 @@ use bevy::prelude::*;
 
 use super::camera::View;
 use super::grid::Grid;
+use super::playback::Playback;
 
 pub(super) fn plugin(app: &mut App) {
     let Some(Ok(file)) = std::env::var_os("VIVIFY_FRAME_LOG").map(File::create) else { return };
@@ -36,13 +38,10 @@ struct Log {
     began: Instant,
 }
 
-fn write_line(mut log: ResMut<Log>, grid: Res<Grid>, view: Res<View>) {
-    let took = log.began.elapsed().as_micros();
-    let line = format!(
-        "{took} {} {} {}\n",
-        grid.generation(),
-        view.zoom.pixels_per_cell(),
-        grid.pattern().population()
-    );
+fn write_line(mut log: ResMut<Log>, grid: Res<Grid>, view: Res<View>, playback: Res<Playback>) {
+    let (took, centre) = (log.began.elapsed().as_micros(), view.centre_cell());
+    let (generation, edition, zoom) = (grid.generation(), grid.edition(), view.zoom.pixels_per_cell());
+    let is_running = u8::from(playback.is_running());
+    let line = format!("{took} {generation} {edition} {is_running} {zoom} {} {}\n", centre.x, centre.y);
     let _ = log.file.write_all(line.as_bytes());
 }

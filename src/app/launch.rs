@@ -49,12 +49,16 @@ pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result
     app.init_resource::<Wakefulness>()
         .add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
     app.add_systems(Last, sleep_when_idle);
-    // A frame's systems are many and short, so sharing them between threads costs more than it saves.
+    run_on_one_thread(&mut app);
+    anyhow::ensure!(app.run().is_success(), "the window failed; RUST_LOG=info may say why");
+    Ok(())
+}
+
+/// A frame's systems are many and short, so sharing them between threads costs more than it saves.
+pub(super) fn run_on_one_thread(app: &mut App) {
     for label in app.world().resource::<MainScheduleOrder>().labels.clone() {
         app.get_schedule_mut(label).map(|schedule| schedule.set_executor(SingleThreadedExecutor::new()));
     }
-    anyhow::ensure!(app.run().is_success(), "the window failed; RUST_LOG=info may say why");
-    Ok(())
 }
 
 /// Bevy and winit panic when the machine can't show a window. That is no bug, so say it plainly.

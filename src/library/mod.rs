@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, File, include_dir};
 
 use crate::formats::{Behaviour, Document, Loaded, Reader};
+use crate::text::letters;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 
@@ -47,10 +48,6 @@ pub(crate) fn entries() -> &'static [Entry] {
         entries
     });
     &ENTRIES
-}
-
-fn letters(name: &str) -> String {
-    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// The pattern with this name or key, whatever the case, spaces and punctuation.

@@ -1,1 +1,149 @@
+//! Every operation on the quadtree is held to the same operation on a plain set of cells.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+
+use super::*;
+
+type Set = BTreeSet<Point>;
+
+/// A few clumps, near the origin or very far from it.
+fn random_cells(random: &mut Rng) -> Set {
+    let far = [0, 0, 1 << 20, REACH - 400][random.usize(..4)];
+    let mut cells = Set::new();
+    for _ in 0..random.u8(..4) {
+        let mut near = || [far, -far][random.usize(..2)] + random.i64(-80..80);
+        let centre = Point::new(near(), near());
+        cells.extend(
+            (0..random.u8(1..200)).map(|_| centre + Point::new(random.i64(-20..20), random.i64(-20..20))),
+        );
+    }
+    cells
+}
+
+fn pattern(cells: &Set) -> Pattern {
+    cells.iter().copied().collect()
+}
+
+#[track_caller]
+fn assert_holds(found: &Pattern, expected: impl IntoIterator<Item = Point>) {
+    let expected: Set = expected.into_iter().collect();
+    assert_eq!(found.cells().collect::<Set>(), expected);
+    assert_eq!(
+        (found.population(), found.bounds()),
+        (expected.len() as u128, Rect::around(expected.iter().copied()))
+    );
+    assert_eq!(*found, pattern(&expected));
+}
+
+#[test]
+fn edits_and_transforms_match_a_plain_set() {
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let (a, b) = (random_cells(random), random_cells(random));
+        let (tree, other) = (pattern(&a), pattern(&b));
+        assert_holds(&tree, a.clone());
+        assert_eq!(tree == other, a == b);
+        assert!(a.union(&b).all(|&cell| tree.is_alive(cell) == a.contains(&cell)));
+        assert_holds(&tree.union(&other), a.union(&b).copied());
+        assert_holds(&tree.without(&other), a.difference(&b).copied());
+
+        let mut corner = || a.iter().nth(random.usize(..=a.len())).copied().unwrap_or_default();
+        let area = Rect::spanning(corner(), corner());
+        assert_holds(&tree.inside(area), a.iter().copied().filter(|&cell| area.contains(cell)));
+        assert_holds(&tree.outside(area), a.iter().copied().filter(|&cell| !area.contains(cell)));
+
+        let by = Point::new(random.i64(-200..200), random.i64(-4..4) * 32);
+        assert_holds(&tree.moved(by).unwrap(), a.iter().map(|&cell| cell + by));
+        let Some(bounds) = tree.bounds().filter(|bounds| bounds.area() < 1 << 60) else { continue };
+        for turn in Turn::all() {
+            let turned: Vec<_> = a.iter().map(|&cell| turn.point(cell)).collect();
+            let back =
+                turn.in_place(bounds).corner() - Rect::around(turned.iter().copied()).unwrap().corner();
+            assert_holds(&tree.turned(turn, bounds).unwrap(), turned.into_iter().map(|cell| cell + back));
+        }
+    }
+}
+
+#[test]
+fn runs_come_whole_and_in_reading_order() {
+    let mut cells = random_cells(&mut Rng::with_seed(3));
+    cells.extend((-70..70).map(|x| Point::new(x, 5)));
+    let mut runs = Vec::new();
+    let collect = |start: Point, length: u64| {
+        runs.push((start.y, start.x, length as i64));
+        Ok::<_, ()>(())
+    };
+    pattern(&cells).try_for_each_run(collect).unwrap();
+    assert!(runs.windows(2).all(|pair| (pair[0].0, pair[0].1 + pair[0].2) < (pair[1].0, pair[1].1)));
+    assert_holds(
+        &pattern(&cells),
+        runs.into_iter().flat_map(|(y, x, length)| (x..x + length).map(move |x| Point::new(x, y))),
+    );
+}
+
+#[test]
+fn a_texel_shows_how_much_of_it_is_alive() {
+    let soup = Soup::default().fill(Rect::sized(Point::new(-90, -50), 200, 130));
+    for level in 0..9 {
+        let mut expected = BTreeMap::new();
+        soup.cells().for_each(|cell| {
+            *expected.entry(Point::new(cell.x >> level, cell.y >> level)).or_insert(0u32) += 1
+        });
+        expected.values_mut().for_each(|count| *count = ((*count * 256) >> (2 * level)).min(255) | 1);
+        let mut found = BTreeMap::new();
+        soup.for_each_texel(level, Rect::sized(Point::new(-100, -100), 300, 300), |texel, coverage| {
+            found.insert(texel, u32::from(coverage));
+        });
+        assert_eq!(found, expected, "level {level}");
+    }
+}
+
+#[test]
+fn a_pattern_of_10_to_the_24_cells_is_edited_as_a_tree() {
+    let full = (LEAF_LEVEL..40)
+        .fold(Node::leaf([u32::MAX; 32]), |node, _| Node::branch([(); 4].map(|()| node.clone())));
+    let square = Pattern::from_root(full, 40, Point::new(3, -7)).unwrap();
+    let strip = Rect::sized(Point::new(-12_345, -1 << 50), 1_000_001, 1 << 51);
+    let cut = square.outside(strip);
+    assert_eq!(cut.population(), (1 << 80) - (1_000_001 << 40));
+    let turned = cut.turned(Turn::CLOCKWISE, cut.bounds().unwrap()).unwrap();
+    assert_eq!(turned.union(&cut).population(), (1 << 80) - 1_000_001 * 1_000_001);
+    assert!(turned.footprint().bytes < 1 << 20);
+}
+
+#[test]
+fn nothing_moves_out_of_reach() {
+    let edge = Pattern::from_iter([Point::new(REACH, -REACH), Point::new(REACH + 1, 0)]);
+    assert_eq!(edge.population(), 1);
+    assert_eq!(edge.moved(Point::new(1, 0)), None);
+    assert_holds(&edge.moved(Point::new(-REACH, REACH)).unwrap(), [Point::default()]);
+}
+
+#[test]
+fn soups_have_their_density_and_symmetry() {
+    let symmetries = [
+        (Symmetry::None, vec![]),
+        (Symmetry::Mirror, vec![Turn::FLIP_X]),
+        (Symmetry::TwoMirrors, vec![Turn::FLIP_X, Turn::FLIP_Y]),
+        (Symmetry::HalfTurn, vec![Turn::HALF]),
+        (Symmetry::QuarterTurn, vec![Turn::CLOCKWISE]),
+        (Symmetry::Kaleidoscope, vec![Turn::CLOCKWISE, Turn::FLIP_X]),
+    ];
+    for (side, (symmetry, turns)) in
+        [200, 201].into_iter().flat_map(|side| symmetries.clone().map(|case| (side, case)))
+    {
+        let area = Rect::sized(Point::new(-7, 1000), side, side);
+        let fill = |density, seed| Soup { density, seed, symmetry }.fill(area);
+        assert!(
+            (0.28..0.32).contains(&(fill(30, 5).population() as f64 / area.area() as f64)),
+            "{symmetry:?}"
+        );
+        assert_eq!(fill(100, 5).population(), area.area(), "{symmetry:?}");
+        assert_ne!(fill(30, 5), fill(30, 6));
+        turns
+            .iter()
+            .for_each(|&turn| assert_eq!(fill(30, 5).turned(turn, area), Some(fill(30, 5)), "{symmetry:?}"));
+    }
+}

@@ -1,6 +1,7 @@
 //! Rules that go by a name.
 
 use super::Rule;
+use crate::text::letters;
 
 pub(crate) struct NamedRule {
     pub(crate) name: &'static str,
@@ -50,7 +51,6 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 
 /// The spelling of the rule called `name`, whatever its case, spaces and punctuation.
 pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let wanted = letters(name);
     let wanted =
         OTHER_NAMES.iter().find(|names| letters(names.0) == wanted).map_or(wanted, |names| letters(names.1));

@@ -1,1 +1,131 @@
+use ca_rules::ParseNtLife;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
+use super::*;
+
+fn canonical(text: &str) -> String {
+    text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
+}
+
+#[test]
+fn every_spelling_gives_the_canonical_one() {
+    let life = [
+        "B3/S23",
+        "b3s23",
+        "23/3",
+        "S23/B3",
+        "s23b3",
+        "B3_S23",
+        " B3 / S23 ",
+        "B3/23",
+        "Life",
+        "conway's life",
+        "LifeHistory",
+        "LifeSuper",
+        "B3/S23:P0,0",
+    ];
+    life.into_iter().for_each(|text| assert_eq!(canonical(text), "B3/S23", "{text}"));
+    let others = [
+        ("/2", "B2/S"),
+        ("B234", "B234/S"),
+        ("S23", "B/S23"),
+        ("highlife", "B36/S23"),
+        ("Day and Night", "B3678/S34678"),
+        ("B36/S23History", "B36/S23"),
+        ("B2nic/S", "B2cin/S"),
+        ("B2ceikn/S12", "B2-a/S12"),
+        ("B4-qjrtwz/S", "B4aceikny/S"),
+        ("B2aceikn3/S", "B23/S"),
+        ("B2-aceikn3/S", "B3/S"),
+        ("b2s34h", "B2/S34H"),
+        ("013/2V", "B2/S013V"),
+        ("w22", "W22"),
+        ("Life:t30", "B3/S23:T30,30"),
+        ("Life:T30+35,20", "B3/S23:T30+5,20"),
+        ("Life:K30,20", "B3/S23:K30,20*"),
+        ("Life:K30*+3,20", "B3/S23:K30*+1,20"),
+        ("Life:K31*+1,20", "B3/S23:K31*,20"),
+        ("Life:S30", "B3/S23:S30"),
+        ("Life:T0,68", "B3/S23:T0,68"),
+    ];
+    others.into_iter().for_each(|(text, expected)| assert_eq!(canonical(text), expected));
+}
+
+#[test]
+fn other_rules_are_refused_by_name_and_cause() {
+    let refusals = [
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("WireWorld", "rule tables"),
+        ("Banks-I", "rule tables"),
+        ("LifeOnTheEdge", "rule tables"),
+        ("B9/S23", "can't have 9"),
+        ("B5/S2V", "can't have 5"),
+        ("B1a/S", "takes the letters ce"),
+        ("23", "needs a B"),
+        ("W31", "even number"),
+        ("MAPabc", "not 3"),
+        ("Life:K0*,20", "infinite"),
+        ("Life:T30+1,20+1", "not both"),
+        ("Life:S30,20", "as wide as"),
+        ("Life:P3000000000,5", "at most"),
+    ];
+    for (text, cause) in refusals {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(text) && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn named_rules_are_canonical_and_know_their_names() {
+    for named in NAMED_RULES {
+        assert_eq!((canonical(named.name).as_str(), named.rule().name()), (named.spelling, Some(named.name)));
+    }
+}
+
+#[test]
+fn a_map_rule_can_be_life() {
+    let as_map = Rule { notation: Notation::Map, ..Rule::default() };
+    assert!(as_map.to_string().starts_with("MAPARYXfhZofugWaH7o"));
+    assert!(format!("{as_map}==").parse::<Rule>().unwrap().acts_like(&Rule::default()));
+}
+
+struct SecondOpinion(Vec<u8>, Vec<u8>);
+
+impl ParseNtLife for SecondOpinion {
+    fn from_bs(birth: Vec<u8>, survival: Vec<u8>) -> Self {
+        Self(birth, survival)
+    }
+}
+
+const HALF: &str = "0?(1-?[ce])?(2-?[aceikn]{1,4})?(3(-?[aceijknqry]{1,6})?)?(4-?[aceijknqrtwyz]{1,8})?(5-?[aceijknqry]{1,5})?(6-?[aceikn]{1,3})?(7[ce]?)?8?";
+const GRID: &str = "(:P[0-9]{1,3},[1-9]|:T[1-9][0-9]?([+-][0-9])?,[1-9]|:K[1-9]\\*(\\+1)?,[1-9]|:K[1-9],[1-9]\\*|:C[1-9],[1-9]|:S[1-9])?";
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn hensel_rules_agree_with_another_parser(birth in HALF, survival in HALF) {
+        let text = format!("B{birth}/S{survival}");
+        let (ours, theirs) = (text.parse::<Rule>().unwrap(), SecondOpinion::parse_rule(&text).unwrap());
+        for mask in 0..=255u8 {
+            // The two number the neighbours in opposite orders, which an isotropic rule can't tell apart.
+            prop_assert_eq!([false, true].map(|alive| ours.table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&mask)));
+        }
+    }
+
+    #[test]
+    fn every_rule_round_trips_through_its_spelling(
+        law in prop_oneof![
+            (HALF, HALF).prop_map(|(birth, survival)| format!("B{birth}/S{survival}")),
+            "B[0-6]{0,4}/S[0-6]{0,4}H|B[0-4]{0,3}/S[0-4]{0,3}V|W1?[0-9][02468]",
+            "MAP([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})",
+        ],
+        grid in GRID,
+    ) {
+        let rule: Rule = format!("{law}{grid}").parse().unwrap();
+        prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+}

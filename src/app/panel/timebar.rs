@@ -20,7 +20,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             model.button(ui, "Jump by", Action::Jump);
             let now = model.grid.generation();
             if let Some(goal) =
-                field(ui, "go to", 116.0, ["", "Go to generation"], |text| parse_goal(text, now))
+                field(ui, "go to", 128.0, ["", "Go to generation"], |text| parse_goal(text, now))
             {
                 model.commands.trigger(Action::GoTo(goal));
             }

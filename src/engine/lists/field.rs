@@ -52,6 +52,7 @@ pub(super) struct Field {
     population: u64,
     reaches_the_end: bool,
     flips_since_tidying: usize,
+    chunks_at_tidying: usize,
 
     snapshot: Pattern,
     changed: Vec<u32>,
@@ -71,6 +72,7 @@ impl Field {
             population: pattern.population() as u64,
             reaches_the_end: false,
             flips_since_tidying: 0,
+            chunks_at_tidying: 0,
             snapshot: pattern.clone(),
             changed: Vec::new(),
         };
@@ -195,13 +197,16 @@ impl Field {
     /// up, so the ids in `lists` are rewritten.
     pub(super) fn tidy(&mut self, lists: [&mut Vec<CellId>; 2]) -> bool {
         // Waiting for as much work as a look at every cell takes keeps the cost in step with change.
-        if self.flips_since_tidying < (self.chunks.len() + 16) * CELLS / 4 {
+        // Making chunks counts as work too: a spaceship makes many, with few flips.
+        let has_grown = self.chunks.len() > 2 * self.chunks_at_tidying + 16;
+        if !has_grown && self.flips_since_tidying < (self.chunks.len() + 16) * CELLS / 4 {
             return false;
         }
-        self.flips_since_tidying = 0;
         let is_used = |cells: &[Cell]| cells.iter().any(|&cell| cell != Cell::default());
         let used: Vec<bool> = self.cells.chunks(CELLS).map(is_used).collect();
-        if used.iter().filter(|&&used| !used).count() <= used.len() / 8 {
+        let in_use = used.iter().filter(|&&used| used).count();
+        (self.flips_since_tidying, self.chunks_at_tidying) = (0, in_use);
+        if used.len() - in_use <= used.len() / 8 {
             return false;
         }
         self.snapshot();

@@ -1,0 +1,65 @@
+//! The real window on a virtual screen, running heavy patterns while it is panned, zoomed and drawn in.
+
+mod measure;
+
+use std::path::Path;
+use std::time::Instant;
+
+use measure::common::window::{Frame, Screen, TOOLS, eventually};
+use measure::common::{has, soup};
+use measure::{from_golly, is_wanted, percentile, saved};
+
+fn main() {
+    if !is_wanted("window") || !has(&TOOLS, "the window's benchmark") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    exercise("4096² soup", &saved(&soup(4096, 4096, 1, "Life"), folder.path()), 7);
+    if let Some(file) = from_golly("HashLife/metapixel-galaxy.mc.gz") {
+        exercise("metapixel galaxy", &file, 12);
+    }
+}
+
+/// Runs `file` at the speed that is `notches` above the usual one.
+fn exercise(name: &str, file: &Path, notches: usize) {
+    let screen = Screen::new();
+    let _window = screen.open(Some(file));
+    let now = || screen.frames().last().copied().unwrap_or_default();
+    screen.xdo(&format!("mousemove 480 380 key --repeat {notches} plus sleep 1"));
+    let first = screen.frames().len();
+    screen.xdo("key Return sleep 4");
+
+    // How long it takes for a frame to show what was asked, xdotool's start and the rendering included.
+    let mut slowest_answer: f64 = 0.0;
+    let mut answer = |script: &str, is_shown: &dyn Fn(Frame, Frame) -> bool| {
+        let (before, began) = (now(), Instant::now());
+        screen.xdo(script);
+        eventually(script, || is_shown(before, now()));
+        slowest_answer = slowest_answer.max(began.elapsed().as_secs_f64());
+    };
+    while now().pixels_per_cell < 12.0 {
+        answer("click 4", &|before, now| now.pixels_per_cell > before.pixels_per_cell);
+        for way in ["520 400", "480 380"] {
+            answer(&format!("mousedown 2 mousemove {way} mouseup 2"), &|before, now| {
+                now.centre != before.centre
+            });
+        }
+        screen.xdo("sleep 0.5");
+    }
+    for y in (200..600).step_by(50) {
+        let stroke = format!("mousemove 200 {y} mousedown 1 mousemove 700 {y} mouseup 1");
+        answer(&stroke, &|before, now| now.edition > before.edition);
+        screen.xdo("sleep 0.5");
+    }
+    answer("key Return", &|_, now| !now.is_running);
+
+    let times: Vec<_> = screen.frames()[first..].iter().map(|frame| frame.microseconds / 1e3).collect();
+    let [median, high, most] = [0.5, 0.99, 1.0].map(|fraction| percentile(&times, fraction));
+    println!(
+        "{name}, {} frames to generation {}: median {median:.1} ms, 99th percentile {high:.1} ms, longest {most:.1} ms; \
+         slowest answer to input {:.0} ms",
+        times.len(),
+        now().generation,
+        slowest_answer * 1e3
+    );
+}

@@ -1,0 +1,43 @@
+//! Any bytes are either refused or read, and what is read survives being written and read again.
+//!
+//! `FORMAT=macrocell cargo fuzz run read` holds the fuzzer to one reader, by opening each input as that
+//! format opens. Without `FORMAT`, the bytes go to detection as they are.
+
+#![no_main]
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use vivify::{Document, Format};
+
+static OPENING: LazyLock<&str> = LazyLock::new(|| match std::env::var("FORMAT").as_deref() {
+    Err(_) => "",
+    Ok("rle") => "x = 3, y = 3",
+    Ok("plaintext") => "!\n.O.\nO.O\n",
+    Ok("life105") => "#Life 1.05\n",
+    Ok("life106") => "#Life 1.06\n",
+    Ok("macrocell") => "[M2]\n",
+    Ok("mcell") => "#MCell\n",
+    Ok("coordinates") => "x,y\n",
+    Ok("ron") => "(version: 1, ",
+    Ok("apgcode") => "xs4_",
+    Ok(other) => panic!("there is no format called {other}"),
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(loaded) = Document::read(OPENING.as_bytes().chain(bytes)) else { return };
+    let document = loaded.document;
+    // Writing a large pattern would only slow the fuzzer down.
+    if document.pattern.population() < 2000 {
+        for format in [Format::Rle, Format::Macrocell, Format::Ron] {
+            let text = document.to_text(format).unwrap();
+            let again =
+                Document::read(text.as_bytes()).unwrap_or_else(|error| panic!("{error}:\n{text}")).document;
+            assert_eq!(
+                (&again.pattern, again.rule, again.generation),
+                (&document.pattern, document.rule, document.generation),
+                "{text}"
+            );
+        }
+    }
+});

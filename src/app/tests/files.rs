@@ -1,0 +1,89 @@
+//! Opening, saving, exporting, the library's folders and analysis.
+
+use super::*;
+use crate::app::files::{Errand, UseFile};
+use crate::app::library::Library;
+use crate::app::study::Study;
+
+#[test]
+fn a_dropped_file_opens_fitted_and_paused_and_a_bad_one_changes_nothing() {
+    let home = tempfile::tempdir().unwrap();
+    let mut app = Harness::start(home.path(), None);
+    let drop = |app: &mut Harness, name: &str, text: &str| {
+        std::fs::write(home.path().join(name), text).unwrap();
+        let window = app.window;
+        app.app
+            .world_mut()
+            .write_message(FileDragAndDrop::DroppedFile { window, path_buf: home.path().join(name) });
+        app.settle();
+    };
+    drop(&mut app, "far.txt", "5000 9000\n-7000 100\n");
+    let opened = app.moment();
+    assert_eq!(opened.pattern, cells(&[(9000, 5000), (100, -7000)]));
+    assert!(!app.get::<Playback>().is_running() && app.notices().contains("no heading"));
+    assert!(app.get::<View>().visible_cells().encloses(opened.pattern.bounds().unwrap()));
+
+    drop(&mut app, "bad.rle", "x = 1, y = 1\n\no?!");
+    assert!(app.notices().contains("bad.rle, line 3: “?”") && app.moment() == opened, "{}", app.notices());
+}
+
+#[test]
+fn patterns_pictures_and_populations_are_saved() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), Harness::with("r-pentomino"));
+    (0..3).for_each(|_| app.press("Space"));
+    for (errand, name) in
+        [(Errand::Save, "a.rle"), (Errand::ExportPicture, "a.gif"), (Errand::ExportPopulation, "a.csv")]
+    {
+        app.trigger(UseFile(errand, folder.path().join(name)));
+        app.settle();
+    }
+    let read = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    assert!(
+        read("a.gif").starts_with(b"GIF89a")
+            && read("a.csv") == b"generation,population\n0,5\n1,6\n2,7\n3,9\n"
+    );
+    app.press("Space");
+    app.press("Ctrl+S");
+    app.settle();
+    let saved = Document::read(&read("a.rle")[..]).unwrap().document;
+    assert_eq!((saved.moment(), saved.name.as_deref()), (app.moment(), Some("R-pentomino")));
+}
+
+#[test]
+fn the_library_lists_files_on_disk_in_any_format() {
+    let home = tempfile::tempdir().unwrap();
+    let files = [
+        ("assets/patterns", "extra.cells", "!Name: extra\nOO"),
+        ("data/patterns", "mine #1", "3o!"),
+        ("data/patterns", "notes.txt", "Hello"),
+    ];
+    for (folder, name, text) in files {
+        std::fs::create_dir_all(home.path().join(folder)).unwrap();
+        std::fs::write(home.path().join(folder).join(name), text).unwrap();
+    }
+    std::fs::copy("assets/patterns/glider.ron", home.path().join("assets/patterns/glider.ron")).unwrap();
+    let mut app = Harness::start(home.path(), Some(EMPTY));
+    app.settle();
+    let names: Vec<_> = app.get::<Library>().items.iter().map(|item| item.name.as_str()).collect();
+    assert_eq!((&names[..2], names.len()), (&["extra", "mine #1"][..], crate::library::entries().len() + 2));
+    assert!(app.notices().contains("notes.txt: no pattern was found"));
+}
+
+#[test]
+fn the_census_runs_the_grid_on_and_its_rows_point_at_objects() {
+    let mut app = Harness::with("r-pentomino");
+    app.act(Action::TakeCensus);
+    app.act(Action::ShowSpecies(1));
+    let gliders = app.get::<Study>().marked_places(app.get()).to_vec();
+    assert_eq!((app.moment().generation, gliders.len()), (1103, 6));
+    assert!(gliders.iter().all(|&place| app.pattern().inside(place).population() == 5));
+
+    let cell = app.pattern().inside(gliders[0]).cells().next().unwrap();
+    app.look_at((cell.x, cell.y), 12.0);
+    app.press("S");
+    app.click((cell.x, cell.y));
+    app.act(Action::Identify);
+    app.trigger(Action::FollowShip);
+    app.act(Action::GoTo(1_000_000));
+    assert_eq!(app.pattern().inside(app.get::<View>().visible_cells()).population(), 5);
+}

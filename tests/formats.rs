@@ -1,0 +1,267 @@
+//! Reading files as people really save, type and paste them, and writing files that read back the same.
+
+mod common;
+
+use std::io::{Read, Write};
+
+use common::{shape, soup};
+use fastrand::Rng;
+use vivify::{Document, Format, Loaded, Point};
+
+#[track_caller]
+fn read(bytes: impl AsRef<[u8]>) -> Loaded {
+    Document::read(bytes.as_ref())
+        .unwrap_or_else(|error| panic!("{error}, in:\n{}", String::from_utf8_lossy(bytes.as_ref())))
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn glider() -> Vec<Point> {
+    [(0, 2), (1, 0), (1, 2), (2, 1), (2, 2)].map(|(x, y)| Point::new(x, y)).into()
+}
+
+/// One glider in every format.
+const GLIDERS: [&str; 11] = [
+    "#N café\n#C a comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
+    "bo$2bo$\n3o!\n",
+    "!Name: café\n.O\n..O\nOOO\n",
+    ".*.\n..*\n***\n",
+    "#Life 1.05\n#D café\n#N\n#P -1 -1\n.*\n..*\n***\n",
+    "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
+    "[M2] (test)\n#R B3/S23\n#G 40\n.*$..*$***$\n4 0 0 0 1\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D café\n#L .A$2.A$\n#L 3A\n",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n",
+    "(\n    version: 1,\n    name: \"café\",\n    cells: [\".O\", \"..O\", \"OOO\"],\n)\n",
+    "xq4_456\n",
+];
+
+#[test]
+fn every_kind_of_untidiness_is_mended_in_every_format() {
+    for text in GLIDERS {
+        let clean = read(text).document;
+        assert_eq!(shape(&clean), glider(), "{text}");
+        let each_line = |before: &str, after: &str| {
+            text.lines().map(|line| format!("{before}{line}{after}\n")).collect::<String>()
+        };
+        let utf16 = |to_bytes: fn(u16) -> [u8; 2], mark: &str| {
+            format!("{mark}{text}").encode_utf16().flat_map(to_bytes).collect()
+        };
+        let same_in_every_way: Vec<Vec<u8>> = vec![
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            text.replace('\n', "\r\r\n").into(),
+            text.trim_end().into(),
+            format!("\u{feff}{text}").into(),
+            format!("\n\n{text}\n\n\u{1a}").into(),
+            text.chars().map(|c| c as u8).collect(),
+            utf16(u16::to_le_bytes, "\u{feff}"),
+            utf16(u16::to_be_bytes, "\u{feff}"),
+            utf16(u16::to_le_bytes, ""),
+            gzip(text.as_bytes()),
+            each_line("    ", "  ").into(),
+            each_line("\u{a0}\u{a0}", "\u{200b}").into(),
+            format!("Look what I found:\n[code]{text}[/code]\nIs it new?").into(),
+            format!("Look:\n```text\n{text}```\nThanks!").into(),
+            format!("<pre><code>{text}</code></pre>").into(),
+        ];
+        for bytes in same_in_every_way {
+            assert_eq!(read(&bytes).document, clean, "{}", String::from_utf8_lossy(&bytes));
+        }
+        let mut same_cells = vec![text.replace('\n', " ")];
+        if !text.starts_with('(') {
+            same_cells.extend([
+                each_line("> ", ""),
+                format!("Here is my pattern.\nCode: Select all\n\n{text}\nWhat is it called?\n"),
+            ]);
+        }
+        for untidy in same_cells {
+            let found = read(&untidy).document;
+            assert_eq!((shape(&found), found.generation), (glider(), clean.generation), "{untidy}");
+        }
+    }
+}
+
+#[test]
+fn other_ways_to_write_a_glider() {
+    let spellings = [
+        "X=3,Y=3,RULE=b3s23\nBO$2BO$3O!",
+        "x = 3, y = 3\nrule = Life\nbx$2by$3z!",
+        "x = 3, y = 3, rule = B3/S23,\nb o $ 2 b o $\n#C a remark\n3\no ! and more",
+        "x = 3, y = 3, rule = LifeSuper\nBpA$DFC$AEG!",
+        "Have you tried bo$2bo$3o! yet?",
+        "Inline, as `bo$2bo$3o!`.",
+        ". O .\n. . O\nO O O",
+        " X\n  X\nXXX",
+        "row;col\n0;1\n1;2\n2;0\n2;1\n2;2\n2;2",
+        "\"y\",\"x\",\n\"0\",\"1.0\",\n1,2\n,,\n+2,0\n2,1\n2, 2",
+        "id\tx\ty\na\t1\t0\nb\t2\t1\nc\t0\t2\nd\t1\t2\ne\t2\t2",
+        "[(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)]",
+        "https://catagolue.hatsya.com/object/xq4_456/b3s23",
+        "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4",
+    ];
+    spellings.into_iter().for_each(|text| assert_eq!(shape(&read(text).document), glider(), "{text}"));
+}
+
+#[test]
+fn a_size_line_makes_a_walled_grid_that_counts_from_one() {
+    let Loaded { document, warnings, .. } = read("size 4 7\nrow col\n1 1\n4 7\n5 1\n");
+    assert_eq!((document.rule.to_string(), document.pattern.cells().count()), ("B3/S23:P7,4".into(), 2));
+    assert!(document.pattern.is_alive(Point::new(-3, -2)) && document.pattern.is_alive(Point::new(3, 1)));
+    assert_eq!(warnings, ["Line 5: row 5, column 1 is outside the grid, and was dropped."]);
+    assert_eq!(document.to_text(Format::Coordinates).unwrap(), "size 4 7\nrow,col\n1,1\n4,7\n");
+}
+
+#[test]
+fn whatever_is_guessed_or_dropped_gives_a_warning() {
+    let cases = [
+        ("x = 3, y = 3\nbo$2bo$3o", "cut off"),
+        ("1 2\n3 4", "row, then column"),
+        ("x = 3, y = 1, rule = LifeHistory\nAFA!", "state 6"),
+        ("x = 8, y = 1, rule = Life:T5,5\n8o!", "Dropped 3 cells"),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "Only the first"),
+        ("```\n2o$2o!\n```\nor\n```\n3o!\n```", "Only the first"),
+        ("xs5_33", "mistyped"),
+        ("[M2]\n*$\n.*$\n4 0 0 0 2", "cut off"),
+        ("OO\nOO\nThe end", "Line 3"),
+    ];
+    for (text, words) in cases {
+        assert!(read(text).warnings.concat().contains(words), "{text}: {:?}", read(text).warnings);
+    }
+    GLIDERS.into_iter().for_each(|text| assert_eq!(read(text).warnings, [""; 0], "{text}"));
+}
+
+#[test]
+fn a_bad_file_gets_its_line_and_cause() {
+    let zipped = gzip(soup(99, 99, 1, "Life").to_text(Format::Rle).unwrap().as_bytes());
+    let cases: [(&[u8], &str); 24] = [
+        (b"", "it is empty"),
+        (b"\x7fELF\x02\x01\x01\0\0\0\x03", "binary file"),
+        (b"PK\x03\x04", "zip archive"),
+        (&zipped[..zipped.len() / 2], "gzip data is cut off"),
+        (b"Dear all,\nplease find it attached.", "no pattern was found"),
+        (b"x = 3, y = 3\nbo$\n2b?o!", "line 3: “?”"),
+        (b"x = 3, y = 3\nbo$2bo$3o\nThanks for looking", "line 3"),
+        (b"#C\nx = 3, y = 1, rule = WireWorld\n3A!", "line 2: can't use the rule “WireWorld”"),
+        (b"x = 3, y = 1, rule = Life Like\n3o!", "“Life Like”"),
+        (b"x = 3, y = 1\nABC!", "line 2: a cell has state 2"),
+        (b"x = 1, y = 1\n1000000000000000000o!", "over the limit of 16,777,216"),
+        (b"x = 1, y = 1\n16000000o32$16000000o32$16000000o!", "long runs"),
+        (b"x = 1, y = 1\n9000000000000000000bo!", "2^62"),
+        (b"#CXRLE Gen=-1\no!\nx = 1, y = 1", "line 1: the generation"),
+        (b".O.\n.Q.\nOOO", "line 2: “Q”"),
+        (b"x,y\n1,2\nthree,4\n5,6", "line 3"),
+        (b"x,y\n1,2.5", "line 2"),
+        (b"1 2 3\n4 5 6", "line 1"),
+        (b"#Life 1.06\n1 2\n3", "line 3"),
+        (b"[M2]\n*$\n4 0 0 2 0", "line 3: node 2 is used before"),
+        (b"[M2]\n*$\n5 0 0 1 0", "line 3: node 1 is of level 3"),
+        (b"#MCell 4.20\n#GAME Margolus\n#RULE MS,D0\n#L A", "Margolus"),
+        (b"(version: 2, states: 3, cells: [])", "newer Vivify"),
+        (b"(version: 1,\n cels: [])", "line 2"),
+    ];
+    for (bytes, words) in cases {
+        let message = Document::read(bytes).map(|loaded| loaded.document).expect_err(words).to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn endless_input_is_refused_at_the_limit() {
+    let endless = b"x = 1, y = 1\no!\n".chain(std::io::repeat(b' '));
+    assert!(Document::read(endless).unwrap_err().to_string().contains("limit of 512 MiB"));
+}
+
+#[test]
+fn every_writer_round_trips_through_its_reader() {
+    let folder = tempfile::tempdir().unwrap();
+    for seed in 0..60 {
+        let random = &mut Rng::with_seed(seed);
+        let rule = ["Life", "B36/S23", "B2-a/S12:T140,150", "Life:P141,140", "W30", "B2/S34H:K150*+1,150"]
+            [random.usize(..6)];
+        let mut original = soup(random.i64(..).rem_euclid(130), random.i64(1..130), seed, rule);
+        let far = if rule.contains(':') { 0 } else { [0, -1000, (1 << 62) - 100][random.usize(..3)] };
+        original.pattern = original.pattern.cells().map(|cell| cell + Point::new(far, -far)).collect();
+        original.generation = [0, 7, u128::MAX][random.usize(..3)];
+        if random.bool() {
+            (original.name, original.author) =
+                (Some("x = 1, y = 1 \"é\" [code]".into()), Some("#R B2/S".into()));
+            original.comments = ["Name: not this", "", "  indented 3o! ```", "XRLE Pos=5,5", "Rule: none"]
+                .map(String::from)
+                .into();
+        }
+        for extension in ["rle", "mc", "ron", "lif", "cells", "csv"] {
+            let file = folder.path().join(format!("a.{extension}{}", if random.bool() { ".gz" } else { "" }));
+            let losses = original.save(&file).unwrap().concat();
+            let Loaded { document: mut found, warnings, .. } = Document::open(&file).unwrap();
+            assert_eq!((shape(&found), warnings.len()), (shape(&original), 0), "seed {seed}, {extension}");
+            // Whatever isn't the same must have been owned up to.
+            if losses.contains("position") || losses.contains("the rule") {
+                (found.pattern, found.rule) = (original.pattern.clone(), original.rule);
+            }
+            if losses.contains("generation") {
+                found.generation = original.generation;
+            }
+            if losses.contains("name") {
+                (found.name, found.author, found.comments) =
+                    (original.name.clone(), original.author.clone(), original.comments.clone());
+            }
+            assert_eq!(found, original, "seed {seed}, {extension}");
+            assert!(losses.is_empty() || !["rle", "mc", "ron"].contains(&extension));
+        }
+        assert!(
+            original
+                .to_text(Format::Rle)
+                .unwrap()
+                .lines()
+                .filter(|line| !line.starts_with(['#', 'x']))
+                .all(|line| line.len() <= 70)
+        );
+    }
+}
+
+#[test]
+fn a_large_file_is_streamed_whatever_its_line_ends() {
+    let original = soup(1500, 1300, 1, "Life");
+    let text = original.to_text(Format::Rle).unwrap();
+    let (head, cells) = text.split_at(text.find("S23\n").unwrap() + 4);
+    for untidy in [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        head.to_owned() + &cells.replace('\n', ""),
+        text.replace('\n', " "),
+    ] {
+        assert_eq!(read(untidy).document, original);
+    }
+}
+
+#[test]
+fn a_vast_macrocell_opens_as_a_tree_and_is_saved_only_as_one() {
+    let levels: String = (4..=33).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let document = read(format!("[M2]\n{}\n{levels}", "********$".repeat(8))).document;
+    assert_eq!(document.pattern.population(), 1 << 66);
+    assert_eq!(read(document.to_text(Format::Macrocell).unwrap()).document, document);
+
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.rle", "a.cells", "a.lif", "a.csv", "a.ron"] {
+        let file = folder.path().join(name);
+        std::fs::write(&file, "the old file").unwrap();
+        assert!(document.save(&file).unwrap_err().to_string().contains("macrocell (.mc) would do"));
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "the old file");
+    }
+}
+
+#[test]
+fn version_1_of_our_ron_still_opens() {
+    let document = read(include_str!("fixtures/pattern-v1.ron")).document;
+    assert_eq!(
+        (shape(&document), document.pattern.bounds().unwrap().corner()),
+        (glider(), Point::new(-4, 7))
+    );
+    assert_eq!((document.generation, document.rule.to_string().as_str()), (u128::MAX, "B3/S23:T40,30"));
+    assert_eq!((document.author.as_deref(), document.comments.len()), (Some("Richard K. Guy"), 2));
+    assert!(document.to_text(Format::Ron).unwrap().contains("year: 1970"));
+}

@@ -1,0 +1,127 @@
+//! The real window under Xvfb: mouse and keys in, pixels and files out.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+mod common;
+
+use std::process::Command;
+
+use common::window::{Screen, TOOLS, eventually};
+use common::{VIVIFY, golly, has, shape};
+use vivify::Document;
+
+const STEP_BUTTON: (usize, usize) = (125, 47);
+/// An empty grid has cells of this many pixels. The point is the middle of one.
+const CELL: usize = 12;
+const MIDDLE: (usize, usize) = (498, 403);
+
+fn open_empty(screen: &Screen) -> common::window::Process {
+    std::fs::write(screen.file("empty.rle"), "x = 0, y = 0\n!").unwrap();
+    screen.open(Some(&screen.file("empty.rle")))
+}
+
+/// Waits until the three rows of three cells round the middle look like this.
+#[track_caller]
+fn expect_picture(screen: &Screen, rows: [&str; 3]) {
+    screen.xdo("mousemove 100 200");
+    eventually(&format!("the window shows {rows:?}"), || {
+        let photograph = screen.photograph();
+        let shows =
+            |x: usize, y: usize| photograph.is_alive(MIDDLE.0 + x * CELL - CELL, MIDDLE.1 + y * CELL - CELL);
+        (0..3).all(|y| rows[y].char_indices().all(|(x, cell)| shows(x, y) == (cell == 'O')))
+    });
+}
+
+fn click_in_a_blinker(screen: &Screen) {
+    (0..3).for_each(|x| screen.click(MIDDLE.0 + x * CELL - CELL, MIDDLE.1));
+    expect_picture(screen, ["...", "OOO", "..."]);
+}
+
+#[test]
+fn a_blinker_is_clicked_in_and_stepped() {
+    if !has(&TOOLS, "the test of the real window") {
+        return;
+    }
+    let screen = Screen::new();
+    let _window = open_empty(&screen);
+    click_in_a_blinker(&screen);
+    screen.click(STEP_BUTTON.0, STEP_BUTTON.1);
+    expect_picture(&screen, [".O.", ".O.", ".O."]);
+}
+
+#[test]
+fn a_drawing_survives_a_kill() {
+    if !has(&TOOLS, "the test of a killed window") {
+        return;
+    }
+    let screen = Screen::new();
+    let window = open_empty(&screen);
+    click_in_a_blinker(&screen);
+    eventually("the drawing is on disk", || {
+        let entries = |folder: std::path::PathBuf| {
+            std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+        };
+        let files: Vec<_> = entries(screen.file("data/vivify/workspaces")).flat_map(entries).collect();
+        let manifest = files
+            .iter()
+            .filter(|file| file.ends_with("workspace.ron"))
+            .flat_map(std::fs::read_to_string)
+            .collect::<String>();
+        let is_named =
+            |file: &&std::path::PathBuf| manifest.contains(&*file.file_name().unwrap().to_string_lossy());
+        files
+            .iter()
+            .filter(is_named)
+            .flat_map(Document::open)
+            .any(|loaded| loaded.document.pattern.population() == 3)
+    });
+    drop(window);
+    let _window = screen.open(None);
+    expect_picture(&screen, ["...", "OOO", "..."]);
+}
+
+#[test]
+fn a_forum_post_is_pasted_run_rewound_edited_and_copied_to_golly() {
+    if !has(&[&TOOLS[..], &["bgolly"]].concat(), "the test of the clipboard") {
+        return;
+    }
+    let screen = Screen::new();
+    let _window = open_empty(&screen);
+    let post = "Try this:\n\n[code]\n  x = 3, y = 3, rule = LifeHistory\n  .A$2.A$3A!\n[/code]\nCheers";
+    let _clipboard = screen.set_clipboard(post);
+    screen.xdo("key ctrl+v sleep 0.5");
+    screen.click(MIDDLE.0, MIDDLE.1);
+    let glider = [".O.", "..O", "OOO"];
+    expect_picture(&screen, glider);
+    screen.xdo("key Return");
+    eventually("it has run", || screen.frames().last().is_some_and(|frame| frame.generation > 12.0));
+    screen.xdo("key Return key ctrl+r");
+    expect_picture(&screen, glider);
+    screen.click(MIDDLE.0 - CELL, MIDDLE.1 - CELL);
+    screen.xdo("key ctrl+a key ctrl+c");
+    eventually("the copy is on the clipboard", || screen.clipboard().starts_with("x = 3"));
+    std::fs::write(screen.file("copy.rle"), screen.clipboard()).unwrap();
+    assert_eq!(
+        shape(&golly(&screen.file("copy.rle"), 0, "rle")),
+        shape(&Document::read(&b"2o$2bo$3o!"[..]).unwrap().document)
+    );
+}
+
+#[test]
+fn no_display_and_no_adapter_are_explained_in_a_sentence() {
+    let expect = |command: &mut Command, words: &str| {
+        let done = command.output().unwrap();
+        let said = String::from_utf8_lossy(&done.stderr);
+        assert!(
+            done.status.code() == Some(1) && said.contains(words) && !said.contains("panicked"),
+            "{said}"
+        );
+    };
+    expect(
+        Command::new(VIVIFY).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET"),
+        "no display",
+    );
+    if has(&TOOLS, "the test without a graphics adapter") {
+        let screen = Screen::new();
+        expect(screen.command(VIVIFY).env("WGPU_BACKEND", "dx12"), "no graphics adapter");
+    }
+}
