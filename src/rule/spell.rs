@@ -7,12 +7,17 @@ use super::{Neighbourhood, Notation, Rule, hensel};
 pub(super) const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// A MAP rule's bit for these cells: the ones that count, in reading order, as a binary number.
+/// For a hexagonal rule Golly takes the rows from the bottom up, so we do too.
 pub(super) fn map_index(neighbourhood: Neighbourhood, alive: bool, neighbours: u8) -> usize {
-    let digits = |ways: std::ops::Range<u8>| {
-        ways.filter(move |way| neighbourhood.mask() >> way & 1 == 1)
-            .map(move |way| neighbours >> way & 1 == 1)
+    let [before, after] = match neighbourhood {
+        Neighbourhood::Hexagonal => [[5, 6, 7, 3], [4, 0, 1, 2]],
+        _ => [[0, 1, 2, 3], [4, 5, 6, 7]],
     };
-    digits(0..4).chain([alive]).chain(digits(4..8)).fold(0, |index, digit| 2 * index + usize::from(digit))
+    let digits = |ways: [u8; 4]| {
+        let counted = ways.into_iter().filter(move |way| neighbourhood.mask() >> way & 1 == 1);
+        counted.map(move |way| neighbours >> way & 1 == 1)
+    };
+    digits(before).chain([alive]).chain(digits(after)).fold(0, |index, digit| 2 * index + usize::from(digit))
 }
 
 impl fmt::Display for Rule {
