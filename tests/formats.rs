@@ -99,6 +99,7 @@ fn other_ways_to_write_a_glider() {
         "row;col\n0;1\n1;2\n2;0\n2;1\n2;2\n2;2",
         "\"y\",\"x\",\n\"0\",\"1.0\",\n1,2\n,,\n+2,0\n2,1\n2, 2",
         "id\tx\ty\na\t1\t0\nb\t2\t1\nc\t0\t2\nd\t1\t2\ne\t2\t2",
+        "row,col\n０,１\n1,2\n2,0\n2,1\n2,2",
         "[(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)]",
         "https://catagolue.hatsya.com/object/xq4_456/b3s23",
         "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4",
@@ -137,7 +138,7 @@ fn whatever_is_guessed_or_dropped_gives_a_warning() {
 #[test]
 fn a_bad_file_gets_its_line_and_cause() {
     let zipped = gzip(soup(99, 99, 1, "Life").to_text(Format::Rle).unwrap().as_bytes());
-    let cases: [(&[u8], &str); 24] = [
+    let cases: [(&[u8], &str); 27] = [
         (b"", "it is empty"),
         (b"\x7fELF\x02\x01\x01\0\0\0\x03", "binary file"),
         (b"PK\x03\x04", "zip archive"),
@@ -155,6 +156,9 @@ fn a_bad_file_gets_its_line_and_cause() {
         (b".O.\n.Q.\nOOO", "line 2: “Q”"),
         (b"x,y\n1,2\nthree,4\n5,6", "line 3"),
         (b"x,y\n1,2.5", "line 2"),
+        (b"x,y\n1,(5)\n2,3", "line 2"),
+        (b"x,y\nNaN,5\n2,3", "line 2"),
+        (b"x,y\n#DIV/0!,5\n2,3", "line 2"),
         (b"1 2 3\n4 5 6", "line 1"),
         (b"#Life 1.06\n1 2\n3", "line 3"),
         (b"[M2]\n*$\n4 0 0 2 0", "line 3: node 2 is used before"),

@@ -28,7 +28,11 @@ fn fields(text: &str) -> Vec<&str> {
             None => text.split_whitespace().collect(),
         };
     let is_wrapping = |c: char| c.is_whitespace() || "\"'“”‘’()[]{}".contains(c);
-    fields.iter_mut().for_each(|field| *field = field.trim_matches(is_wrapping));
+    // Accountants write −5 as (5), so brackets round a single number are left on, to be refused.
+    let is_bracketed = |field: &str| field.contains('(') && field.contains(')');
+    for field in fields.iter_mut().filter(|field| !is_bracketed(field)) {
+        *field = field.trim_matches(is_wrapping);
+    }
     while fields.pop_if(|field| field.is_empty()).is_some() {}
     fields
 }
@@ -37,7 +41,12 @@ fn parse_number(field: &str) -> Option<i128> {
     if let Ok(number) = field.parse() {
         return Some(number);
     }
-    let field = field.replace(['−', '–'], "-");
+    let plain = |c: char| match c {
+        '−' | '–' | '－' => '-',
+        '０'..='９' => char::from(b'0' + (u32::from(c) - u32::from('０')) as u8),
+        _ => c,
+    };
+    let field: String = field.chars().map(plain).collect();
     // Spreadsheets and numerical libraries write 5 as 5.0, 5,00 or 5.0e+00. But 5.000 may be five thousand.
     let (whole, zeros) = field.split_once(['.', ',']).unwrap_or((&field, ""));
     if zeros.bytes().all(|digit| digit == b'0')
@@ -93,11 +102,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
     while let Some(line) = lines.next_line()? {
         let text = line.text();
         let fields = fields(&line.raw);
-        if starts_like_a_number(text)
-            || heading.is_some_and(|columns: Columns| {
-                columns.count > 2 && fields.len() > 1 && parse_heading(text).is_none()
-            })
-        {
+        if is_row(text, &fields, heading) {
             draft.meet_cells()?;
             if !std::mem::replace(&mut has_cells, true) && heading.is_none() {
                 draft.warn("There is no heading such as “x,y” or “row,col”, so each line was read as row, then column.");
@@ -123,6 +128,21 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         }
     }
     Ok(())
+}
+
+/// Whether a line is meant as a cell, even a faulty one, rather than as a heading, a comment or prose.
+fn is_row(text: &str, fields: &[&str], heading: Option<Columns>) -> bool {
+    const SPREADSHEET_ERRORS: [&str; 7] =
+        ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+    let numbers = || fields.iter().filter_map(|field| parse_number(field)).count();
+    let fits = |columns: Columns| match columns.count {
+        2 => fields.len() == 2 && numbers() > 0,
+        _ => fields.len() > 1 && parse_heading(text).is_none(),
+    };
+    starts_like_a_number(text)
+        || fields.len() == 2 && numbers() == 2
+        || heading.is_some_and(fits)
+        || SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
 fn not_a_pair(line: &Line) -> ReadError {
