@@ -53,6 +53,10 @@ impl<'a> Trial<'a> {
     fn new(moment: &Moment, patience: Patience, progress: &'a Progress) -> Result<Self, AnalysisError> {
         match moment.pattern.population() {
             population if population > MOST_CELLS => Err(AnalysisError::TooLarge(population)),
+            // A few cells may be scattered over a great many of the engine's chunks.
+            _ if Lists::memory_for(moment.pattern.footprint().leaves) > default_max_memory() as u128 / 8 => {
+                Err(Stop::OutOfMemory.into())
+            }
             _ => Ok(Self { lists: Lists::new(moment), age: 0, work: 0, patience, progress }),
         }
     }

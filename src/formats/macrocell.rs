@@ -11,10 +11,12 @@ use super::output::write_tagged_comments;
 use super::{Document, ReadError};
 use crate::pattern::node::{LEAF_LEVEL, Node, Rows};
 use crate::pattern::{Pattern, Point};
-use crate::text::excerpt;
+use crate::text::{excerpt, grouped};
 
 /// The deepest tree. Cells fit in 64 levels; the rest can only be empty space round them.
 const DEEPEST: u8 = 255;
+/// More than the largest file can hold of nodes that are all different.
+const MOST_NODES: usize = 1 << 25;
 /// The format's root has its south-east quarter at (0, 1), and a pattern's has it at (0, 0).
 const ROOT_OFFSET: Point = Point::new(0, 1);
 
@@ -43,6 +45,11 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
             Some((tag, _)) => draft.tagged_comment(tag, &line),
             None if text.starts_with(['.', '*', '$']) || text.starts_with(|c: char| c.is_ascii_digit()) => {
                 draft.meet_cells()?;
+                if squares.len() == MOST_NODES {
+                    return Err(
+                        line.error(format!("there are more nodes than the limit of {}", grouped(MOST_NODES)))
+                    );
+                }
                 let square = match text.starts_with(['.', '*', '$']) {
                     true => parse_leaf(text),
                     false => parse_branch(text, &squares, &mut is_used, draft),

@@ -159,13 +159,17 @@ impl Document {
     pub(crate) fn save_with(&self, path: &Path, progress: &Progress) -> Result<Vec<String>, WriteError> {
         let (format, zipped) = Format::of_path(path)?;
         self.check_size(format).map_err(|cause| WriteError::about(path, cause))?;
+        let mut bytes = 0;
+        let mut write = |out: &mut dyn Write| {
+            let mut out = BufWriter::new(Counted { out, bytes: &mut bytes });
+            self.write(format, &mut out).and_then(|()| out.flush())
+        };
         write_atomically(path, progress, |out| {
             if !zipped {
-                return self.write(format, out);
+                return write(out);
             }
-            let mut zipper = BufWriter::new(GzEncoder::new(out, Compression::default()));
-            self.write(format, &mut zipper)?;
-            zipper.into_inner().map_err(io::IntoInnerError::into_error)?.try_finish()
+            let mut zipper = GzEncoder::new(out, Compression::default());
+            write(&mut zipper).and_then(|()| zipper.try_finish())
         })?;
         let losses = format.losses(self);
         let mut warnings = Vec::from_iter(
@@ -175,6 +179,13 @@ impl Document {
         if format == Format::Plaintext && self.rule != Rule::default() {
             warnings
                 .push("Plaintext holds the rule only as a comment, which other programs will ignore.".into());
+        }
+        // A macrocell's size is known only once it is written, and there is no better format to offer.
+        if bytes > LARGEST_FILE {
+            warnings.push(format!(
+                "The file is over the {} MiB that Vivify opens, though Golly can.",
+                LARGEST_FILE >> 20
+            ));
         }
         Ok(warnings)
     }
@@ -202,6 +213,21 @@ impl Document {
             Format::Coordinates => coordinates::write(self, out),
             Format::Ron => ron::write(self, out),
         }
+    }
+}
+
+struct Counted<'a> {
+    out: &'a mut dyn Write,
+    bytes: &'a mut u64,
+}
+
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect(|&count| *self.bytes += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

@@ -226,7 +226,12 @@ impl Slot {
                     // Zipped, because gzip's checksum shows up any damage.
                     None => {
                         let name = format!("{:08x}.mc.gz", fastrand::u32(..));
-                        document.save(self.folder.join(&name)).map_err(|error| error.to_string())?;
+                        let warnings =
+                            document.save(self.folder.join(&name)).map_err(|error| error.to_string())?;
+                        if !warnings.is_empty() {
+                            let _ = fs::remove_file(self.folder.join(name));
+                            return Err("the pattern is too large to be opened again".into());
+                        }
                         name
                     }
                 };
