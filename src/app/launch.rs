@@ -14,6 +14,7 @@ use bevy_egui::EguiPlugin;
 use super::action::Action;
 use super::library::Library;
 use super::notices::Notices;
+use super::panel::SMALLEST_WINDOW;
 use super::playback::Playback;
 use super::tasks::Running;
 use super::worker::Worker;
@@ -33,7 +34,11 @@ pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result
         title: "Vivify".into(),
         name: Some("vivify".into()),
         resolution: (1280, 800).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 420.0, ..default() },
+        resize_constraints: WindowResizeConstraints {
+            min_width: SMALLEST_WINDOW.x,
+            min_height: SMALLEST_WINDOW.y,
+            ..default()
+        },
         ..default()
     };
     let mut app = App::new();

@@ -147,7 +147,7 @@ fn take_outcome(
         }
         (old, new) => old == new,
     };
-    if !is_wanted || pending.grid != (grid.edition(), grid.generation()) || grid.is_mid_generation() {
+    if !is_wanted || pending.grid != (grid.edition(), grid.generation()) {
         (worker.asked_for_lists, worker.journey) = (None, None);
         return;
     }

@@ -17,11 +17,11 @@ const MOUSE: [(&str, &str); 5] = [
     ("Open a pattern", "Drop its file"),
 ];
 
-pub(super) fn draw(context: &Context, model: &mut Model) {
+pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
     if !model.panels.is_help_open {
         return;
     }
-    let room = context.viewport_rect().size() - vec2(70.0, 110.0);
+    let room = window.size() - vec2(70.0, 110.0);
     // The groups that each column takes, counting the mouse as the sixth.
     let columns: &[&[usize]] = match room.x / COLUMN_WIDTH {
         ..2.0 => &[&[5, 0, 1, 2, 3, 4]],

@@ -48,6 +48,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, (draw_panels, dialog::draw).chain());
 }
 
+/// In points. Some window managers make the window smaller all the same, and the panels are then cut off.
+pub(super) const SMALLEST_WINDOW: egui::Vec2 = egui::vec2(640.0, 420.0);
 const SIDE_PANEL_WIDTH: f32 = 284.0;
 
 /// What the panels remember from frame to frame.
@@ -152,7 +154,8 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
         style::apply(context, theme);
         model.panels.styled_for.clone_from(&theme.name);
     }
-    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
+    let window = context.viewport_rect().union(egui::Rect::from_min_size(egui::Pos2::ZERO, SMALLEST_WINDOW));
+    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
     let mut ui = Ui::new(context.clone(), "window".into(), builder);
     let bar = |x: i8, y: i8| {
         egui::Frame::new().fill(style::colour(theme.panel)).inner_margin(egui::Margin::symmetric(x, y))
@@ -172,7 +175,7 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     let canvas = ui.available_rect_before_wrap();
     overlay::draw(&ui.painter_at(canvas), model);
     floating::draw(context, canvas, model);
-    help::draw(context, model);
+    help::draw(context, window, model);
 
     let scale = context.pixels_per_point();
     let [min, max] = [canvas.min, canvas.max].map(|corner| (Vec2::new(corner.x, corner.y) * scale).round());

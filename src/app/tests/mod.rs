@@ -54,6 +54,12 @@ fn later(moment: &Moment, generations: u128) -> Moment {
 
 const EMPTY: &str = "x = 0, y = 0\n!";
 
+/// The renderer's job, were there one.
+fn size_camera(window: Single<&Window>, mut camera: Single<&mut Camera>) {
+    camera.computed.target_info =
+        Some(RenderTargetInfo { physical_size: window.physical_size(), scale_factor: 1.0 });
+}
+
 impl Harness {
     /// Paused on a built-in pattern, or on one given as text.
     fn with(pattern: &str) -> Self {
@@ -75,6 +81,7 @@ impl Harness {
         app.init_asset::<Image>().init_asset::<Shader>().add_plugins(bevy_egui::EguiPlugin::default());
         app.insert_resource(folders).insert_resource(Argument(argument.map(|text| (loaded(text), None))));
         app.add_plugins(super::plugin).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        app.add_systems(First, size_camera);
         super::launch::run_on_one_thread(&mut app);
         // No test may depend on how fast the machine is, or touch the real clipboard.
         app.world_mut().resource_mut::<super::tick::Budget>().each_frame = Duration::from_secs(60);
@@ -90,8 +97,6 @@ impl Harness {
     fn resize(&mut self, width: u32, height: u32) {
         let world = self.app.world_mut();
         world.get_mut::<Window>(self.window).unwrap().resolution.set_physical_resolution(width, height);
-        let target = RenderTargetInfo { physical_size: UVec2::new(width, height), scale_factor: 1.0 };
-        world.query::<&mut Camera>().single_mut(world).unwrap().computed.target_info = Some(target);
         self.frames(3);
     }
 
@@ -107,7 +112,7 @@ impl Harness {
         self.frames(1);
         while !holds(self) {
             assert!(
-                began.elapsed() < Duration::from_secs(120),
+                began.elapsed() < Duration::from_secs(60),
                 "gave up waiting; the notices are: {}",
                 self.notices()
             );
