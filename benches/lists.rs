@@ -73,7 +73,8 @@ fn on_lists(pattern: &Pattern, rule: Rule, generations: u32) -> (f64, u128) {
     (began.elapsed().as_secs_f64() / f64::from(generations - 1), universe.pattern().population())
 }
 
-/// The same for the textbook method: a byte a cell, and every cell's neighbours counted every time.
+/// The same for the textbook method: a byte a cell, and every cell's neighbours counted every time,
+/// in a loop that the compiler can vectorise.
 fn by_full_scan(pattern: &Pattern, side: usize, generations: u32) -> (f64, u128) {
     let width = side + 2;
     let mut cells = vec![0u8; width * width];
@@ -83,10 +84,14 @@ fn by_full_scan(pattern: &Pattern, side: usize, generations: u32) -> (f64, u128)
 
     let began = Instant::now();
     for _ in 0..generations {
-        for at in (1..=side).flat_map(|y| y * width + 1..y * width + 1 + side) {
-            let around = [at - width, at, at + width].map(|at| cells[at - 1] + cells[at] + cells[at + 1]);
-            let count = around.iter().sum::<u8>() - cells[at];
-            next[at] = u8::from(count | cells[at] == 3);
+        for y in 1..=side {
+            let [above, row, below] = [y - 1, y, y + 1].map(|y| &cells[y * width..][..side + 2]);
+            let out = &mut next[y * width + 1..][..side];
+            for x in 0..side {
+                let three = |row: &[u8]| row[x] + row[x + 1] + row[x + 2];
+                let count = three(above) + three(row) + three(below) - row[x + 1];
+                out[x] = u8::from(count | row[x + 1] == 3);
+            }
         }
         std::mem::swap(&mut cells, black_box(&mut next));
     }

@@ -53,13 +53,13 @@ fn exercise(name: &str, file: &Path, notches: usize) {
     }
     answer("key Return", &|_, now| !now.is_running);
 
-    let times: Vec<_> = screen.frames()[first..].iter().map(|frame| frame.microseconds / 1e3).collect();
-    let [median, high, most] = [0.5, 0.99, 1.0].map(|fraction| percentile(&times, fraction));
-    println!(
-        "{name}, {} frames to generation {}: median {median:.1} ms, 99th percentile {high:.1} ms, longest {most:.1} ms; \
-         slowest answer to input {:.0} ms",
-        times.len(),
-        now().generation,
-        slowest_answer * 1e3
-    );
+    let frames = &screen.frames()[first..];
+    println!("{name}: {} frames to generation {}", frames.len(), now().generation);
+    for (label, share_of_waiting) in [("our systems", 0.0), ("with waits for a core", 1.0)] {
+        let time = |frame: &Frame| (frame.microseconds - (1.0 - share_of_waiting) * frame.waiting) / 1e3;
+        let times: Vec<_> = frames.iter().map(time).collect();
+        let [median, high, most] = [0.5, 0.99, 1.0].map(|fraction| percentile(&times, fraction));
+        println!("  {label}: median {median:.1} ms, 99th percentile {high:.1} ms, longest {most:.1} ms");
+    }
+    println!("  slowest answer to input: {:.0} ms", slowest_answer * 1e3);
 }

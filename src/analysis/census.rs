@@ -62,7 +62,9 @@ pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, Anal
             });
         }
         // Many periods at once can hide from the hint, so now and then try without one.
-        let is_overdue = trial.age >= 2048 && trial.age.is_power_of_two();
+        let is_overdue = trial.age >= 2048
+            && trial.age.is_power_of_two()
+            && (trial.age >= 1 << 16 || is_level(&populations));
         if trial.age >= next_look || is_overdue {
             next_look = trial.age + 16 + trial.age / 64;
             let hint = (trial.age >= next_try).then(|| period_of(&populations)).flatten();
@@ -88,6 +90,13 @@ pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, Anal
         trial.lists.step();
         populations.push(trial.lists.population());
     }
+}
+
+/// Whether the average population has lately held within half a per cent, which in chaos it seldom does.
+fn is_level(populations: &[u64]) -> bool {
+    let sums = populations.rchunks(populations.len() / 8).take(3).map(|eighth| eighth.iter().sum::<u64>());
+    let (least, most) = (sums.clone().min().unwrap_or(0), sums.max().unwrap_or(0));
+    most - least <= most / 200
 }
 
 /// The period with which the populations have lately been repeating.

@@ -1,7 +1,8 @@
 //! For the window's benchmark: if `VIVIFY_FRAME_LOG` names a file, each frame adds a line to it.
 //!
 //! A line has the microseconds that the frame's main schedule took, which covers all our systems and
-//! leaves out rendering. The rest of it says what the frame showed, so that the benchmark can tell when
+//! leaves out rendering, and how many of them were spent waiting for a core, as they are when a software
+//! renderer is at work. The rest of it says what the frame showed, so that the benchmark can tell when
 //! its input has been answered. It is not a format to rely on.
 
 use std::fs::File;
@@ -18,12 +19,14 @@ use super::playback::Playback;
 
 pub(super) fn plugin(app: &mut App) {
     let Some(Ok(file)) = std::env::var_os("VIVIFY_FRAME_LOG").map(File::create) else { return };
-    app.insert_resource(Log { file, began: Instant::now() });
+    app.insert_resource(Log { file, began: Instant::now(), waited: 0 });
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
     order.insert_before(First, Edge::Start);
     order.insert_after(Last, Edge::End);
-    app.add_systems(Edge::Start, |mut log: ResMut<Log>| log.began = Instant::now())
-        .add_systems(Edge::End, write_line);
+    app.add_systems(Edge::Start, |mut log: ResMut<Log>| {
+        (log.began, log.waited) = (Instant::now(), microseconds_without_a_core())
+    })
+    .add_systems(Edge::End, write_line);
 }
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,12 +39,21 @@ enum Edge {
 struct Log {
     file: File,
     began: Instant,
+    waited: u128,
+}
+
+/// For this thread since it began. Only Linux tells.
+fn microseconds_without_a_core() -> u128 {
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    figures.split(' ').nth(1).and_then(|nanoseconds| nanoseconds.parse::<u128>().ok()).unwrap_or(0) / 1000
 }
 
 fn write_line(mut log: ResMut<Log>, grid: Res<Grid>, view: Res<View>, playback: Res<Playback>) {
+    let waited = microseconds_without_a_core().saturating_sub(log.waited);
     let (took, centre) = (log.began.elapsed().as_micros(), view.centre_cell());
     let (generation, edition, zoom) = (grid.generation(), grid.edition(), view.zoom.pixels_per_cell());
     let is_running = u8::from(playback.is_running());
-    let line = format!("{took} {generation} {edition} {is_running} {zoom} {} {}\n", centre.x, centre.y);
+    let line =
+        format!("{took} {waited} {generation} {edition} {is_running} {zoom} {} {}\n", centre.x, centre.y);
     let _ = log.file.write_all(line.as_bytes());
 }

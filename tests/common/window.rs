@@ -126,6 +126,8 @@ impl Screen {
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
     pub microseconds: f64,
+    /// The part of that spent waiting for a core.
+    pub waiting: f64,
     pub generation: f64,
     /// Goes up with each edit.
     pub edition: f64,
@@ -137,8 +139,17 @@ pub struct Frame {
 impl Frame {
     fn parse(line: &str) -> Self {
         let figures: Vec<_> = line.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
-        let [microseconds, generation, edition, running, pixels_per_cell, x, y] = figures.try_into().unwrap();
-        Self { microseconds, generation, edition, is_running: running > 0.0, pixels_per_cell, centre: [x, y] }
+        let [microseconds, waiting, generation, edition, running, pixels_per_cell, x, y] =
+            figures.try_into().unwrap();
+        Self {
+            microseconds,
+            waiting,
+            generation,
+            edition,
+            is_running: running > 0.0,
+            pixels_per_cell,
+            centre: [x, y],
+        }
     }
 }
 

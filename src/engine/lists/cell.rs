@@ -44,12 +44,27 @@ impl Cell {
         usize::from(self.0 % 512)
     }
 
-    pub(super) fn in_situation(situation: usize) -> Self {
-        Self(situation as u16)
+    /// The situation, and whether the cell is on CouldLive and on CouldDie, as a number below 2048.
+    pub(super) fn standing(self) -> usize {
+        usize::from(self.0 % 2048)
+    }
+
+    /// The cell with this situation or standing.
+    pub(super) fn numbered(number: usize) -> Self {
+        Self(number as u16)
+    }
+
+    /// The list for a cell that is due to flip.
+    pub(super) fn candidates_list(self) -> List {
+        if self.is_alive() { List::CouldDie } else { List::CouldLive }
     }
 
     pub(super) fn flip(&mut self) {
         self.0 ^= ALIVE;
+    }
+
+    pub(super) fn flip_if(&mut self, flips: bool) {
+        self.0 ^= ALIVE * u16::from(flips);
     }
 
     pub(super) fn add_neighbour(&mut self, side: u8) {
@@ -60,8 +75,8 @@ impl Cell {
         self.0 &= !u16::from(side);
     }
 
-    pub(super) fn join(&mut self, list: List) {
-        self.0 |= list as u16;
+    pub(super) fn join_if(&mut self, list: List, joins: bool) {
+        self.0 |= list as u16 * u16::from(joins);
     }
 
     pub(super) fn leave(&mut self, list: List) {

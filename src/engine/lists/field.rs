@@ -19,7 +19,7 @@ const SIDE: i64 = LEAF_SIDE as i64;
 const CELLS: usize = LEAF_SIDE * LEAF_SIDE;
 const UNLINKED: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct CellId(u32);
 
 impl CellId {
@@ -79,42 +79,51 @@ impl Field {
         for point in pattern.cells() {
             let id = field.make_cell(point);
             field[id].flip();
-            for (neighbour, side) in field.neighbours(id) {
-                field[neighbour].add_neighbour(side);
-            }
+            field.for_each_neighbour(id, |_, neighbour, side| neighbour.add_neighbour(side));
         }
         field
     }
 
-    /// The cells that have this one as a neighbour, each with the side or sides on which they see it.
-    #[inline]
-    pub(super) fn neighbours(&mut self, id: CellId) -> [(CellId, u8); 8] {
+    /// Visits the cells that have this one as a neighbour, each with the side or sides on which they see it.
+    #[inline(always)]
+    pub(super) fn for_each_neighbour(&mut self, id: CellId, mut visit: impl FnMut(CellId, &mut Cell, u8)) {
+        const ROW: usize = LEAF_SIDE;
         let Point { x, y } = id.within_chunk();
         let inner = 1..SIDE - 1;
-        if inner.contains(&x) && inner.contains(&y) && !self.chunks[id.chunk()].touches_edge {
-            let step = |way: usize| (AROUND[way].y * SIDE + AROUND[way].x) as i32;
-            std::array::from_fn(|way| (CellId(id.0.wrapping_add_signed(step(way))), opposite_side(way)))
+        if inner.contains(&x) & inner.contains(&y) && !self.chunks[id.chunk()].touches_edge {
+            let first = id.0 as usize - ROW - 1;
+            let rows = &mut self.cells[first..][..2 * ROW + 3];
+            for (way, step) in
+                [0, 1, 2, ROW, ROW + 2, 2 * ROW, 2 * ROW + 1, 2 * ROW + 2].into_iter().enumerate()
+            {
+                visit(CellId((first + step) as u32), &mut rows[step], opposite_side(way));
+            }
         } else {
-            self.neighbours_across_chunks(id)
+            for (neighbour, side) in self.neighbours_across_chunks(id) {
+                visit(neighbour, &mut self[neighbour], side);
+            }
         }
     }
 
     fn neighbours_across_chunks(&mut self, id: CellId) -> [(CellId, u8); 8] {
-        let (here, point) = (id.chunk(), self.point(id));
-        if self.chunks[here].touches_edge
-            && self.topology.is_crossed_by(Rect::spanning(point, point).padded(1))
-        {
+        let (chunk, within) = (&self.chunks[id.chunk()], id.within_chunk());
+        let point = chunk.corner + within;
+        if chunk.touches_edge && self.topology.is_crossed_by(Rect::spanning(point, point).padded(1)) {
             return self.neighbours_across_edges(id);
         }
-        let Point { x, y } = id.within_chunk();
-        std::array::from_fn(|way| {
-            let to = Point::new(x + AROUND[way].x, y + AROUND[way].y);
-            let link = (3 * to.y.div_euclid(SIDE) + to.x.div_euclid(SIDE) + 4) as usize;
-            if self.chunks[here].links[link] == UNLINKED {
-                self.chunks[here].links[link] = self.make_chunk(point + AROUND[way]);
+        let link = |to: Point| (3 * (to.y >> LEAF_LEVEL) + (to.x >> LEAF_LEVEL) + 4) as usize;
+        let to = |way: usize| Point::new(within.x + AROUND[way].x, within.y + AROUND[way].y);
+        // Every chunk that a cell touches, it touches with a corner.
+        for corner in [0, 2, 5, 7] {
+            if self.chunks[id.chunk()].links[link(to(corner))] == UNLINKED {
+                self.chunks[id.chunk()].links[link(to(corner))] = self.make_chunk(point + AROUND[corner]);
             }
-            (CellId::new(self.chunks[here].links[link], to), opposite_side(way))
-        })
+        }
+        let (links, mut neighbours) = (&self.chunks[id.chunk()].links, [(id, 0); 8]);
+        for (way, neighbour) in neighbours.iter_mut().enumerate() {
+            *neighbour = (CellId::new(links[link(to(way))], to(way)), opposite_side(way));
+        }
+        neighbours
     }
 
     /// Over a twisted edge a cell may be seen from any side, and on a tiny grid from several. Beyond a
@@ -161,6 +170,25 @@ impl Field {
         (0..self.cells.len() as u32).map(CellId)
     }
 
+    /// Empties the list `from`, visiting each of its cells. Those that the visit accepts make the list `to`.
+    #[inline]
+    pub(super) fn sift(
+        &mut self,
+        from: &mut Vec<CellId>,
+        to: &mut Vec<CellId>,
+        mut visit: impl FnMut(&mut Cell) -> bool,
+    ) {
+        std::mem::swap(from, to);
+        from.clear();
+        let (cells, ids, mut kept) = (&mut self.cells[..], &mut to[..], 0);
+        for at in 0..ids.len() {
+            let id = ids[at];
+            ids[kept] = id;
+            kept += usize::from(visit(&mut cells[id.0 as usize]));
+        }
+        to.truncate(kept);
+    }
+
     pub(super) fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Point, Cell)> {
         let corners = area.coarsened(LEAF_LEVEL).points().map(|at| Point::new(at.x * SIDE, at.y * SIDE));
         let chunks = corners.filter_map(|corner| self.chunk_at.get(&corner));
@@ -169,13 +197,15 @@ impl Field {
         cells.filter(move |&(point, _)| area.contains(point))
     }
 
-    /// Records that a cell has been born or has died.
-    #[inline]
-    pub(super) fn note_flip(&mut self, id: CellId) {
-        self.population = self.population.wrapping_add_signed(if self[id].is_alive() { 1 } else { -1 });
-        self.flips_since_tidying += 1;
-        if !std::mem::replace(&mut self.chunks[id.chunk()].changed_since_snapshot, true) {
-            self.changed.push(id.chunk() as u32);
+    pub(super) fn note_flips(&mut self, born: &[CellId], died: &[CellId]) {
+        self.population = self.population + born.len() as u64 - died.len() as u64;
+        self.flips_since_tidying += born.len() + died.len();
+        for id in born.iter().chain(died) {
+            let chunk = &mut self.chunks[id.chunk()];
+            if !chunk.changed_since_snapshot {
+                chunk.changed_since_snapshot = true;
+                self.changed.push(id.chunk() as u32);
+            }
         }
     }
 

@@ -14,10 +14,16 @@
 //! count, which is what makes births and deaths simultaneous. **AddNbrs** and **SubNbrs** then tell
 //! the neighbours, and nominate the next generation's candidates.
 //!
+//! In chaos no processor can guess which cells qualify, and a wrong guess costs more than the work. So
+//! the phases do the same steps for every cell, with `&` and `_if` in place of branches.
+//!
 //! The method is from Kruse, Tondo and Leung, *Data Structures & Program Design in C*, 2nd edition.
 
 mod cell;
 mod field;
+
+use std::hint::select_unpredictable;
+use std::mem::take;
 
 pub(crate) use cell::{Cell, List};
 use field::{CellId, Field};
@@ -46,6 +52,8 @@ pub(crate) struct Lists {
     alternates: bool,
     /// Whether the rule flips a cell, by [`Cell::situation`].
     flips: [bool; 512],
+    /// Whether a cell is due to flip and not yet a candidate, by [`Cell::standing`].
+    qualifies: [bool; 2048],
     generation: u128,
     next_phase: Phase,
 }
@@ -54,56 +62,62 @@ pub(crate) struct Lists {
 impl Lists {
     /// Phase 1. Each CouldLive cell that is still due to be born comes alive, and joins Live.
     pub(crate) fn live(&mut self) {
-        for id in self.could_live.drain(..) {
-            let cell = &mut self.field[id];
+        self.field.sift(&mut self.could_live, &mut self.live, |cell| {
             cell.leave(List::CouldLive);
             // A nomination goes stale if the count moves on again, so look once more.
-            if !cell.is_alive() && self.flips[cell.situation()] {
-                cell.flip();
-                cell.join(List::Live);
-                self.live.push(id);
-            }
-        }
+            let is_born = !cell.is_alive() & self.flips[cell.situation()];
+            cell.flip_if(is_born);
+            cell.join_if(List::Live, is_born);
+            is_born
+        });
         self.next_phase = Phase::Die;
     }
 
     /// Phase 2. Each CouldDie cell that is still due to die does so, and joins Die.
     pub(crate) fn die(&mut self) {
-        for id in self.could_die.drain(..) {
-            let cell = &mut self.field[id];
+        self.field.sift(&mut self.could_die, &mut self.die, |cell| {
             cell.leave(List::CouldDie);
             // An edit can put a cell on both lists, and one born a moment ago must not die too.
-            if cell.is_alive() && !cell.is_on(List::Live) && self.flips[cell.situation()] {
-                cell.flip();
-                cell.join(List::Die);
-                self.die.push(id);
-            }
-        }
+            let dies = cell.is_alive() & !cell.is_on(List::Live) & self.flips[cell.situation()];
+            cell.flip_if(dies);
+            cell.join_if(List::Die, dies);
+            dies
+        });
         self.next_phase = Phase::AddNbrs;
     }
 
     /// Phase 3. Each Live cell adds one to its neighbours' counts.
     pub(crate) fn add_nbrs(&mut self) {
-        for at in 0..self.live.len() {
-            self.tell_neighbours(self.live[at], Cell::add_neighbour);
-        }
+        let live = take(&mut self.live);
+        self.tell_neighbours(&live, Cell::add_neighbour);
+        self.live = live;
         self.next_phase = Phase::SubNbrs;
     }
 
     /// Phase 4. Each Die cell takes one from its neighbours' counts, and the generation is complete.
     pub(crate) fn sub_nbrs(&mut self) {
-        for at in 0..self.die.len() {
-            self.tell_neighbours(self.die[at], Cell::remove_neighbour);
-        }
+        let die = take(&mut self.die);
+        self.tell_neighbours(&die, Cell::remove_neighbour);
+        self.die = die;
         self.finish_generation();
         self.next_phase = Phase::Live;
     }
 
-    #[inline]
-    fn tell_neighbours(&mut self, id: CellId, update: impl Fn(&mut Cell, u8)) {
-        for (neighbour, side) in self.field.neighbours(id) {
-            update(&mut self.field[neighbour], side);
-            self.nominate(neighbour);
+    /// Updates the counts round these cells, and nominates the neighbours that then qualify.
+    fn tell_neighbours(&mut self, ids: &[CellId], update: impl Fn(&mut Cell, u8)) {
+        // A few cells at a time, so that the waits for their memory overlap.
+        const BATCH: usize = 32;
+        let mut qualified = [CellId::default(); 8 * BATCH];
+        for batch in ids.chunks(BATCH) {
+            let mut count = 0;
+            for &id in batch {
+                self.field.for_each_neighbour(id, |neighbour, cell, side| {
+                    update(cell, side);
+                    qualified[count % qualified.len()] = neighbour;
+                    count += usize::from(self.qualifies[cell.standing()]);
+                });
+            }
+            qualified[..count].iter().for_each(|&id| self.nominate(id));
         }
     }
 
@@ -111,30 +125,35 @@ impl Lists {
     #[inline]
     fn nominate(&mut self, id: CellId) {
         let cell = &mut self.field[id];
-        if self.flips[cell.situation()] {
-            let (list, members) = match cell.is_alive() {
-                false => (List::CouldLive, &mut self.could_live),
-                true => (List::CouldDie, &mut self.could_die),
-            };
-            if !cell.is_on(list) {
-                cell.join(list);
-                members.push(id);
-            }
+        let qualifies = self.qualifies[cell.standing()];
+        cell.join_if(cell.candidates_list(), qualifies);
+        let list = select_unpredictable(cell.is_alive(), &mut self.could_die, &mut self.could_live);
+        list.push(id);
+        list.truncate(list.len() - usize::from(!qualifies));
+    }
+
+    /// The same, but quicker where few cells qualify.
+    fn nominate_unlikely(&mut self, id: CellId) {
+        if self.qualifies[self.field[id].standing()] {
+            self.nominate(id);
         }
     }
 
     /// Live and Die are spent. Their cells nominate themselves, since one may flip again with no
     /// change beside it: in HighLife, a cell born with six neighbours dies next.
     fn finish_generation(&mut self) {
-        while let Some(id) = self.live.pop().or_else(|| self.die.pop()) {
-            self.field[id].leave(List::Live);
-            self.field[id].leave(List::Die);
-            self.field.note_flip(id);
-            self.nominate(id);
+        self.field.note_flips(&self.live, &self.die);
+        let (mut live, mut die) = (take(&mut self.live), take(&mut self.die));
+        for (list, ids) in [(List::Live, &mut live), (List::Die, &mut die)] {
+            for id in ids.drain(..) {
+                self.field[id].leave(list);
+                self.nominate_unlikely(id);
+            }
         }
         self.generation += 1;
-        if self.field.tidy([&mut self.could_live, &mut self.could_die]) {
-            (self.live, self.die) = Default::default();
+        // The emptied lists keep their memory for the next generation, unless the pattern has shrunk.
+        if !self.field.tidy([&mut self.could_live, &mut self.could_die]) {
+            (self.live, self.die) = (live, die);
         }
         if self.alternates {
             self.create_lists();
@@ -145,11 +164,15 @@ impl Lists {
     fn create_lists(&mut self) {
         let table = self.rule.tables()[(self.generation % 2) as usize];
         self.flips = std::array::from_fn(|situation| {
-            let cell = Cell::in_situation(situation);
+            let cell = Cell::numbered(situation);
             table.next(cell.is_alive(), cell.neighbours()) != cell.is_alive()
         });
+        self.qualifies = std::array::from_fn(|standing| {
+            let cell = Cell::numbered(standing);
+            self.flips[cell.situation()] && !cell.is_on(cell.candidates_list())
+        });
         for id in self.field.ids() {
-            self.nominate(id);
+            self.nominate_unlikely(id);
         }
     }
 
@@ -159,8 +182,12 @@ impl Lists {
         if self.rule.topology().area().contains(point) && self.cell(point).is_alive() != alive {
             let id = self.field.make_cell(point);
             self.field[id].flip();
-            self.field.note_flip(id);
-            self.tell_neighbours(id, if alive { Cell::add_neighbour } else { Cell::remove_neighbour });
+            if alive {
+                self.field.note_flips(&[id], &[])
+            } else {
+                self.field.note_flips(&[], &[id])
+            }
+            self.tell_neighbours(&[id], if alive { Cell::add_neighbour } else { Cell::remove_neighbour });
             self.nominate(id);
         }
     }
@@ -178,6 +205,7 @@ impl Lists {
             rule: moment.rule,
             alternates: moment.rule.alternates(),
             flips: [false; 512],
+            qualifies: [false; 2048],
             generation: moment.generation,
             next_phase: Phase::Live,
         };
