@@ -27,7 +27,7 @@ fn exercise(name: &str, file: &Path, notches: usize) {
     let now = || screen.frames().last().copied().unwrap_or_default();
     screen.xdo(&format!("mousemove 480 380 key --repeat {notches} plus sleep 1"));
     let first = screen.frames().len();
-    screen.xdo("key Return sleep 4");
+    screen.xdo("key Return sleep 15");
 
     // How long it takes for a frame to show what was asked, xdotool's start and the rendering included.
     let mut slowest_answer: f64 = 0.0;

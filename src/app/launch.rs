@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bevy::app::MainScheduleOrder;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
@@ -61,8 +60,8 @@ pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result
 
 /// A frame's systems are many and short, so sharing them between threads costs more than it saves.
 pub(super) fn run_on_one_thread(app: &mut App) {
-    for label in app.world().resource::<MainScheduleOrder>().labels.clone() {
-        app.get_schedule_mut(label).map(|schedule| schedule.set_executor(SingleThreadedExecutor::new()));
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
     }
 }
 

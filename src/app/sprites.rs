@@ -18,6 +18,7 @@ use super::glow::{Glow, Palette, Rgba};
 use super::grid::Grid;
 use super::picking::Pointer;
 use super::settings::Settings;
+use super::tasks::discard;
 use crate::pattern::node::{Node, Square};
 use crate::pattern::texels::for_each_change;
 use crate::pattern::{Pattern, Point, Rect};
@@ -40,6 +41,8 @@ pub(super) struct Sprites {
     cells: Layer,
     ghost: Layer,
     generation: u128,
+    /// All that the chunks show parts of, so that they are never the ones to free it.
+    shown: Pattern,
     /// How many texels have ever been written.
     pub(super) rewritten: u64,
 }
@@ -92,11 +95,8 @@ fn apply_colours(
             layer.palette = Some(palette);
         }
     }
-    clear.0 = Color::srgb_u8(
-        settings.theme().background.0[0],
-        settings.theme().background.0[1],
-        settings.theme().background.0[2],
-    );
+    let [red, green, blue] = settings.theme().background.0;
+    clear.0 = Color::srgb_u8(red, green, blue);
 }
 
 fn update_sprites(
@@ -124,6 +124,11 @@ fn update_sprites(
         None => sprites.ghost.keep_only(&mut hand.commands, |_| false),
     }
     sprites.rewritten += hand.rewritten;
+
+    let before = std::mem::replace(&mut sprites.shown, grid.pattern().clone());
+    if grid.is_large() && !before.is_clone_of(grid.pattern()) {
+        discard(before);
+    }
 }
 
 impl Layer {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::tasks::AsyncComputeTaskPool;
 
 use super::Stage;
 use super::notices::Notices;
@@ -83,6 +84,13 @@ impl Tasks<'_, '_> {
         let any = self.running.0.iter().any(|task| !task.progress.is_cancelled());
         self.running.0.iter().for_each(|task| task.progress.cancel());
         any
+    }
+}
+
+/// Drops something off the frame. Freeing a large pattern takes longer than drawing it.
+pub(super) fn discard(value: impl Send + 'static) {
+    if let Some(pool) = AsyncComputeTaskPool::try_get() {
+        pool.spawn(async move { drop(value) }).detach();
     }
 }
 

@@ -11,6 +11,7 @@ use bevy::prelude::*;
 
 use super::Stage;
 use super::grid::Grid;
+use super::tasks::discard;
 use crate::engine::Moment;
 
 pub(super) fn plugin(app: &mut App) {
@@ -143,7 +144,7 @@ impl Timeline {
                 (generation_at(at + 1) - generation_at(at - 1)) as f64
                     / (generation_at(at).abs_diff(present) as f64 + 0.01)
             };
-            match spare.min_by(|&a, &b| worth(a).total_cmp(&worth(b))) {
+            let dropped = match spare.min_by(|&a, &b| worth(a).total_cmp(&worth(b))) {
                 Some(at) if is_too_large || spare_count > MOST_SPARE_CHECKPOINTS => {
                     self.checkpoints.remove(at)
                 }
@@ -155,6 +156,7 @@ impl Timeline {
                 }
                 _ => return,
             };
+            discard(dropped);
         }
     }
 

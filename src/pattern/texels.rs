@@ -57,23 +57,41 @@ fn compare(
         return;
     }
     if level == texel_level {
-        let now = coverage(new.population(), level);
-        if now != coverage(old.population(), level) {
-            visit(x, y, now);
-        }
+        compare_texel(old, new, level, (x, y), visit);
     } else if level == LEAF_LEVEL {
         let mut visit = |dx, dy, coverage| visit(x + dx, y + dy, coverage);
         match texel_level {
             0 => compare_rows::<1>(old.rows(), new.rows(), &mut visit),
             1 => compare_rows::<2>(old.rows(), new.rows(), &mut visit),
             2 => compare_rows::<4>(old.rows(), new.rows(), &mut visit),
-            3 => compare_rows::<8>(old.rows(), new.rows(), &mut visit),
-            _ => compare_rows::<16>(old.rows(), new.rows(), &mut visit),
+            3 => compare_bytes::<8>(old.rows(), new.rows(), &mut visit),
+            _ => compare_bytes::<16>(old.rows(), new.rows(), &mut visit),
         }
     } else {
         let half = 1 << (level - 1 - texel_level);
         for (at, (old, new)) in old.children().iter().zip(new.children()).enumerate() {
-            compare(old, new, level - 1, texel_level, (x + at % 2 * half, y + at / 2 * half), visit);
+            let place = (x + at % 2 * half, y + at / 2 * half);
+            if level - 1 == texel_level {
+                compare_texel(old, new, texel_level, place, visit);
+            } else if old.identity() != new.identity() {
+                compare(old, new, level - 1, texel_level, place, visit);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn compare_texel(
+    old: &Node,
+    new: &Node,
+    level: u8,
+    (x, y): (usize, usize),
+    visit: &mut impl FnMut(usize, usize, Coverage),
+) {
+    if old.population() != new.population() {
+        let now = coverage(new.population(), level);
+        if now != coverage(old.population(), level) {
+            visit(x, y, now);
         }
     }
 }
@@ -101,6 +119,24 @@ fn compare_rows<const SIDE: usize>(old: &Rows, new: &Rows, visit: &mut impl FnMu
         }
         for x in set_bits(changed).map(|bit| bit / SIDE) {
             let population = sums[x % 2] >> (x / 2 * 2 * SIDE) & u32::MAX >> (32 - 2 * SIDE);
+            visit(x, y, coverage(population.into(), SIDE.ilog2() as u8));
+        }
+    }
+}
+
+/// The same for texels that are whole bytes across, whose counts the compiler can make in vector registers.
+fn compare_bytes<const SIDE: usize>(old: &Rows, new: &Rows, visit: &mut impl FnMut(usize, usize, Coverage)) {
+    let bands = old.as_chunks::<SIDE>().0.iter().zip(new.as_chunks::<SIDE>().0);
+    for (y, (old, new)) in bands.enumerate() {
+        let (mut changed, mut sums) = (0, 0);
+        for (old, &new) in old.iter().zip(new) {
+            let pairs = new - (new >> 1 & 0x5555_5555);
+            let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
+            sums += (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f;
+            changed |= old ^ new;
+        }
+        for x in (0..LEAF_SIDE / SIDE).filter(|x| changed >> (x * SIDE) & ((1 << SIDE) - 1) != 0) {
+            let population: u32 = (0..SIDE / 8).map(|byte| sums >> (x * SIDE + 8 * byte) & 0xff).sum();
             visit(x, y, coverage(population.into(), SIDE.ilog2() as u8));
         }
     }
