@@ -22,7 +22,7 @@ pub(super) enum Action {
     Faster,
     Slower,
     SetSpeed(Speed),
-    /// Drops whatever is most pressing: long work, then a ghost, then a selection, then messages.
+    /// Drops whatever is most pressing: long work, a ghost, the run, a selection, and last messages.
     Escape,
 
     // Editing

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
 use super::action::Action;
-use super::editing::PickUp;
 use super::files::Opened;
+use super::ghost::PickUp;
 use super::history::Editor;
 use super::tasks::Tasks;
 use crate::formats::{Document, Format, Reader};

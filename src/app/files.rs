@@ -8,7 +8,7 @@ use bevy::window::PrimaryWindow;
 use super::Stage;
 use super::action::Action;
 use super::camera::{Follow, View};
-use super::editing::Ghost;
+use super::ghost::Ghost;
 use super::history::{Details, Editor};
 use super::settings::Settings;
 use super::tasks::{SAVING, Tasks};

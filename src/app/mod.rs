@@ -8,8 +8,10 @@ mod action;
 mod camera;
 mod clipboard;
 mod editing;
+mod escape;
 mod files;
 mod frame_log;
+mod ghost;
 mod glow;
 mod grid;
 mod history;
@@ -64,8 +66,10 @@ fn plugin(app: &mut App) {
         picking::plugin,
         history::plugin,
         editing::plugin,
+        ghost::plugin,
         selection::plugin,
         clipboard::plugin,
+        escape::plugin,
     ));
     app.add_plugins((camera::plugin, sprites::plugin, panel::plugin, notices::plugin, settings::plugin));
     app.add_plugins((tasks::plugin, files::plugin, library::plugin, study::plugin, workspace::plugin));

@@ -7,7 +7,7 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 use super::Stage;
 use super::action::Action;
 use super::camera::View;
-use super::editing::Ghost;
+use super::ghost::Ghost;
 use super::history::Editor;
 use super::keys::Modifiers;
 use super::panel::Claims;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::action::Action;
-use super::editing::Ghost;
+use super::ghost::Ghost;
 use super::history::Editor;
 use super::tasks::Tasks;
 use crate::engine::{Moment, Options, Universe};

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Stage;
 use super::camera::View;
-use super::editing::Ghost;
+use super::ghost::Ghost;
 use super::glow::{Glow, Palette, Rgba};
 use super::grid::Grid;
 use super::picking::Pointer;

@@ -2,13 +2,13 @@
 
 mod dialog;
 mod floating;
+mod grid_tab;
 mod help;
 mod icons;
 mod lens_tab;
 mod library_tab;
 mod menus;
 mod overlay;
-mod rule_tab;
 mod study_tab;
 mod style;
 mod timebar;
@@ -22,7 +22,7 @@ use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass
 
 use super::action::Action;
 use super::camera::View;
-use super::editing::Ghost;
+use super::ghost::Ghost;
 use super::grid::Grid;
 use super::history::{Details, History};
 use super::lens::Lens;
@@ -68,7 +68,7 @@ pub(super) struct Panels {
 enum Tab {
     #[default]
     Patterns,
-    Rule,
+    Grid,
     Study,
     Lens,
 }
@@ -192,12 +192,12 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
 }
 
 fn draw_side_panel(ui: &mut Ui, model: &mut Model) {
-    let tabs = [(Tab::Patterns, "Patterns"), (Tab::Rule, "Grid"), (Tab::Study, "Study"), (Tab::Lens, "Lens")];
+    let tabs = [(Tab::Patterns, "Patterns"), (Tab::Grid, "Grid"), (Tab::Study, "Study"), (Tab::Lens, "Lens")];
     widgets::tabs(ui, &mut model.panels.tab, &tabs);
     ui.add_space(4.0);
     let draw = match model.panels.tab {
         Tab::Patterns => return library_tab::draw(ui, model),
-        Tab::Rule => rule_tab::draw,
+        Tab::Grid => grid_tab::draw,
         Tab::Study => study_tab::draw,
         Tab::Lens => lens_tab::draw,
     };

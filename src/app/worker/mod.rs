@@ -1,15 +1,18 @@
-//! The thread that runs whatever the tick can't, and the choice between the two.
+//! Handing the pattern to a thread that runs whatever the tick can't, and taking it back.
 //!
 //! The list engine is the one that people watch, so it keeps the pattern for as long as it keeps up.
 //! When it falls behind, the lists are dropped and the worker takes over, a short job at a time. Each
 //! job says how cheap a generation must be for the lists to be worth having back.
 
-use std::num::NonZeroUsize;
+mod thread;
+
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+pub(super) use thread::MOST_LISTED_CELLS;
+use thread::{Job, Outcome};
 
 use super::Stage;
 use super::grid::Grid;
@@ -20,8 +23,7 @@ use super::settings::Settings;
 use super::speed::Speed;
 use super::tick::Budget;
 use super::timeline::Timeline;
-use crate::engine::lists::Lists;
-use crate::engine::{Engine, Moment, Options, Stop, Universe};
+use crate::engine::Engine;
 use crate::progress::Progress;
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,9 +36,6 @@ pub(super) fn plugin(app: &mut App) {
 const COMFORTABLE_RATE: f64 = 1.5e6;
 /// What a generation costs the tick however little changes, in candidates.
 const GENERATION_OVERHEAD: f64 = 30.0;
-/// The largest pattern for which lists are made.
-pub(super) const MOST_LISTED_CELLS: u128 = 2_000_000;
-const MOST_LISTED_BYTES: u128 = 512 << 20;
 
 #[derive(Resource)]
 pub(super) struct Worker {
@@ -54,26 +53,6 @@ struct Journey {
     from: u128,
     to: u128,
     began: Instant,
-}
-
-struct Job {
-    start: Moment,
-    generations: u128,
-    engine: Engine,
-    /// When to come back with whatever has been reached.
-    patience: Duration,
-    /// Make lists too, if a generation on them costs no more than this.
-    lists_within: Option<usize>,
-    progress: Progress,
-    reply: Sender<Outcome>,
-}
-
-struct Outcome {
-    moment: Moment,
-    bytes: usize,
-    lists: Option<Lists>,
-    engine: Engine,
-    stop: Option<Stop>,
 }
 
 struct Pending {
@@ -101,7 +80,7 @@ impl Drop for Pending {
 impl Worker {
     fn spawn() -> Self {
         let (jobs, inbox) = mpsc::channel();
-        std::thread::spawn(move || work(inbox));
+        std::thread::spawn(move || thread::work(inbox));
         Self { jobs, pending: None, journey: None, asked_for_lists: None, engine: Engine::Tiles }
     }
 
@@ -264,48 +243,4 @@ fn give_job(
     let grid = (grid.edition(), grid.generation());
     worker.pending =
         Some(Pending { purpose, grid, began: Instant::now(), progress, reply: Mutex::new(inbox) });
-}
-
-/// The worker thread. It keeps its universe between jobs, and with it all that HashLife has learnt.
-fn work(jobs: Receiver<Job>) {
-    // One core is left for the window.
-    let threads = std::thread::available_parallelism()
-        .ok()
-        .and_then(|cores| NonZeroUsize::new(cores.get() - 1))
-        .or(NonZeroUsize::new(1));
-    let mut universe = Universe::at(Moment::default(), Options { threads, ..default() });
-    let mut held = Some(Moment::default());
-    let (mut snapshot_time, mut next_lists) = (Duration::ZERO, Instant::now());
-    for job in jobs.into_iter().filter(|job| !job.progress.is_cancelled()) {
-        let (mut moment, mut stop) = (job.start, None);
-        if job.generations > 0 {
-            if !held.take().is_some_and(|held| held.is_clone_of(&moment)) {
-                universe.load(moment);
-            }
-            universe.set_engine(job.engine);
-            let pause_at = Instant::now() + job.patience.max(4 * snapshot_time);
-            stop = universe.advance_until(job.generations, &job.progress, Some(pause_at)).err();
-            if job.progress.is_cancelled() {
-                continue;
-            }
-            let began = Instant::now();
-            moment = universe.moment();
-            (held, snapshot_time) = (Some(moment.clone()), began.elapsed());
-        }
-
-        let size = moment.pattern.footprint();
-        let fits = moment.pattern.population() <= MOST_LISTED_CELLS
-            && Lists::memory_for(size.leaves) <= MOST_LISTED_BYTES;
-        let began = Instant::now();
-        let lists = job
-            .lists_within
-            .filter(|_| fits && (job.generations == 0 || began >= next_lists))
-            .and_then(|within| {
-                let lists = Lists::new(&moment);
-                // Finding out that the lists are still too slow should take a small part of the time.
-                next_lists = Instant::now() + 30 * began.elapsed();
-                (lists.cost_of_next_generation() <= within).then_some(lists)
-            });
-        let _ = job.reply.send(Outcome { moment, bytes: size.bytes, lists, engine: universe.engine(), stop });
-    }
 }
