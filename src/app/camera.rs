@@ -18,7 +18,7 @@ use crate::text::grouped;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<View>().add_observer(control_view).add_systems(Startup, spawn_camera);
-    app.add_systems(Update, (apply_fit, follow).chain().in_set(Stage::MoveCamera));
+    app.add_systems(Update, (refit, follow).chain().in_set(Stage::MoveCamera));
 }
 
 /// Positions are kept in these parts of a cell. Every cell size divides it.
@@ -91,8 +91,8 @@ pub(super) struct View {
     /// The part of the screen that the panels leave free.
     pub(super) canvas: ScreenRect,
     pub(super) pixels_per_point: f32,
-    /// Waits for the canvas to have a size.
-    to_fit: Option<Rect>,
+    /// What was last fitted, and to which canvas. Until the view is moved, a new canvas fits it again.
+    fitted: Option<(Rect, ScreenRect)>,
 }
 
 impl Default for View {
@@ -103,7 +103,7 @@ impl Default for View {
             follow: Follow::Nothing,
             canvas: default(),
             pixels_per_point: 1.0,
-            to_fit: None,
+            fitted: None,
         }
     }
 }
@@ -153,6 +153,7 @@ impl View {
     fn move_by(&mut self, parts: [i128; 2]) {
         let reach = i128::from(REACH) * PARTS;
         self.centre = [0, 1].map(|axis| self.centre[axis].saturating_add(parts[axis]).clamp(-reach, reach));
+        self.fitted = None;
     }
 
     /// Moves the view by whole pixels, which ends any following.
@@ -176,18 +177,17 @@ impl View {
     }
 
     pub(super) fn look_at(&mut self, cell: Point, zoom: Zoom) {
-        (self.centre, self.zoom, self.to_fit) =
+        (self.centre, self.zoom, self.fitted) =
             ([cell.x, cell.y].map(|at| i128::from(at) * PARTS + PARTS / 2), zoom, None);
     }
 
     /// Shows all of `area`, as large as it will go.
     pub(super) fn fit(&mut self, area: Rect) {
-        self.to_fit = Some(area);
+        self.fitted = Some((area, self.canvas));
         if self.has_canvas() {
             self.zoom = self.zoom_to_fit(area);
             let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) * PARTS / 2;
-            (self.centre, self.to_fit) =
-                ([middle(area.left, area.right), middle(area.top, area.bottom)], None);
+            self.centre = [middle(area.left, area.right), middle(area.top, area.bottom)];
         }
     }
 
@@ -236,8 +236,8 @@ fn control_view(action: On<Action>, mut view: ResMut<View>, grid: Res<Grid>, sel
     }
 }
 
-fn apply_fit(mut view: ResMut<View>) {
-    if let Some(area) = view.to_fit.filter(|_| view.has_canvas()) {
+fn refit(mut view: ResMut<View>) {
+    if let Some((area, _)) = view.fitted.filter(|&(_, canvas)| canvas != view.canvas) {
         view.fit(area);
     }
 }

@@ -115,11 +115,30 @@ impl Binding {
     }
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub(super) struct Modifiers {
-    command: bool,
+    pub(super) command: bool,
     pub(super) shift: bool,
     alt: bool,
+}
+
+impl Modifiers {
+    /// Keeps up with an event, and gives it back if it is the press of some other key.
+    pub(super) fn follow<'a>(&mut self, event: &'a WindowEvent) -> Option<&'a KeyboardInput> {
+        if let WindowEvent::KeyboardFocusLost(_) = event {
+            *self = Self::default();
+        }
+        let WindowEvent::KeyboardInput(input) = event else { return None };
+        let command_key = if cfg!(target_os = "macos") { Key::Super } else { Key::Control };
+        let modifier = match input.key_code {
+            _ if input.logical_key == command_key => &mut self.command,
+            KeyCode::ShiftLeft | KeyCode::ShiftRight => &mut self.shift,
+            KeyCode::AltLeft => &mut self.alt,
+            _ => return input.state.is_pressed().then_some(input),
+        };
+        *modifier = input.state.is_pressed();
+        None
+    }
 }
 
 /// Takes the events in order, so that a chord pressed and let go within one frame still counts.
@@ -129,33 +148,15 @@ pub(super) fn press_keys(
     claims: Claims,
     mut commands: Commands,
 ) {
-    let command_key = if cfg!(target_os = "macos") { Key::Super } else { Key::Control };
     for event in events.read() {
-        let input = match event {
-            WindowEvent::KeyboardInput(input) => input,
-            WindowEvent::KeyboardFocusLost(_) => {
-                *held = Modifiers::default();
-                continue;
-            }
-            _ => continue,
-        };
-        let is_down = input.state.is_pressed();
-        match &input.logical_key {
-            key if *key == command_key => held.command = is_down,
-            _ if matches!(input.key_code, KeyCode::ShiftLeft | KeyCode::ShiftRight) => held.shift = is_down,
-            _ if input.key_code == KeyCode::AltLeft => held.alt = is_down,
-            _ if is_down && !held.alt => {
-                let chord = chord(input, &held);
-                let action = bindings()
-                    .find(|binding| binding.keys.contains(&chord.as_str()))
-                    .map(|binding| binding.action);
-                if let Some(action) =
-                    action.filter(|&action| claims.allow(action) && (!input.repeat || repeats(action)))
-                {
-                    commands.trigger(action);
-                }
-            }
-            _ => {}
+        let Some(input) = held.follow(event).filter(|_| !held.alt) else { continue };
+        let chord = chord(input, &held);
+        if let Some(&Binding { action, .. }) =
+            bindings().find(|binding| binding.keys.contains(&chord.as_str()))
+            && claims.allow(action)
+            && (!input.repeat || repeats(action))
+        {
+            commands.trigger(action);
         }
     }
 }

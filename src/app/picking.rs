@@ -119,6 +119,7 @@ fn pick(
                 let drag = match (input.button, *tool) {
                     (MouseButton::Middle, _) => Some(Drag::Pan),
                     (MouseButton::Left, _) if ghost.is_held() => {
+                        settings.hint = false;
                         ghost.place(cell, modifiers.shift, &mut editor);
                         None
                     }

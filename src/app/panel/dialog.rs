@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use bevy_egui::egui::Align2;
+use bevy_egui::egui::{Align2, Key};
 use bevy_egui::{EguiContext, PrimaryEguiContext};
 use egui_file_dialog::{DialogState, FileDialog};
 
@@ -87,7 +87,9 @@ pub(super) fn draw(
             .filter(|longer: &PathBuf| file.extension().is_none() && !longer.exists());
         commands.trigger(UseFile(*errand, completed.unwrap_or(file)));
     }
-    if *dialog.state() != DialogState::Open {
+    // The dialog itself would take the first Escape only to leave a text field.
+    let is_escaped = context.get_mut().input(|input| input.key_pressed(Key::Escape));
+    if is_escaped || *dialog.state() != DialogState::Open {
         (open.0, panels.is_dialog_open) = (None, false);
     }
 }

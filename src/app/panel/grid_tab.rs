@@ -94,8 +94,8 @@ fn choose_rule(ui: &mut Ui, rule: &mut Rule) {
     };
     let most = rule.neighbourhood().count(u8::MAX);
     let counts = Counts {
-        birth: toggles(ui, "Born with", before.birth, most),
-        survival: toggles(ui, "Survives with", before.survival, most),
+        birth: toggles(ui, "Birth", before.birth, most),
+        survival: toggles(ui, "Survival", before.survival, most),
     };
     if counts != before {
         *rule = Rule::from_counts(counts, rule.neighbourhood()).on(rule.topology());
@@ -114,7 +114,7 @@ fn toggles(ui: &mut Ui, label: &str, mut counts: u16, most: u32) -> u16 {
         ui.spacing_mut().button_padding.x = 2.0;
         ui.allocate_ui(vec2(83.0, 22.0), |ui| {
             ui.set_min_width(83.0);
-            ui.label(label);
+            ui.label(label).on_hover_text("The numbers of live neighbours that give it");
         });
         for count in 0..=most {
             let button = egui::Button::new(count.to_string())

@@ -5,6 +5,7 @@ mod floating;
 mod grid_tab;
 mod help;
 mod icons;
+mod input;
 mod lens_tab;
 mod library_tab;
 mod menus;
@@ -18,7 +19,8 @@ mod widgets;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
+pub(super) use input::Claims;
 
 use super::action::Action;
 use super::camera::View;
@@ -40,11 +42,7 @@ use super::worker::Worker;
 use super::workspace::{Folders, Workspace};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Panels>().add_plugins(dialog::plugin).add_observer(show_or_hide);
-    app.add_systems(
-        PreUpdate,
-        keep_tab_key.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
-    );
+    app.init_resource::<Panels>().add_plugins((dialog::plugin, input::plugin)).add_observer(show_or_hide);
     app.add_systems(EguiPrimaryContextPass, (draw_panels, dialog::draw).chain());
 }
 
@@ -100,35 +98,6 @@ struct Model<'w, 's> {
     commands: Commands<'w, 's>,
 }
 
-/// The input that the panels keep for themselves.
-#[derive(SystemParam)]
-pub(super) struct Claims<'w, 's> {
-    panels: Res<'w, Panels>,
-    contexts: Query<'w, 's, &'static mut EguiContext, With<PrimaryEguiContext>>,
-}
-
-impl Claims<'_, '_> {
-    /// Whether something floats over this point of the canvas. While a menu is open, a click only closes it.
-    pub(super) fn cover(&mut self, screen: Vec2) -> bool {
-        let Ok(mut context) = self.contexts.single_mut() else { return false };
-        let context = context.get_mut();
-        let layer = context.layer_id_at(egui::pos2(screen.x, screen.y) / context.pixels_per_point());
-        self.panels.is_menu_open || layer.is_some_and(|layer| layer.order != egui::Order::Background)
-    }
-
-    /// Whether the key for this action is free to trigger it.
-    pub(super) fn allow(&self, action: Action) -> bool {
-        let Panels { is_help_open, is_dialog_open, is_typing, is_menu_open, .. } = *self.panels;
-        match action {
-            Action::Quit => true,
-            _ if is_dialog_open => false,
-            Action::Open | Action::OpenClipboard | Action::Save | Action::SaveAs => true,
-            Action::ToggleHelp => !is_typing,
-            _ => !(is_typing || is_help_open || is_menu_open),
-        }
-    }
-}
-
 fn show_or_hide(action: On<Action>, mut panels: ResMut<Panels>, mut settings: ResMut<Settings>) {
     match *action {
         Action::ToggleHelp => panels.is_help_open ^= true,
@@ -136,14 +105,6 @@ fn show_or_hide(action: On<Action>, mut panels: ResMut<Panels>, mut settings: Re
         Action::Identify | Action::TakeCensus => (panels.tab, settings.side_panel) = (Tab::Study, true),
         Action::ToggleLens => (panels.tab, settings.side_panel) = (Tab::Lens, true),
         _ => {}
-    }
-}
-
-/// Outside a text field Tab jumps ahead in time, so egui must not move the focus with it.
-fn keep_tab_key(panels: Res<Panels>, mut inputs: Query<&mut EguiInput>) {
-    if !panels.is_typing && !panels.is_dialog_open {
-        let is_tab = |event: &egui::Event| matches!(event, egui::Event::Key { key: egui::Key::Tab, .. });
-        inputs.iter_mut().for_each(|mut input| input.events.retain(|event| !is_tab(event)));
     }
 }
 

@@ -77,7 +77,12 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         Tool::Draw => CursorIcon::Default,
     });
     if let Some(lists) = lens.filter(|_| cell_size >= 1.0 && !model.pointer.is_dragging()) {
-        caption(painter, place, explain(lists, &model.grid.moment().rule, cell));
+        caption(
+            painter,
+            place,
+            explain(lists, &model.grid.moment().rule, cell),
+            model.selection.area.is_some(),
+        );
     }
 }
 
@@ -185,18 +190,17 @@ pub(super) fn paint_mark(painter: &Painter, list: List, centre: Pos2, cell_size:
     });
 }
 
-/// Words about a cell, clear of its neighbours and within the canvas.
-fn caption(painter: &Painter, cell: egui::Rect, text: String) {
-    let (visuals, canvas) = (painter.ctx().global_style().visuals.clone(), painter.clip_rect().shrink(6.0));
-    let words = painter.layout(text, FontId::proportional(14.0), visuals.text_color(), canvas.width() - 20.0);
-    let (size, gap) = (words.size() + vec2(18.0, 12.0), cell.height().max(20.0) + 6.0);
-    let top = if cell.bottom() + gap + size.y < canvas.bottom() {
-        cell.bottom() + gap
-    } else {
-        cell.top() - gap - size.y
-    };
-    let left = (cell.center().x - size.x / 2.0).min(canvas.right() - size.x).max(canvas.left());
-    let area = egui::Rect::from_min_size(pos2(left, top), size);
-    painter.rect(area, 6, visuals.window_fill, visuals.window_stroke, StrokeKind::Inside);
-    painter.galley(area.min + vec2(9.0, 6.0), words, Color32::PLACEHOLDER);
+/// Words about a cell. They stand at the top of the canvas, so as not to hide the counts that they explain.
+fn caption(painter: &Painter, cell: egui::Rect, text: String, has_selection_bar: bool) {
+    let (visuals, canvas) = (painter.ctx().global_style().visuals.clone(), painter.clip_rect().shrink(10.0));
+    let words = painter.layout(text, FontId::proportional(16.0), visuals.text_color(), canvas.width() - 24.0);
+    let margin = vec2(12.0, 7.0);
+    let top = canvas.center_top() + vec2(0.0, if has_selection_bar { 42.0 } else { 0.0 });
+    let mut area = Align2::CENTER_TOP.anchor_size(top, words.size() + 2.0 * margin);
+    let neighbours = cell.expand(cell.height() + 6.0);
+    if area.intersects(neighbours) {
+        area = area.translate(vec2(0.0, neighbours.bottom() - area.top()));
+    }
+    painter.rect(area, 6, visuals.window_fill, Stroke::new(1.0, visuals.hyperlink_color), StrokeKind::Inside);
+    painter.galley(area.min + margin, words, Color32::PLACEHOLDER);
 }

@@ -67,6 +67,18 @@ fn nothing_done_on_a_panel_reaches_the_grid() {
 }
 
 #[test]
+fn a_fitted_pattern_stays_fitted_in_a_resized_window_until_the_view_is_moved() {
+    let mut app = Harness::with("gosper-glider-gun");
+    let large = app.get::<View>().zoom;
+    app.resize(800, 600);
+    let small = app.get::<View>().zoom;
+    assert!(small < large && app.get::<View>().visible_cells().encloses(app.pattern().bounds().unwrap()));
+    app.press("Right");
+    app.resize(1280, 720);
+    assert_eq!(app.get::<View>().zoom, small);
+}
+
+#[test]
 fn the_wheel_zooms_about_the_pointer() {
     let mut app = Harness::with(EMPTY);
     app.point_at((-25, 13));

@@ -87,3 +87,22 @@ fn the_census_runs_the_grid_on_and_its_rows_point_at_objects() {
     app.act(Action::GoTo(1_000_000));
     assert_eq!(app.pattern().inside(app.get::<View>().visible_cells()).population(), 5);
 }
+
+#[test]
+fn a_quick_chord_types_nothing_into_the_dialog_and_escape_closes_it() {
+    let mut app = Harness::with("blinker");
+    let types = |app: &mut Harness, chord: &str| {
+        app.press(chord);
+        let mut context = app.app.world_mut().query::<&mut bevy_egui::EguiContext>();
+        let mut context = context.single_mut(app.app.world_mut()).unwrap();
+        let is_text = |event: &bevy_egui::egui::Event| matches!(event, bevy_egui::egui::Event::Text(_));
+        context.get_mut().input(|input| input.events.iter().any(is_text))
+    };
+    assert!(!types(&mut app, "Ctrl+O") && types(&mut app, "O"));
+    app.frames(3);
+    app.press("Space");
+    assert_eq!(app.moment().generation, 0);
+    app.press("Escape");
+    app.press("Space");
+    assert_eq!(app.moment().generation, 1);
+}

@@ -190,14 +190,17 @@ impl Harness {
         let keys: Vec<_> = if chord == "+" { vec![key(chord)] } else { chord.split('+').map(key).collect() };
         for state in [ButtonState::Pressed, ButtonState::Released] {
             for (logical_key, key_code) in keys.clone() {
-                self.send(KeyboardInput {
+                let input = KeyboardInput {
                     key_code,
                     logical_key,
                     state,
                     text: None,
                     repeat: false,
                     window: self.window,
-                });
+                };
+                // Our systems read the one message, and egui reads the other.
+                self.send(input.clone());
+                self.app.world_mut().write_message(input);
             }
         }
         self.frames(1);
