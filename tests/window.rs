@@ -49,6 +49,26 @@ fn a_blinker_is_clicked_in_and_stepped() {
 }
 
 #[test]
+fn a_paused_window_stops_drawing_whatever_is_open() {
+    if !has(&TOOLS, "the test of a sleeping window") {
+        return;
+    }
+    let screen = Screen::new();
+    let _window = screen.open(Some("r-pentomino".as_ref()));
+    // The library, a census and its plot, the lens, the help and the file dialog.
+    for keys in ["f", "c", "l", "F1", "Escape ctrl+o"] {
+        let before = screen.frames().len();
+        screen.xdo(&format!("mousemove 400 300 key {keys}"));
+        eventually(&format!("it wakes for {keys}"), || screen.frames().len() > before);
+        eventually(&format!("it sleeps after {keys}"), || {
+            let before = screen.frames().len();
+            screen.xdo("sleep 1");
+            screen.frames().len() == before
+        });
+    }
+}
+
+#[test]
 fn a_drawing_survives_a_kill() {
     if !has(&TOOLS, "the test of a killed window") {
         return;

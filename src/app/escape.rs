@@ -19,7 +19,7 @@ fn escape(action: On<Action>, mut ghost: ResMut<Ghost>, mut editor: Editor, mut 
     if editor.playback.goal.is_some() {
         editor.playback.stop();
     } else if ghost.is_held() {
-        *ghost = Ghost::default();
+        ghost.dismiss(&mut editor.notices);
     } else if editor.playback.is_running() {
         editor.playback.stop();
     } else if editor.selection.area.is_some() {

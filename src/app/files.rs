@@ -120,8 +120,9 @@ fn show_opened(
     file.iter().for_each(|file| settings.remember(file.clone()));
     editor.begin("opening a pattern");
     editor.open(&opened.loaded.document, file);
+    ghost.dismiss(&mut editor.notices);
     editor.notices.warn_all(&opened.loaded.warnings);
-    (*ghost, view.follow) = (Ghost::default(), Follow::Nothing);
+    view.follow = Follow::Nothing;
     view.fit_grid(&editor.grid);
 }
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::action::Action;
 use super::history::Editor;
+use super::notices::Notices;
 use super::selection::Selection;
 use crate::formats::Loaded;
 use crate::pattern::{Pattern, Point, Rect};
@@ -42,10 +43,18 @@ impl Ghost {
         *editor.selection = Selection::default();
         self.0 = self.0.take().filter(|_| keep);
     }
+
+    /// Lets go of it unplaced, and with it any offer to switch to its rule.
+    pub(super) fn dismiss(&mut self, notices: &mut Notices) {
+        if self.0.take().is_some() {
+            notices.withdraw_offers();
+        }
+    }
 }
 
 fn pick_up(picked: On<PickUp>, mut ghost: ResMut<Ghost>, mut editor: Editor) {
     let Loaded { document, warnings } = &picked.0;
+    ghost.dismiss(&mut editor.notices);
     editor.notices.warn_all(warnings);
     ghost.0 = document.pattern.bounds().map(|bounds| (document.pattern.clone(), bounds));
     let ours = editor.grid.moment().rule;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::window::{WindowEvent, WindowResizeConstraints};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::EguiPlugin;
@@ -42,7 +43,10 @@ pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result
     };
     let mut app = App::new();
     super::library::register_sources(&mut app, &folders);
-    let mut plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() });
+    // A shader that was compiled in the background could be ready only after the window had gone to sleep.
+    let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+    let mut plugins =
+        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(renderer);
     if std::env::var_os("RUST_LOG").is_none() {
         plugins = plugins.disable::<LogPlugin>();
     }
@@ -92,7 +96,7 @@ struct Wakefulness {
 }
 
 impl Default for Wakefulness {
-    /// At the start, nothing is drawn until the shaders have compiled.
+    /// At the start, nothing is drawn until the shaders have loaded.
     fn default() -> Self {
         Self { frames_left: 60 }
     }

@@ -70,6 +70,10 @@ impl Notices {
         self.add(text.as_ref(), Tone::Warning, Some((button, action)));
     }
 
+    pub(super) fn withdraw_offers(&mut self) {
+        self.0.retain(|notice| notice.offer.is_none());
+    }
+
     pub(super) fn error(&mut self, text: impl AsRef<str>) {
         self.add(text.as_ref(), Tone::Error, None);
     }

@@ -124,7 +124,7 @@ fn pick(
                         None
                     }
                     (MouseButton::Right, _) if ghost.is_held() => {
-                        *ghost = Ghost::default();
+                        ghost.dismiss(&mut editor.notices);
                         None
                     }
                     (MouseButton::Left, Tool::Pan) => Some(Drag::Pan),

@@ -172,10 +172,10 @@ impl Document {
             write(&mut zipper).and_then(|()| zipper.try_finish())
         })?;
         let losses = format.losses(self);
-        let mut warnings = Vec::from_iter(
-            (!losses.is_empty())
-                .then(|| format!("Not saved, since {format} can't hold it: {}.", losses.join(", "))),
-        );
+        let mut warnings =
+            Vec::from_iter((!losses.is_empty()).then(|| {
+                format!("The cells are saved, but {format} has no place for {}.", losses.join(" or "))
+            }));
         if format == Format::Plaintext && self.rule != Rule::default() {
             warnings
                 .push("Plaintext holds the rule only as a comment, which other programs will ignore.".into());

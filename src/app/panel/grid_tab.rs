@@ -192,7 +192,7 @@ fn choose_topology(ui: &mut Ui, topology: Topology) -> Topology {
                 let parse = |text: &str| {
                     text.trim().parse::<i32>().map_err(|_| "a shift is a whole number of cells".to_owned())
                 };
-                if let Some(shift) = field(ui, "shift x", 48.0, [&shift_x.to_string(), ""], parse) {
+                if let Some(shift) = field(ui, "shift x", 40.0, [&shift_x.to_string(), ""], parse) {
                     (*shift_x, *shift_y) = (shift, 0);
                 }
                 note(ui, "across");

@@ -15,7 +15,9 @@ pub(super) fn plugin(app: &mut App) {
         PreUpdate,
         (
             keep_quick_chords.after(EguiInputSet::InitReading).before(EguiInputSet::ReadBevyMessages),
-            keep_tab_key.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+            (keep_tab_key, drop_repeated_modifiers)
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
         ),
     );
 }
@@ -62,9 +64,18 @@ fn keep_quick_chords(
 }
 
 /// Outside a text field Tab jumps ahead in time, so egui must not move the focus with it.
-fn keep_tab_key(panels: Res<Panels>, mut inputs: Query<&mut EguiInput>) {
+fn keep_tab_key(panels: Res<Panels>, mut input: Single<&mut EguiInput>) {
     if !panels.is_typing && !panels.is_dialog_open {
         let is_tab = |event: &egui::Event| matches!(event, egui::Event::Key { key: egui::Key::Tab, .. });
-        inputs.iter_mut().for_each(|mut input| input.events.retain(|event| !is_tab(event)));
+        input.events.retain(|event| !is_tab(event));
     }
+}
+
+/// bevy_egui reports the modifiers as changed in every frame, and egui answers any event by asking for
+/// another frame. Between them they would never let the window sleep.
+fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
+    input.events.retain(|event| match *event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *last, now) != now,
+        _ => true,
+    });
 }

@@ -51,6 +51,8 @@ pub(super) fn apply(context: &egui::Context, theme: &Theme) {
     visuals.weak_text_color = Some(raised(0.68));
     (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) =
         (colour(theme.accent), colour(theme.newborn), colour(theme.death));
+    // Bevy blends in linear light, where dark text on a light ground comes out thin without this.
+    visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::DARK_MODE_DEFAULT;
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;
     // A blinking caret would wake the window for ever.

@@ -61,6 +61,8 @@ fn a_paste_follows_the_pointer_and_can_be_turned_before_it_is_placed() {
     app.get_mut::<OwnClipboard>().text = "x = 1, y = 1, rule = B36/S23\no!".into();
     app.press("Ctrl+V");
     assert!(app.notices().contains("rule is HighLife"));
+    app.press("Escape");
+    assert_eq!(app.notices(), "");
     app.press("Ctrl+Shift+O");
     assert_eq!((app.moment().rule.to_string().as_str(), app.pattern().population()), ("B36/S23", 1));
 }

@@ -208,7 +208,7 @@ fn begin(
     } else {
         editor.open(&Document::built_in("gosper-glider-gun").unwrap_or_default(), None);
         // The gun, with room for its gliders.
-        view.fit(Rect::sized(Point::new(-6, -6), 58, 42));
+        view.fit(Rect::sized(Point::new(-6, -6), 58, 40));
         editor.playback.start();
     }
 }
