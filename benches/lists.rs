@@ -80,17 +80,18 @@ fn by_full_scan(pattern: &Pattern, side: usize, generations: u32) -> (f64, u128)
     let mut cells = vec![0u8; width * width];
     let index = |at: i64| (at + side as i64 / 2 + 1) as usize;
     pattern.cells().for_each(|cell| cells[index(cell.y) * width + index(cell.x)] = 1);
-    let mut next = cells.clone();
+    let (mut next, mut columns) = (cells.clone(), vec![0u8; width]);
 
     let began = Instant::now();
     for _ in 0..generations {
         for y in 1..=side {
-            let [above, row, below] = [y - 1, y, y + 1].map(|y| &cells[y * width..][..side + 2]);
-            let out = &mut next[y * width + 1..][..side];
-            for x in 0..side {
-                let three = |row: &[u8]| row[x] + row[x + 1] + row[x + 2];
-                let count = three(above) + three(row) + three(below) - row[x + 1];
-                out[x] = u8::from(count | row[x + 1] == 3);
+            let [above, row, below] = [y - 1, y, y + 1].map(|y| &cells[y * width..][..width]);
+            for (sum, ((above, middle), below)) in columns.iter_mut().zip(above.iter().zip(row).zip(below)) {
+                *sum = above + middle + below;
+            }
+            let blocks = columns.iter().zip(&columns[1..]).zip(&columns[2..]).map(|((a, b), c)| a + b + c);
+            for ((out, alive), block) in next[y * width + 1..].iter_mut().zip(&row[1..]).zip(blocks) {
+                *out = u8::from((block - alive) | alive == 3);
             }
         }
         std::mem::swap(&mut cells, black_box(&mut next));

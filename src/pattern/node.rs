@@ -25,6 +25,9 @@ pub(crate) enum Node {
     Leaf {
         rows: Arc<Rows>,
         population: u16,
+        /// The population of each 16 × 16 quarter, up to 255. It fits in what would be padding, and saves
+        /// a distant view from reading the rows.
+        quarters: [u8; 4],
     },
     Branch(Arc<Branch>),
 }
@@ -40,9 +43,14 @@ static NO_CHILDREN: [Node; 4] = [Node::Empty, Node::Empty, Node::Empty, Node::Em
 impl Node {
     pub(crate) fn leaf(rows: impl Into<Arc<Rows>>) -> Self {
         let rows = rows.into();
-        match rows.iter().map(|row| row.count_ones()).sum::<u32>() {
+        let (bands, _) = rows.as_chunks::<16>();
+        let [north, south] = [0, 1].map(|band| populations_by_byte(&bands[band]).map(u16::from));
+        let quarters = [north[0] + north[1], north[2] + north[3], south[0] + south[1], south[2] + south[3]];
+        match quarters.iter().sum() {
             0 => Self::Empty,
-            population => Self::Leaf { rows, population: population as u16 },
+            population => {
+                Self::Leaf { rows, population, quarters: quarters.map(|count| count.min(255) as u8) }
+            }
         }
     }
 
@@ -131,6 +139,17 @@ impl Square {
         let middle = self.child(3).corner;
         usize::from(point.x >= middle.x) + 2 * usize::from(point.y >= middle.y)
     }
+}
+
+/// The live cells in each eight columns of up to 31 rows, in a form that the compiler can vectorise.
+#[inline(always)]
+pub(super) fn populations_by_byte(rows: &[u32]) -> [u8; 4] {
+    let by_byte = |&row: &u32| {
+        let pairs = row - (row >> 1 & 0x5555_5555);
+        let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
+        (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f
+    };
+    rows.iter().map(by_byte).sum::<u32>().to_le_bytes()
 }
 
 /// The positions of the set bits, lowest first.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
+use super::texels::for_each_change;
 use super::*;
 
 type Set = BTreeSet<Point>;
@@ -97,6 +98,31 @@ fn a_texel_shows_how_much_of_it_is_alive() {
             found.insert(texel, u32::from(coverage));
         });
         assert_eq!(found, expected, "level {level}");
+    }
+}
+
+#[test]
+fn the_changes_turn_one_picture_into_the_other() {
+    let square = Square { corner: Point::default(), level: 8 };
+    let fill = |seed, density, side| {
+        Soup { seed, density, ..Soup::default() }.fill(Rect::sized(Point::new(3, 5), side, side))
+    };
+    let nodes = [fill(1, 50, 200), fill(2, 2, 250), fill(3, 100, 70), Pattern::default()]
+        .map(|pattern| pattern.node_at(square));
+    for level in 0..=square.level {
+        let repaint = |picture: &mut BTreeMap<_, _>, old: &Node, new: &Node| {
+            for_each_change(old, new, square.level, level, &mut |x, y, shade| {
+                _ = picture.insert((x, y), shade)
+            });
+            picture.retain(|_, shade| *shade != 0);
+        };
+        let (mut picture, mut shown) = (BTreeMap::new(), &Node::Empty);
+        for node in &nodes {
+            let mut fresh = BTreeMap::new();
+            repaint(&mut fresh, &Node::Empty, node);
+            repaint(&mut picture, std::mem::replace(&mut shown, node), node);
+            assert_eq!(picture, fresh, "level {level}");
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! A pattern seen at a distance. A *texel* of level k is a square of 2^k × 2^k cells, shown as one dot.
 
-use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Rows, Square, set_bits};
+use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Rows, Square, populations_by_byte, set_bits};
 use super::{Pattern, Point, Rect};
 
 /// How much of a texel is alive, from 0 to 255. Only an empty one is 0, so a lone glider stays visible.
 pub(crate) type Coverage = u8;
 
+#[inline(always)]
 fn coverage(population: u128, level: u8) -> Coverage {
     let in_256ths = if level >= 4 { population >> (2 * level - 8) } else { population << (8 - 2 * level) };
     in_256ths.min(255) as u8 | u8::from(population > 0)
@@ -56,44 +57,51 @@ fn compare(
     if old.identity() == new.identity() {
         return;
     }
-    if level == texel_level {
-        compare_texel(old, new, level, (x, y), visit);
-    } else if level == LEAF_LEVEL {
-        let mut visit = |dx, dy, coverage| visit(x + dx, y + dy, coverage);
-        match texel_level {
-            0 => compare_rows::<1>(old.rows(), new.rows(), &mut visit),
-            1 => compare_rows::<2>(old.rows(), new.rows(), &mut visit),
-            2 => compare_rows::<4>(old.rows(), new.rows(), &mut visit),
-            3 => compare_bytes::<8>(old.rows(), new.rows(), &mut visit),
-            _ => compare_bytes::<16>(old.rows(), new.rows(), &mut visit),
-        }
-    } else {
-        let half = 1 << (level - 1 - texel_level);
-        for (at, (old, new)) in old.children().iter().zip(new.children()).enumerate() {
-            let place = (x + at % 2 * half, y + at / 2 * half);
-            if level - 1 == texel_level {
-                compare_texel(old, new, texel_level, place, visit);
-            } else if old.identity() != new.identity() {
-                compare(old, new, level - 1, texel_level, place, visit);
+    let mut visit_within = |dx, dy, coverage| visit(x + dx, y + dy, coverage);
+    match (level, texel_level) {
+        _ if level == texel_level => visit(x, y, coverage(new.population(), level)),
+        _ if level == texel_level + 1 => compare_quarters(old, new, texel_level, &mut visit_within),
+        (LEAF_LEVEL, 0) => compare_rows::<1>(old.rows(), new.rows(), &mut visit_within),
+        (LEAF_LEVEL, 1) => compare_rows::<2>(old.rows(), new.rows(), &mut visit_within),
+        (LEAF_LEVEL, 2) => compare_rows::<4>(old.rows(), new.rows(), &mut visit_within),
+        (LEAF_LEVEL, _) => compare_bytes(old.rows(), new.rows(), &mut visit_within),
+        _ => {
+            let half = 1 << (level - 1 - texel_level);
+            for (at, (old, new)) in old.children().iter().zip(new.children()).enumerate() {
+                let place = (x + at % 2 * half, y + at / 2 * half);
+                // Most of the nodes are at the bottom, where a call would cost as much as the work.
+                if level == texel_level + 2 {
+                    let mut visit = |dx, dy, coverage| visit(place.0 + dx, place.1 + dy, coverage);
+                    compare_quarters(old, new, texel_level, &mut visit);
+                } else {
+                    compare(old, new, level - 1, texel_level, place, visit);
+                }
             }
         }
     }
 }
 
+/// For a node of 2 × 2 texels.
 #[inline(always)]
-fn compare_texel(
-    old: &Node,
-    new: &Node,
-    level: u8,
-    (x, y): (usize, usize),
-    visit: &mut impl FnMut(usize, usize, Coverage),
-) {
-    if old.population() != new.population() {
-        let now = coverage(new.population(), level);
-        if now != coverage(old.population(), level) {
-            visit(x, y, now);
-        }
+fn compare_quarters(old: &Node, new: &Node, texel_level: u8, visit: &mut impl FnMut(usize, usize, Coverage)) {
+    let (before, now) = (quarter_coverages(old, texel_level), quarter_coverages(new, texel_level));
+    let changed = (0..4).fold(0, |changed, at| changed | u32::from(before[at] != now[at]) << at);
+    set_bits(changed).for_each(|at| visit(at % 2, at / 2, now[at % 4]));
+}
+
+#[inline(always)]
+fn quarter_coverages(node: &Node, texel_level: u8) -> [Coverage; 4] {
+    let mut coverages = [0; 4];
+    for (at, quarter) in coverages.iter_mut().enumerate() {
+        *quarter = match node {
+            Node::Empty => 0,
+            Node::Leaf { quarters, .. } => coverage(quarters[at].into(), LEAF_LEVEL - 1),
+            // With the level a constant, the commonest case needs no wide shifts.
+            _ if texel_level == LEAF_LEVEL => coverage(node.children()[at].population(), LEAF_LEVEL),
+            _ => coverage(node.children()[at].population(), texel_level),
+        };
     }
+    coverages
 }
 
 /// For texels `SIDE` cells across, within a leaf.
@@ -124,20 +132,11 @@ fn compare_rows<const SIDE: usize>(old: &Rows, new: &Rows, visit: &mut impl FnMu
     }
 }
 
-/// The same for texels that are whole bytes across, whose counts the compiler can make in vector registers.
-fn compare_bytes<const SIDE: usize>(old: &Rows, new: &Rows, visit: &mut impl FnMut(usize, usize, Coverage)) {
-    let bands = old.as_chunks::<SIDE>().0.iter().zip(new.as_chunks::<SIDE>().0);
-    for (y, (old, new)) in bands.enumerate() {
-        let (mut changed, mut sums) = (0, 0);
-        for (old, &new) in old.iter().zip(new) {
-            let pairs = new - (new >> 1 & 0x5555_5555);
-            let nibbles = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
-            sums += (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f;
-            changed |= old ^ new;
-        }
-        for x in (0..LEAF_SIDE / SIDE).filter(|x| changed >> (x * SIDE) & ((1 << SIDE) - 1) != 0) {
-            let population: u32 = (0..SIDE / 8).map(|byte| sums >> (x * SIDE + 8 * byte) & 0xff).sum();
-            visit(x, y, coverage(population.into(), SIDE.ilog2() as u8));
-        }
+/// The same for texels eight cells across.
+fn compare_bytes(old: &Rows, new: &Rows, visit: &mut impl FnMut(usize, usize, Coverage)) {
+    for (y, (old, new)) in old.as_chunks::<8>().0.iter().zip(new.as_chunks::<8>().0).enumerate() {
+        let changed = old.iter().zip(new).fold(0, |changed, (old, new)| changed | old ^ new).to_le_bytes();
+        let populations = populations_by_byte(new);
+        (0..4).filter(|&x| changed[x] != 0).for_each(|x| visit(x, y, coverage(populations[x].into(), 3)));
     }
 }

@@ -109,6 +109,7 @@ fn a_folder_that_cannot_be_written_is_reported_and_tried_again() {
     app.until(|app| app.notices().contains("isn't being kept"));
     fs::remove_file(home.path().join("data")).unwrap();
     wait_for_autosave(&mut app);
+    assert_eq!(app.notices(), "Your work is being kept again.");
     drop(app);
     assert_eq!(Harness::start(home.path(), None).pattern().population(), 5);
 }

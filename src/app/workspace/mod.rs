@@ -31,6 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The wait between saves, unless a save takes more than a fifth of that.
 const INTERVAL: Duration = Duration::from_secs(2);
+const NOT_KEPT: &str = "Your work isn't being kept automatically";
 
 /// The pattern that was named on the command line, and its file.
 #[derive(Resource, Default)]
@@ -136,10 +137,11 @@ impl Workspace {
             (self.saved, self.next_save) = (None, now + 3 * INTERVAL);
             self.saved_settings.iter_mut().for_each(|settings| settings.theme.clear());
             if !was_failing {
-                notices.error(format!(
-                    "Your work isn't being kept automatically: {cause}. Save it somewhere else."
-                ));
+                notices.error(format!("{NOT_KEPT}: {cause}. Save it somewhere else."));
             }
+        } else if was_failing {
+            notices.0.retain(|notice| !notice.text.starts_with(NOT_KEPT));
+            notices.tell("Your work is being kept again.");
         }
     }
 }
