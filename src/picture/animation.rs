@@ -34,7 +34,8 @@ impl Film {
         let least_step = 1 + u64::from(start.rule.alternates());
         match identify_within(start, GLANCE, progress) {
             Ok(Identity::Periodic { motion, after: 0, .. }) if can_loop(motion) => {
-                let divides = |step: &u64| motion.period % step == 0 && step % least_step == 0;
+                let divides =
+                    |step: &u64| motion.period.is_multiple_of(*step) && step.is_multiple_of(least_step);
                 let step = style
                     .step
                     .or_else(|| (motion.period.div_ceil(LONGEST_LOOP)..=motion.period / 2).find(divides));

@@ -20,7 +20,7 @@ pub fn has(programs: &[&str], purpose: &str) -> bool {
     let Some(missing) = programs.iter().find(|program| !is_installed(program)) else { return true };
     assert!(std::env::var_os("VIVIFY_REQUIRE_TOOLS").is_none(), "{missing} is needed for {purpose}");
     // Written directly, since the test harness hides what a passing test prints.
-    writeln!(std::io::stderr(), "skipped: {purpose}, because {missing} is not installed").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped: {purpose}, because {missing} is not installed");
     false
 }
 

@@ -15,11 +15,13 @@ use crate::pattern::Turn;
 use crate::picture::{Kind, Theme};
 use crate::text::{counted, excerpt};
 
+type Contents = fn(&mut Ui, &mut Model);
+
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 0.0;
-        let menus: [(_, fn(&mut Ui, &mut Model)); 5] =
+        let menus: [(_, Contents); 5] =
             [("File", file), ("Edit", edit), ("View", view), ("Run", run), ("Help", help)];
         for (name, contents) in menus {
             ui.menu_button(name, |ui| {

@@ -51,9 +51,9 @@ impl Exceptions {
         for &[above, middle, below] in &self.0 {
             let (above, middle, below) =
                 (usize::from(above % 8), usize::from(middle % 8), usize::from(below % 8));
-            for at in 0..4 {
+            for (at, next) in next.iter_mut().enumerate() {
                 let has_above = u32x8::simd_from(a.simd, found.0[at][above]);
-                next[at] ^= has_above
+                *next ^= has_above
                     & u32x8::simd_from(a.simd, found.0[at + 1][middle])
                     & u32x8::simd_from(a.simd, found.0[at + 2][below]);
             }
