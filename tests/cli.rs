@@ -82,6 +82,7 @@ fn failures_name_their_cause_and_set_the_exit_status() {
     std::fs::File::create(folder.path().join("huge.rle")).unwrap().set_len(600 << 20).unwrap();
     let cases = [
         ("run glidr", 1, "did you mean glider"),
+        ("rendr glider", 2, "'render'"),
         ("run bad.rle", 1, "bad.rle, line 1: can't use the rule"),
         ("run huge.rle", 1, "huge.rle: the file is larger than the limit"),
         ("run ./missing.rle", 1, "missing.rle: no such file"),

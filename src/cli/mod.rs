@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::printable;
@@ -59,7 +60,7 @@ enum Command {
 
 /// Runs the `vivify` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments();
     let mut out = io::BufWriter::new(io::stdout());
     let outcome = match arguments.command {
         None => open_window(arguments.pattern),
@@ -90,6 +91,16 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A mistyped command passes for a pattern, so the complaint would be about the word after it.
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        if error.get(ContextKind::InvalidSubcommand).is_some() {
+            Command::augment_subcommands(clap::Command::new("vivify")).get_matches();
+        }
+        error.exit()
+    })
 }
 
 #[cfg(feature = "window")]

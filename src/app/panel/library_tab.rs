@@ -117,7 +117,7 @@ fn row(ui: &mut Ui, model: &mut Model, at: usize) {
         colour(theme.cell),
     );
 
-    let button = Rect::from_center_size(area.right_center() - vec2(36.0, 0.0), vec2(48.0, 22.0));
+    let button = Rect::from_center_size(area.right_center() - vec2(36.0, 0.0), vec2(54.0, 22.0));
     let words = ui.painter().with_clip_rect(area.with_max_x(if is_pointed_at {
         button.left() - 4.0
     } else {
@@ -138,14 +138,18 @@ fn row(ui: &mut Ui, model: &mut Model, at: usize) {
     );
 
     let open = is_pointed_at.then(|| {
-        ui.place(button, egui::Button::new("Open").small()).on_hover_text("Open it on a grid of its own")
+        ui.place(button, egui::Button::new("Open").wrap_mode(egui::TextWrapMode::Extend))
+            .on_hover_text("Open it on a grid of its own")
     });
     if response.double_clicked() || open.is_some_and(|open| open.clicked()) {
         model.commands.trigger(Opened { loaded: (*item.loaded).clone(), file: None });
     } else if response.clicked() {
         model.commands.trigger(PickUp((*item.loaded).clone()));
     }
-    response.on_hover_ui(|ui| {
+    // Beside the list, so as not to hide the next rows.
+    let mut tooltip = egui::Tooltip::for_enabled(&response).gap(18.0);
+    tooltip.popup = tooltip.popup.align(egui::RectAlign::LEFT_START);
+    tooltip.show(|ui| {
         ui.set_width(250.0);
         ui.strong(&item.name);
         let credit: Vec<_> = document
