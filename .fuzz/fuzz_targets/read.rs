@@ -1,7 +1,7 @@
 //! Any bytes are either refused or read, and what is read survives being written and read again.
 //!
-//! `FORMAT=macrocell cargo fuzz run read` holds the fuzzer to one reader, by opening each input as that
-//! format opens. Without `FORMAT`, the bytes go to detection as they are.
+//! `FORMAT=macrocell` holds the fuzzer to one reader, by opening each input as that format opens.
+//! Without `FORMAT`, the bytes go to detection as they are.
 
 #![no_main]
 
