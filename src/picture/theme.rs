@@ -63,7 +63,7 @@ impl Theme {
 
 /// How far a texel's colour goes from the background towards a live cell's.
 pub(crate) fn strength(coverage: Coverage) -> f32 {
-    if coverage == 0 { 0.0 } else { (0.36 + 0.8 * (f32::from(coverage) / 255.0).sqrt()).min(1.0) }
+    if coverage == 0 { 0.0 } else { (0.52 + 0.62 * (f32::from(coverage) / 255.0).sqrt()).min(1.0) }
 }
 
 impl Colour {
