@@ -1,7 +1,7 @@
 //! What is this? The identity, the census and the population plot.
 
 use bevy_egui::egui::{self, Align2, FontId, RichText, Sense, Ui, vec2};
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, VLine};
 
 use super::Model;
 use super::timebar::outline;
@@ -134,7 +134,9 @@ fn plot(ui: &mut Ui, model: &mut Model) {
         .show_y(false)
         .show_grid([false, true])
         .y_axis_min_width(24.0)
-        .grid_spacing(24.0..=120.0);
+        .grid_color(ui.visuals().widgets.inactive.bg_fill)
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks);
     let shown = plot
         .x_axis_formatter(|mark, _| brief(mark.value))
         .y_axis_formatter(|mark, _| brief(mark.value))
@@ -150,11 +152,21 @@ fn plot(ui: &mut Ui, model: &mut Model) {
     }
 }
 
+/// A few round numbers. The plot's own marks are powers of ten apart, which can leave so small an axis bare.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let least = ((high - low) / 5.0).max(1.0);
+    let power = 10f64.powf(least.log10().floor());
+    let step = power * [1.0, 2.0, 5.0].into_iter().find(|times| times * power >= least).unwrap_or(10.0);
+    let values = (0..=5).map(|at| ((low / step).ceil() + f64::from(at)) * step);
+    // A mark is drawn the fainter the smaller its step.
+    values.filter(|&value| value <= high).map(|value| GridMark { value, step_size: high - low }).collect()
+}
+
 /// An axis label such as 250, 1.5k or 4e12.
 fn brief(value: f64) -> String {
     match value {
         _ if value < 0.0 || value.fract() != 0.0 => String::new(),
-        ..1e3 => value.to_string(),
+        ..1e3 => (value as u32).to_string(),
         ..1e6 => format!("{}k", value / 1e3),
         ..1e9 => format!("{}M", value / 1e6),
         _ => format!("{:e}", value as f32),
