@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
 use super::grid::Grid;
@@ -13,9 +13,8 @@ use crate::engine::lists::{List, Lists, Phase};
 use crate::engine::{Stepper, default_max_memory};
 
 pub(super) fn plugin(app: &mut App) {
-    let mut generation = Schedule::new(Generation);
-    generation.set_executor(SingleThreadedExecutor::new());
-    generation.add_systems(
+    app.add_systems(
+        Generation,
         (
             live.run_if(is_due(Phase::Live)),
             die.run_if(is_due(Phase::Die)),
@@ -24,7 +23,6 @@ pub(super) fn plugin(app: &mut App) {
         )
             .chain(),
     );
-    app.add_schedule(generation);
     app.insert_resource(Time::<Fixed>::from_hz(60.0))
         .init_resource::<Budget>()
         .init_resource::<Tally>()
