@@ -34,6 +34,7 @@ mod formats;
 mod library;
 mod pattern;
 mod picture;
+mod platform;
 mod progress;
 mod rule;
 mod text;

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::census::{Census, Species};
 use super::orbit::{Freedom, LARGEST_ORBIT, Orbit};
 use super::separate::separate;
+use super::tally::{Census, Species};
 use super::{AnalysisError, Motion, Patience, gcd, sorted_cells};
 use crate::engine::lists::Lists;
 use crate::engine::{Moment, Options, Stepper, Universe};

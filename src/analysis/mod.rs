@@ -5,10 +5,12 @@ mod census;
 mod identify;
 mod orbit;
 mod separate;
+mod tally;
 
-pub(crate) use census::{Census, census};
+pub(crate) use census::census;
 pub(crate) use identify::{Identity, identify, identify_within};
 pub(crate) use orbit::Motion;
+pub(crate) use tally::Census;
 
 use crate::engine::lists::Lists;
 use crate::engine::{Moment, Stepper, Stop, default_max_memory};

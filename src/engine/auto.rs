@@ -8,11 +8,12 @@
 //! The stake is small beside the time that the tiles still need, and grows with the time that they have
 //! had. None is laid while a soup is still cooling, since waiting makes that cheaper for both.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::state::{Holder, State};
 use super::tiles::{Activity, Tiles};
-use super::universe::{Holder, State};
 use super::{Engine, Run, Stepper, Stop};
+use crate::platform::Instant;
 
 /// What the tiles take for a leaf's worth of busy cells for a generation, in seconds, until it is measured.
 const LEAF_GENERATION: f64 = 20e-9;

@@ -5,6 +5,7 @@ mod hashlife;
 mod kernel;
 pub(crate) mod lists;
 mod run;
+mod state;
 mod tiles;
 mod universe;
 

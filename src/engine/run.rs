@@ -2,11 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::sync::{LazyLock, OnceLock};
-use std::time::Instant;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Stop;
+use crate::platform::{Instant, cores};
 use crate::progress::Progress;
 
 /// Work between looks at the clock, in units of about one cell examined by the list engine.
@@ -78,9 +78,7 @@ pub(super) struct Threads {
 impl Threads {
     /// More threads than cores could only slow each other down.
     pub(super) fn new(wanted: Option<NonZeroUsize>) -> Self {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Self::exactly(wanted.map_or(*CORES, |wanted| wanted.get().min(*CORES)))
+        Self::exactly(wanted.map_or(cores(), |wanted| wanted.get().min(cores())))
     }
 
     pub(super) fn exactly(count: usize) -> Self {

@@ -1,16 +1,13 @@
 //! A pattern in motion, on whichever engine suits it.
 
-use std::time::Instant;
-
 use fearless_simd::Level;
 
 use super::auto::Auto;
-use super::hashlife::HashLife;
-use super::lists::Lists;
 use super::run::Threads;
-use super::tiles::Tiles;
-use super::{Engine, Moment, Options, Run, Stepper, Stop, default_max_memory};
+use super::state::{Holder, State};
+use super::{Engine, Moment, Options, Run, Stop, default_max_memory};
 use crate::pattern::{Pattern, Point};
+use crate::platform::Instant;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -22,25 +19,11 @@ pub struct Universe {
     auto: Auto,
 }
 
-/// The cells, in the hands of one engine or of none.
-pub(super) struct State {
-    pub(super) rule: Rule,
-    pub(super) simd: Level,
-    pub(super) holder: Holder,
-}
-
-pub(super) enum Holder {
-    Nobody { pattern: Pattern, generation: u128 },
-    Lists(Box<Lists>),
-    Tiles(Box<Tiles>),
-    HashLife(Box<HashLife>),
-}
-
 impl Universe {
     /// A universe at `generation`. Cells that are off the rule's grid are left out.
     pub fn new(pattern: Pattern, rule: Rule, generation: u128, options: Options) -> Self {
         let Moment { pattern, .. } = Moment::new(pattern, rule, generation);
-        let state = State { rule, simd: Level::new(), holder: Holder::Nobody { pattern, generation } };
+        let state = State { rule, simd: Level::new(), holder: Holder::Idle { pattern, generation } };
         Self { state, options, threads: Threads::new(options.threads), auto: Auto::default() }
     }
 
@@ -131,90 +114,18 @@ impl Universe {
         }
         self.auto = Auto::default();
         self.state.rule = moment.rule;
-        self.state.holder = Holder::Nobody { pattern: moment.pattern, generation: moment.generation };
+        self.state.holder = Holder::Idle { pattern: moment.pattern, generation: moment.generation };
     }
 
     pub(crate) fn set_engine(&mut self, engine: Engine) {
         self.options.engine = engine;
     }
 
+    pub(crate) fn set_max_memory(&mut self, bytes: usize) {
+        self.options.max_memory = Some(bytes);
+    }
+
     fn max_memory(&self) -> usize {
         self.options.max_memory.unwrap_or_else(default_max_memory)
-    }
-}
-
-impl State {
-    pub(super) fn engine(&self) -> Option<Engine> {
-        match self.holder {
-            Holder::Nobody { .. } => None,
-            Holder::Lists(_) => Some(Engine::Lists),
-            Holder::Tiles(_) => Some(Engine::Tiles),
-            Holder::HashLife(_) => Some(Engine::HashLife),
-        }
-    }
-
-    pub(super) fn generation(&self) -> u128 {
-        match &self.holder {
-            Holder::Nobody { generation, .. } => *generation,
-            Holder::Lists(engine) => engine.generation(),
-            Holder::Tiles(engine) => engine.generation(),
-            Holder::HashLife(engine) => engine.generation(),
-        }
-    }
-
-    pub(super) fn pattern(&mut self) -> Pattern {
-        match &mut self.holder {
-            Holder::Nobody { pattern, .. } => pattern.clone(),
-            Holder::Lists(engine) => engine.snapshot(),
-            Holder::Tiles(engine) => engine.snapshot(),
-            Holder::HashLife(engine) => engine.snapshot(),
-        }
-    }
-
-    pub(super) fn advance(&mut self, run: &mut Run) -> Result<(), Stop> {
-        match &mut self.holder {
-            Holder::Nobody { .. } => unreachable!("an engine is chosen before a run"),
-            Holder::Lists(engine) => engine.advance(run),
-            Holder::Tiles(engine) => engine.advance(run),
-            Holder::HashLife(engine) => engine.advance(run),
-        }
-    }
-
-    fn take(&mut self) -> Moment {
-        let generation = self.generation();
-        let pattern = match std::mem::replace(
-            &mut self.holder,
-            Holder::Nobody { pattern: Pattern::default(), generation },
-        ) {
-            Holder::Nobody { pattern, .. } => pattern,
-            Holder::Lists(engine) => engine.into_pattern(),
-            Holder::Tiles(engine) => engine.into_pattern(),
-            Holder::HashLife(engine) => engine.into_pattern(),
-        };
-        Moment { pattern, rule: self.rule, generation }
-    }
-
-    /// Moves the cells to `engine`. If they don't fit there, nobody holds them, but none is lost.
-    pub(super) fn hand_to(&mut self, engine: Engine, max_memory: usize) -> Result<(), Stop> {
-        if self.engine() == Some(engine) {
-            return Ok(());
-        }
-        let moment = self.take();
-        let fits = |memory_for: fn(u128) -> u128| {
-            memory_for(moment.pattern.footprint().leaves) <= max_memory as u128
-        };
-        let holder = match engine {
-            Engine::Lists if fits(Lists::memory_for) => Ok(Holder::Lists(Box::new(Lists::new(&moment)))),
-            Engine::Tiles if fits(Tiles::memory_for) => {
-                self.holder = Holder::Tiles(Box::new(Tiles::new(moment, self.simd)));
-                return Ok(());
-            }
-            Engine::HashLife => {
-                HashLife::new(&moment, self.simd, max_memory).map(Box::new).map(Holder::HashLife)
-            }
-            _ => Err(Stop::OutOfMemory),
-        };
-        self.holder = Holder::Nobody { pattern: moment.pattern, generation: moment.generation };
-        holder.map(|holder| self.holder = holder)
     }
 }

@@ -1,6 +1,6 @@
 //! What a tile sees over the edge of a bounded grid.
 
-use super::map::{ABSENT, MARGIN, SIDE, TileMap, area_of, corner_of};
+use super::tile::{Cells, MARGIN, SIDE, area_of, corner_of};
 use crate::pattern::node::bit_span;
 use crate::pattern::{Point, REACH, Rect};
 use crate::rule::{Edges, Topology};
@@ -62,17 +62,20 @@ fn for_each_run_across(corner: Point, topology: Topology, mut visit: impl FnMut(
     }
 }
 
-/// The live cells that a tile's window shows over the edge.
-pub(super) fn seen_across(map: &TileMap, corner: Point) -> Rows {
+/// The live cells that a tile's window shows over the edge, given the tile at each corner.
+pub(super) fn seen_across<'a>(
+    corner: Point,
+    topology: Topology,
+    tile_at: impl Fn(Point) -> &'a Cells,
+) -> Rows {
     let mut rows = Rows::default();
-    let mut last = (corner_of(Point::new(i64::MAX, 0)), ABSENT);
-    for_each_run_across(corner, map.topology, |at, source, length| {
+    let mut last: Option<(Point, &Cells)> = None;
+    for_each_run_across(corner, topology, |at, source, length| {
         let source_corner = corner_of(source);
-        if last.0 != source_corner {
-            last = (source_corner, map.tile_at.get(&source_corner).copied().unwrap_or(ABSENT));
-        }
+        last.take_if(|last| last.0 != source_corner);
+        let (_, cells) = last.get_or_insert_with(|| (source_corner, tile_at(source_corner)));
         let within = source - source_corner;
-        let bits = map.cells[last.1 as usize].row(within.y as usize) >> within.x & bit_span(0, length - 1);
+        let bits = cells.row(within.y as usize) >> within.x & bit_span(0, length - 1);
         *row_mut(&mut rows, at.y - corner.y) |= bits << (at.x - corner.x + MARGIN);
     });
     rows

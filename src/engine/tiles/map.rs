@@ -2,47 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
+use super::change::Change;
 use super::edges;
-use super::step::Change;
+use super::tile::{COLUMNS, Cells, MARGIN, SIDE, area_of, corner_of};
 use crate::pattern::node::Rows;
 use crate::pattern::{Builder, Pattern, Point, Rect};
 use crate::rule::{AROUND, Topology};
 
-pub(super) const SIDE: i64 = 24;
-/// The cells that a window shows on each side of its tile.
-pub(super) const MARGIN: i64 = 4;
-/// The bits of a window's row that belong to its tile.
-pub(super) const COLUMNS: u32 = 0x0fff_fff0;
 /// Stands for every tile that doesn't exist. It is always empty.
 pub(super) const ABSENT: u32 = 0;
-
-/// A tile's rows, dealt out as in a window: six for each vector. The last two words only let the
-/// fourth vector be loaded and stored whole.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Cells(pub(super) [u32; 26]);
-
-impl Cells {
-    fn index(y: usize) -> usize {
-        y % 4 * 6 + y / 4
-    }
-
-    /// Row `y`, with the tile's first column in the lowest bit.
-    pub(super) fn row(&self, y: usize) -> u32 {
-        self.0[Self::index(y)] >> MARGIN
-    }
-
-    fn rows(&self) -> [u32; SIDE as usize] {
-        std::array::from_fn(|y| self.row(y))
-    }
-
-    fn words(&self) -> &[u32] {
-        &self.0[..SIDE as usize]
-    }
-
-    fn is_empty(&self) -> bool {
-        self.words().iter().fold(0, |any, word| any | word) == 0
-    }
-}
 
 /// Tiles are numbered, and each field has an entry for each number, so that a pass reads only what it needs.
 pub(super) struct TileMap {
@@ -64,15 +32,6 @@ pub(super) struct TileMap {
     pub(super) topology: Topology,
     /// Whether any tile has come near the end of the coordinates.
     pub(super) reaches_the_end: bool,
-}
-
-/// The corner of the tile that holds `point`.
-pub(super) fn corner_of(point: Point) -> Point {
-    Point::new(point.x - point.x.rem_euclid(SIDE), point.y - point.y.rem_euclid(SIDE))
-}
-
-pub(super) fn area_of(corner: Point) -> Rect {
-    Rect::sized(corner, SIDE as u64, SIDE as u64)
 }
 
 impl TileMap {
@@ -113,6 +72,11 @@ impl TileMap {
         }
         map.made_since_tidying = 0;
         map
+    }
+
+    /// The tile at `corner`, which is empty if there is none.
+    pub(super) fn cells_at(&self, corner: Point) -> &Cells {
+        &self.cells[self.tile_at.get(&corner).copied().unwrap_or(ABSENT) as usize]
     }
 
     fn reserve(&mut self, tiles: usize) {

@@ -10,13 +10,17 @@
 //! there. That covers still lifes and periods 2, 4 and 8. A tile that differs wakes itself, and those
 //! neighbours that can see the difference.
 
+mod change;
 mod edges;
 mod map;
 mod step;
+mod tile;
 
+use change::Change;
 use fearless_simd::Level;
-use map::{MARGIN, TileMap};
-use step::{Change, Pass};
+use map::TileMap;
+use step::Pass;
+use tile::MARGIN;
 
 use super::kernel::Kernel;
 use super::{Moment, Run, Stepper, Stop};

@@ -1,57 +1,14 @@
 //! Stepping tiles: gather each one's window, run the kernel, and note what changed.
 
-use std::ops::BitOr;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask32x8, u32x8};
 
+use super::change::{Change, EAST_MARGIN, WEST_MARGIN};
 use super::edges;
-use super::map::{COLUMNS, Cells, SIDE, TileMap};
+use super::map::TileMap;
+use super::tile::{COLUMNS, Cells, SIDE};
 use crate::engine::kernel::{Kernel, Scratch, Window};
 use crate::rule::Edges;
-
-const WEST_MARGIN: u32 = 0x0000_00f0;
-const EAST_MARGIN: u32 = 0x0f00_0000;
-
-/// Who can see that a tile has changed: a bit for each way in `AROUND`, and above those, one for the tile.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Change(u16);
-
-impl Change {
-    pub(super) const NONE: Self = Self(0);
-
-    /// From which lanes differ: anywhere, in the west margin and in the east margin. The first lane
-    /// is the north margin, and the sixth is the south.
-    #[inline(always)]
-    fn from_lanes(anywhere: u64, west: u64, east: u64) -> Self {
-        let across = |lanes: u64| {
-            u16::from(west & lanes != 0)
-                | u16::from(anywhere & lanes != 0) << 1
-                | u16::from(east & lanes != 0) << 2
-        };
-        let middle = across(0b11_1111);
-        Self(across(0b1) | (middle & 1) << 3 | (middle & 4) << 2 | across(0b10_0000) << 5 | (middle & 2) << 7)
-    }
-
-    pub(super) fn from_empty_to(cells: &Cells) -> Self {
-        let lane = |at: usize| cells.0[at] | cells.0[at + 6] | cells.0[at + 12] | cells.0[at + 18];
-        let lanes =
-            |columns: u32| (0..6).fold(0, |lanes, at| lanes | u64::from(lane(at) & columns != 0) << at);
-        Self::from_lanes(lanes(COLUMNS), lanes(WEST_MARGIN), lanes(EAST_MARGIN))
-    }
-
-    pub(super) fn is_seen_from(self, way: usize) -> bool {
-        self.0 >> way & 1 == 1
-    }
-}
-
-impl BitOr for Change {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
 
 pub(super) struct Pass<'a> {
     pub(super) map: &'a TileMap,
@@ -130,7 +87,10 @@ impl Pass<'_> {
     ) -> Window<S> {
         let (corner, topology) = (self.map.corners[tile], self.map.topology);
         let (seen, on_grid) = match self.map.at_edge[tile] {
-            true => (edges::seen_across(self.map, corner), edges::on_grid(corner, topology)),
+            true => (
+                edges::seen_across(corner, topology, |corner| self.map.cells_at(corner)),
+                edges::on_grid(corner, topology),
+            ),
             false => ([[0; 8]; 4], [[u32::MAX; 8]; 4]),
         };
         for at in 0..4 {
