@@ -88,7 +88,7 @@ fn scan_folders(folders: Res<Folders>, assets: Res<AssetServer>, mut shelf: ResM
     let built_in = |entry: &library::Entry| Item {
         name: entry.name().to_owned(),
         category: entry.document.facts.category.clone().unwrap_or_else(|| OWN_CATEGORY.into()),
-        loaded: Arc::new(Loaded { document: entry.document.clone(), warnings: Vec::new() }),
+        loaded: Arc::new(Loaded::whole(entry.document.clone())),
     };
     *shelf = Library {
         items: library::entries().iter().map(built_in).collect(),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::draft::{Draft, out_of_reach};
 use super::lines::{Line, Lines};
-use super::{Document, ReadError};
+use super::{Document, Loss, ReadError};
 use crate::pattern::{Pattern, Point};
 use crate::rule::{Edges, Rule, Topology};
 use crate::text::excerpt;
@@ -104,6 +104,9 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         let fields = fields(&line.raw);
         if is_row(text, &fields, heading) {
             draft.meet_cells()?;
+            if text.contains('#') {
+                draft.leave_out(Loss::OtherText);
+            }
             if !std::mem::replace(&mut has_cells, true) && heading.is_none() {
                 draft.warn("There is no heading such as “x,y” or “row,col”, so each line was read as row, then column.");
             }
@@ -114,6 +117,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
             }
             if heading.replace(columns).is_none() && columns.count > 2 {
                 draft.warn("Only the columns with the coordinates were read; every line is a live cell.");
+                draft.leave_out(Loss::OtherColumns);
             }
         } else if let Some(words) = parse_size(text) {
             let topology = parse_grid(&words, has_cells).map_err(|cause| line.error(cause))?;
@@ -176,6 +180,7 @@ fn read_cell(
             "Line {}: row {}, column {} is outside the grid, and was dropped.",
             line.number, listed.y, listed.x
         ));
+        draft.leave_out(Loss::CellsOffGrid);
         return Ok(());
     }
     draft.add_cells(cell, 1).map_err(|cause| line.error(cause))

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::input::Text;
 use super::pasted::{self, unquoted};
 use super::plaintext::{self, Spaces};
-use super::{ReadError, apgcode, coordinates, rle, ron};
+use super::{Format, Loss, ReadError, apgcode, coordinates, rle, ron};
 
 pub(super) enum Detected {
     Rle { has_header: bool },
@@ -16,6 +16,21 @@ pub(super) enum Detected {
     Coordinates,
     Ron,
     Apgcode(String),
+}
+
+impl Detected {
+    /// The format that we write in its place.
+    pub(super) fn writable(&self) -> Option<Format> {
+        match self {
+            Self::Rle { .. } => Some(Format::Rle),
+            Self::Plaintext(_) => Some(Format::Plaintext),
+            Self::Life105 | Self::Life106 => Some(Format::Life106),
+            Self::Macrocell => Some(Format::Macrocell),
+            Self::Coordinates => Some(Format::Coordinates),
+            Self::Ron => Some(Format::Ron),
+            Self::MCell | Self::Apgcode(_) => None,
+        }
+    }
 }
 
 /// Finds the format, and trims `text` to the part that is in it.
@@ -36,7 +51,9 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
     if let Some(block) = patterns.next() {
         if patterns.next().is_some() {
             draft.warn("There is more than one pattern here. Only the first was read.");
+            draft.leave_out(Loss::OtherPatterns);
         }
+        draft.leave_out(Loss::OtherText);
         text.rest = text.rest.take().filter(|_| block.end == text.head.len());
         text.head = "\n".repeat(text.head[..block.start].matches('\n').count()) + &text.head[block];
     }
@@ -46,6 +63,9 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
                 draft.warn(
                     "The line breaks were missing, so each word was read as a row. Blank rows may be lost.",
                 );
+            }
+            if restored.as_ref().is_some_and(|restored| pasted::ink(restored) < pasted::ink(&text.head)) {
+                draft.leave_out(Loss::OtherText);
             }
             text.head = restored.unwrap_or_else(|| std::mem::take(&mut text.head));
             Ok(format)

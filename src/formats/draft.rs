@@ -1,7 +1,7 @@
 //! What a reader has gathered so far, and the steps that all formats share in finishing it.
 
 use super::lines::Line;
-use super::{Document, Loaded, ReadError};
+use super::{Document, Loaded, Loss, Losses, ReadError};
 use crate::pattern::{Builder, Pattern, Point, Rect};
 use crate::rule::Rule;
 use crate::text::{counted, excerpt, grouped, printable};
@@ -25,6 +25,7 @@ pub(super) struct Draft {
     warnings: Vec<String>,
     unlisted_warnings: u128,
     prose: Prose,
+    left_out: Losses,
 }
 
 /// Ordinary text may come before and after a pattern's lines, but not between them.
@@ -42,6 +43,11 @@ impl Draft {
         } else {
             self.unlisted_warnings += 1;
         }
+    }
+
+    /// Notes that the file holds something that the document won't.
+    pub(super) fn leave_out(&mut self, loss: Loss) {
+        self.left_out.insert(loss);
     }
 
     pub(super) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
@@ -65,6 +71,7 @@ impl Draft {
             self.document.comments.push(printable(text).trim_end().to_owned());
         } else if had_room {
             self.warn("Comments beyond the first 4 MiB were dropped.");
+            self.leave_out(Loss::OtherText);
         }
     }
 
@@ -143,6 +150,7 @@ impl Draft {
 
     /// Skips a line that isn't cells. If more cells follow, it was a mistake among them, and `error` is due.
     pub(super) fn skip_prose(&mut self, line: &Line, error: impl FnOnce() -> ReadError) {
+        self.leave_out(Loss::OtherText);
         self.prose.skipped.get_or_insert((line.number, 0)).1 += 1;
         if self.prose.has_met_cells {
             self.prose.after_cells.get_or_insert_with(error);
@@ -162,6 +170,9 @@ impl Draft {
         if self.unlisted_warnings > 0 {
             self.warnings.push(format!("…and {} more like these.", grouped(self.unlisted_warnings)));
         }
+        if self.has_marks {
+            self.leave_out(Loss::Marks);
+        }
         let mut document = self.document;
         document.rule = rule.unwrap_or(document.rule);
         document.pattern = document.pattern.union(&self.cells.build());
@@ -169,9 +180,12 @@ impl Draft {
             if let Some(claimed) = self.floating {
                 document.pattern = centred(&document.pattern, claimed, &document.rule);
             }
-            self.warnings.extend(document.clip_to_grid());
+            if let Some(warning) = document.clip_to_grid() {
+                self.warnings.push(warning);
+                self.left_out.insert(Loss::CellsOffGrid);
+            }
         }
-        Loaded { document, warnings: self.warnings }
+        Loaded { document, warnings: self.warnings, left_out: self.left_out, format: None }
     }
 }
 

@@ -6,7 +6,6 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use flate2::read::MultiGzDecoder;
 
 use super::ReadError;
-use super::lines::Lines;
 use crate::progress::Progress;
 
 /// The most bytes in a file, before and after unzipping.
@@ -96,10 +95,6 @@ impl<'a> Text<'a> {
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
         }
         Ok(Self { head: text, rest })
-    }
-
-    pub(super) fn into_lines(self) -> Lines<'a> {
-        Lines::new(self.head.into_bytes(), self.rest)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use super::comments::write_tagged_comments;
 use super::coordinates::{starts_like_a_number, write_cells};
 use super::draft::{Draft, parse_position};
 use super::life_105::read_directive;
 use super::lines::Lines;
-use super::output::write_tagged_comments;
 use super::{Document, ReadError};
 use crate::rule::Rule;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use super::ReadError;
-use super::input::decode;
+use super::input::{Text, decode};
 
 /// A longer line comes in pieces of about this size. Only RLE's cells may be on such a line.
 pub(super) const LONGEST_LINE: usize = 1 << 20;
@@ -35,7 +35,8 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(buffer: Vec<u8>, source: Option<Box<dyn Read + 'a>>) -> Self {
+    pub(super) fn new(text: Text<'a>) -> Self {
+        let (buffer, source) = (text.head.into_bytes(), text.rest);
         Self { buffer, start: 0, source, number: 0, in_long_line: false, is_closed: false }
     }
 
@@ -95,6 +96,11 @@ impl<'a> Lines<'a> {
             source.read_to_end(&mut bytes)?;
         }
         Ok(String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()).into_owned()))
+    }
+
+    /// Whether a closing code tag has hidden the rest of the file.
+    pub(super) fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     /// Reads to the end, because that is where gzip keeps its checksum.

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
+use super::comments::write_tagged_comments;
 use super::draft::{Draft, out_of_reach};
 use super::lines::Lines;
-use super::output::write_tagged_comments;
-use super::{Document, ReadError};
+use super::{Document, Loss, ReadError};
 use crate::pattern::node::{LEAF_LEVEL, Node, Rows};
 use crate::pattern::{Pattern, Point};
 use crate::text::{excerpt, grouped};
@@ -37,10 +37,14 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         let text = line.text();
         has_begun |= text.starts_with("[M2]");
         match line.directive() {
-            _ if !has_begun || text.is_empty() || text.starts_with("[M2]") => {}
+            _ if text.is_empty() || text.starts_with("[M2]") => {}
+            _ if !has_begun => draft.leave_out(Loss::OtherText),
             Some(("R", rule)) => draft.set_rule(rule, line.number)?,
             Some(("G", generation)) => draft.set_generation(generation, &line)?,
-            Some(("FRAMES", _)) => draft.warn("The file is a recording. Only its last frame was read."),
+            Some(("FRAMES", _)) => {
+                draft.warn("The file is a recording. Only its last frame was read.");
+                draft.leave_out(Loss::OtherPatterns);
+            }
             Some(("FRAME", _)) => is_used.fill(true),
             Some((tag, _)) => draft.tagged_comment(tag, &line),
             None if text.starts_with(['.', '*', '$']) || text.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -63,6 +67,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
     let Some((level, root)) = squares.pop() else { return Ok(()) };
     if is_used[..squares.len()].contains(&false) {
         draft.warn("Some of the file's nodes are not part of the last one, so it may be cut off.");
+        draft.leave_out(Loss::OtherPatterns);
     }
     drop(squares);
     let pattern = match root {

@@ -5,6 +5,7 @@
 
 pub(crate) mod apgcode;
 mod atomic;
+mod comments;
 mod coordinates;
 mod detect;
 mod draft;
@@ -12,6 +13,7 @@ mod input;
 mod life_105;
 mod life_106;
 mod lines;
+mod loss;
 mod macrocell;
 mod mcell;
 mod output;
@@ -30,6 +32,8 @@ pub(crate) use self::ron::{Behaviour, Facts, stated_version};
 pub(crate) use atomic::{check_folder, write_atomically};
 use detect::Detected;
 use draft::Draft;
+use lines::Lines;
+pub(crate) use loss::{Loss, Losses};
 pub use output::{Format, WriteError};
 pub(crate) use plaintext::draw;
 
@@ -66,6 +70,17 @@ pub struct Loaded {
     pub document: Document,
     /// A sentence for each thing that was guessed, clipped or dropped.
     pub warnings: Vec<String>,
+    /// What the file holds and the document doesn't. Saving over the file would lose it.
+    pub(crate) left_out: Losses,
+    /// The format in which the file can be written again, if there is one.
+    pub(crate) format: Option<Format>,
+}
+
+impl Loaded {
+    /// A document that came from no file.
+    pub(crate) fn whole(document: Document) -> Self {
+        Self { document, warnings: Vec::new(), left_out: Losses::new(), format: None }
+    }
 }
 
 /// Why a pattern couldn't be read. The message gives the file, line and cause, as far as they are known.
@@ -123,7 +138,8 @@ impl Reader {
         let mut draft = Draft::default();
         let mut text = input::Text::new(source, length, &self.progress)?;
         let format = detect::detect(&mut text, &mut draft)?;
-        let mut lines = text.into_lines();
+        let mut lines = Lines::new(text);
+        let writable = format.writable();
         match format {
             Detected::Rle { has_header } => rle::read(&mut lines, &mut draft, has_header),
             Detected::Plaintext(spaces) => plaintext::read(&mut lines, &mut draft, spaces),
@@ -135,8 +151,11 @@ impl Reader {
             Detected::Ron => ron::read(&mut lines, &mut draft),
             Detected::Apgcode(word) => apgcode::read(&word, &mut draft),
         }?;
+        if lines.is_closed() {
+            draft.leave_out(Loss::OtherText);
+        }
         lines.finish()?;
-        Ok(draft.finish(self.rule))
+        Ok(Loaded { format: writable, ..draft.finish(self.rule) })
     }
 }
 

@@ -11,7 +11,9 @@ use super::draft::MOST_LEAVES;
 use super::input::LARGEST_FILE;
 use super::lines::LONGEST_LINE;
 use super::runs::{FREE_LEAVES, LONGEST_RUN};
-use super::{Document, coordinates, life_106, macrocell, plaintext, rle, ron, write_atomically};
+use super::{
+    Document, Loss, Losses, coordinates, life_106, macrocell, plaintext, rle, ron, write_atomically,
+};
 use crate::pattern::Point;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -56,13 +58,13 @@ impl Format {
         }
     }
 
-    /// The format that a file's name asks for, and whether it asks for gzip too.
-    pub(crate) fn of_path(path: &Path) -> Result<(Self, bool), WriteError> {
+    /// The format that a file's name asks for.
+    pub(crate) fn of_path(path: &Path) -> Result<Self, WriteError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let unzipped = name.strip_suffix(".gz");
-        let extension = unzipped.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
+        let extension =
+            name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension);
         let format = Self::ALL.into_iter().find(|format| format.extensions().contains(&extension));
-        format.map(|format| (format, unzipped.is_some())).ok_or_else(|| {
+        format.ok_or_else(|| {
             WriteError::about(
                 path,
                 "the name must end in .rle, .mc, .cells, .lif, .csv, .txt or .ron, with or without .gz",
@@ -103,20 +105,20 @@ impl Format {
     }
 
     /// What the format has no place for.
-    fn losses(self, document: &Document) -> Vec<&'static str> {
+    pub(crate) fn losses(self, document: &Document) -> Losses {
         let is_placed = document.pattern.bounds().is_some_and(|bounds| bounds.corner() != Point::default());
         let listable = coordinates::walled_grid(&document.rule)
             .map_or_else(Rule::default, |grid| Rule::default().on(grid));
         let has_words = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
         let losses = [
-            (self == Self::Coordinates && document.rule != listable, "the rule"),
-            (self == Self::Plaintext && is_placed, "the position"),
+            (self == Self::Coordinates && document.rule != listable, Loss::Rule),
+            (self == Self::Plaintext && is_placed, Loss::Position),
             (
                 matches!(self, Self::Plaintext | Self::Life106 | Self::Coordinates)
                     && document.generation != 0,
-                "the generation",
+                Loss::Generation,
             ),
-            (self == Self::Coordinates && has_words, "the name and comments"),
+            (self == Self::Coordinates && has_words, Loss::Notes),
         ];
         losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
     }
@@ -157,7 +159,17 @@ impl Document {
     }
 
     pub(crate) fn save_with(&self, path: &Path, progress: &Progress) -> Result<Vec<String>, WriteError> {
-        let (format, zipped) = Format::of_path(path)?;
+        self.save_as(path, Format::of_path(path)?, progress)
+    }
+
+    /// Saves in `format` whatever the file's name, except that `.gz` still asks for gzip.
+    pub(crate) fn save_as(
+        &self,
+        path: &Path,
+        format: Format,
+        progress: &Progress,
+    ) -> Result<Vec<String>, WriteError> {
+        let zipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         self.check_size(format).map_err(|cause| WriteError::about(path, cause))?;
         let mut bytes = 0;
         let mut write = |out: &mut dyn Write| {
@@ -171,7 +183,7 @@ impl Document {
             let mut zipper = GzEncoder::new(out, Compression::default());
             write(&mut zipper).and_then(|()| zipper.try_finish())
         })?;
-        let losses = format.losses(self);
+        let losses: Vec<_> = format.losses(self).iter().map(Loss::to_string).collect();
         let mut warnings =
             Vec::from_iter((!losses.is_empty()).then(|| {
                 format!("The cells are saved, but {format} has no place for {}.", losses.join(" or "))
@@ -229,31 +241,4 @@ impl Write for Counted<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
-}
-
-/// Writes the name, the author and the comments, each line after its tag, so that none can pass for cells.
-pub(super) fn write_tagged_comments(
-    document: &Document,
-    tags: [&str; 3],
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    // Golly reads what lies past its line buffer as a line of its own.
-    const LONGEST: usize = 4000;
-    let comments =
-        document.comments.iter().flat_map(|comment| comment.split('\n')).map(|line| (tags[2], line));
-    let labels = [&document.name, &document.author]
-        .into_iter()
-        .zip(tags)
-        .filter_map(|(text, tag)| Some((tag, text.as_deref()?)));
-    for (tag, mut text) in labels.chain(comments) {
-        loop {
-            let line;
-            (line, text) = text.split_at(text.floor_char_boundary(LONGEST));
-            writeln!(out, "{}", format!("{tag}{}", printable(line)).trim_end())?;
-            if text.is_empty() {
-                break;
-            }
-        }
-    }
-    Ok(())
 }

@@ -59,6 +59,11 @@ pub(super) fn unquoted(line: &str) -> &str {
     line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
 }
 
+/// How many letters and digits a text has.
+pub(super) fn ink(text: &str) -> usize {
+    text.chars().filter(|c| c.is_alphanumeric()).count()
+}
+
 /// Puts back line breaks that have been turned into spaces, if that seems to have happened.
 pub(super) fn restore_line_breaks(text: &str) -> Option<String> {
     let mut lines = text.lines().map(unquoted).filter(|line| !line.is_empty());

@@ -2,9 +2,9 @@
 
 use std::io::{self, Read, Write};
 
+use super::comments::write_tagged_comments;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
-use super::output::write_tagged_comments;
 use super::{Document, ReadError};
 use crate::pattern::{Pattern, Point};
 use crate::rule::Rule;

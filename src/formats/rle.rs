@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::comments::write_tagged_comments;
 use super::draft::{Draft, parse_position};
 use super::input::decode;
 use super::lines::{Line, Lines};
-use super::output::write_tagged_comments;
 use super::runs::{self, Decoder};
-use super::{Document, ReadError};
+use super::{Document, Loss, ReadError};
 use crate::pattern::Point;
 use crate::rule::Rule;
 use crate::text::excerpt;
@@ -100,6 +100,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
 fn skip_introduction(line: &Line, has_header: bool, draft: &mut Draft) -> Result<(), ReadError> {
     let error = || line.error(format!("“{}” is neither an RLE header nor cells", excerpt(line.text())));
     if has_header {
+        draft.leave_out(Loss::OtherText);
         return Ok(());
     } else if line.text().contains('$')
         || after_key(line.text(), "x").is_some()
@@ -163,6 +164,7 @@ fn read_trailing_comments(lines: &mut Lines, draft: &mut Draft) -> Result<(), Re
     while let Some(piece) = lines.next_piece()? {
         if Header::parse(&decode(&piece.bytes[..piece.bytes.len().min(200)])).is_some() {
             draft.warn(format!("Another pattern starts on line {}. Only the first was read.", piece.number));
+            draft.leave_out(Loss::OtherPatterns);
             break;
         }
         trailing_comment(piece.bytes, draft);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, tidy};
 use super::lines::Lines;
-use super::{Document, ReadError, plaintext, runs};
+use super::{Document, Loss, ReadError, plaintext, runs};
 use crate::pattern::Point;
 use crate::text::excerpt;
 
@@ -16,7 +16,7 @@ const VERSION: u32 = 1;
 const LARGEST_PICTURE: u64 = 100;
 
 /// What the library knows of a pattern, beyond what other formats can hold.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Facts {
     pub(crate) category: Option<String>,
     pub(crate) year: Option<i32>,
@@ -127,6 +127,10 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         stated_version(&text).and_then(|version| check_version(version).err()).unwrap_or_else(on_line)
     })?;
     check_version(file.version)?;
+    // Outside the strings, only a comment has a slash.
+    if text.replace("\\\\", "").replace("\\\"", "").split('"').step_by(2).any(|code| code.contains('/')) {
+        draft.leave_out(Loss::OtherText);
+    }
 
     file.rule.map_or(Ok(()), |rule| draft.set_rule(&rule, line_of("rule:")))?;
     let corner = file.position.map_or_else(Point::default, |(x, y)| Point::new(x, y));

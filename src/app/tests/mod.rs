@@ -41,7 +41,7 @@ struct Harness {
 fn loaded(text: &str) -> Loaded {
     let document =
         Document::built_in(text).unwrap_or_else(|| Document::read(text.as_bytes()).unwrap().document);
-    Loaded { document, warnings: Vec::new() }
+    Loaded::whole(document)
 }
 
 fn cells(points: &[(i64, i64)]) -> Pattern {
