@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use atomicwrites::{AllowOverwrite, AtomicFile};
+
 use super::WriteError;
 use crate::progress::Progress;
 use crate::text::describe;
@@ -21,19 +23,11 @@ pub(crate) fn write_atomically(
         if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
             return Err(io::Error::other("it is read-only, or not an ordinary file"));
         }
-        let folder = folder_of(&path);
-        let file =
-            tempfile::Builder::new().prefix(".vivify-").make_in(folder, |path| File::create_new(path))?;
-        let mut out = BufWriter::with_capacity(1 << 16, Cancellable { file: file.as_file(), progress });
-        write(&mut out)?;
-        out.flush()?;
-        drop(out);
-        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        // Not every system can sync a folder, and the file is whole either way.
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        Ok(())
+        Ok(AtomicFile::new(&path, AllowOverwrite).write(|file| {
+            let mut out = BufWriter::with_capacity(1 << 16, Cancellable { file, progress });
+            write(&mut out).and_then(|()| out.flush())?;
+            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+        })?)
     };
     replace().map_err(|error| WriteError::about(path, describe(&error)))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::draft::{Draft, out_of_reach};
+use super::fields::{self, parse_number};
 use super::lines::{Line, Lines};
 use super::{Document, Loss, ReadError};
 use crate::pattern::{Pattern, Point};
@@ -19,44 +20,9 @@ struct Columns {
 
 const ROW_THEN_COLUMN: Columns = Columns { y: 0, x: 1, count: 2 };
 
-/// A line's fields, without quotes, brackets, a trailing comment or empty fields at the end.
+/// A line's fields, without a trailing comment.
 fn fields(text: &str) -> Vec<&str> {
-    let text = text.split('#').next().unwrap_or_default();
-    let mut fields: Vec<_> =
-        match [';', '\t', ',', '|'].into_iter().find(|&separator| text.trim().contains(separator)) {
-            Some(separator) => text.split(separator).collect(),
-            None => text.split_whitespace().collect(),
-        };
-    let is_wrapping = |c: char| c.is_whitespace() || "\"'“”‘’()[]{}".contains(c);
-    // Accountants write −5 as (5), so brackets round a single number are left on, to be refused.
-    let is_bracketed = |field: &str| field.contains('(') && field.contains(')');
-    for field in fields.iter_mut().filter(|field| !is_bracketed(field)) {
-        *field = field.trim_matches(is_wrapping);
-    }
-    while fields.pop_if(|field| field.is_empty()).is_some() {}
-    fields
-}
-
-fn parse_number(field: &str) -> Option<i128> {
-    if let Ok(number) = field.parse() {
-        return Some(number);
-    }
-    let plain = |c: char| match c {
-        '−' | '–' | '－' => '-',
-        '０'..='９' => char::from(b'0' + (u32::from(c) - u32::from('０')) as u8),
-        _ => c,
-    };
-    let field: String = field.chars().map(plain).collect();
-    // Spreadsheets and numerical libraries write 5 as 5.0, 5,00 or 5.0e+00. But 5.000 may be five thousand.
-    let (whole, zeros) = field.split_once(['.', ',']).unwrap_or((&field, ""));
-    if zeros.bytes().all(|digit| digit == b'0')
-        && zeros.len() != 3
-        && let Ok(number) = whole.parse()
-    {
-        return Some(number);
-    }
-    let number: f64 = field.parse().ok().filter(|_| field.contains(['e', 'E']))?;
-    (number.fract() == 0.0 && number.abs() < 2f64.powi(53)).then_some(number as i128)
+    fields::split(text.split('#').next().unwrap_or_default())
 }
 
 pub(super) fn starts_like_a_number(text: &str) -> bool {

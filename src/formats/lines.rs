@@ -1,10 +1,10 @@
 //! A file's lines, one at a time, in little memory.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use super::ReadError;
-use super::input::{Text, decode};
+use super::input::Text;
 
 /// A longer line comes in pieces of about this size. Only RLE's cells may be on such a line.
 pub(super) const LONGEST_LINE: usize = 1 << 20;
@@ -89,13 +89,15 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// What hasn't been read yet, as a stream.
+    pub(super) fn unread(&mut self) -> impl Read + 'a {
+        let source = self.source.take().unwrap_or_else(|| Box::new(std::io::empty()));
+        Cursor::new(self.buffer.split_off(self.start)).chain(source)
+    }
+
     /// All that hasn't been read yet.
     pub(super) fn rest(&mut self) -> Result<String, ReadError> {
-        let mut bytes = self.buffer.split_off(self.start);
-        if let Some(mut source) = self.source.take() {
-            source.read_to_end(&mut bytes)?;
-        }
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()).into_owned()))
+        Ok(std::io::read_to_string(self.unread())?)
     }
 
     /// Whether a closing code tag has hidden the rest of the file.
@@ -117,7 +119,7 @@ impl<'a> Piece<'a> {
         if !(self.starts_line && self.ends_line) {
             return Err(ReadError::on_line(self.number, "the line is longer than the limit of 1 MiB"));
         }
-        Ok(Line { raw: decode(self.bytes), number: self.number })
+        Ok(Line { raw: String::from_utf8_lossy(self.bytes), number: self.number })
     }
 }
 

@@ -9,6 +9,8 @@ mod comments;
 mod coordinates;
 mod detect;
 mod draft;
+mod fields;
+mod gzip;
 mod input;
 mod life_105;
 mod life_106;
@@ -136,7 +138,7 @@ impl Reader {
 
     fn read_sized(&self, source: impl Read, length: Option<u64>) -> Result<Loaded, ReadError> {
         let mut draft = Draft::default();
-        let mut text = input::Text::new(source, length, &self.progress)?;
+        let mut text = input::Bytes::new(source, length, &self.progress)?.into_text()?;
         let format = detect::detect(&mut text, &mut draft)?;
         let mut lines = Lines::new(text);
         let writable = format.writable();

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::comments::write_tagged_comments;
 use super::draft::{Draft, parse_position};
-use super::input::decode;
 use super::lines::{Line, Lines};
 use super::runs::{self, Decoder};
 use super::{Document, Loss, ReadError};
@@ -64,7 +63,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
             continue;
         }
         if decoder.is_none() {
-            header_text = decode(cells);
+            header_text = String::from_utf8_lossy(cells);
             let mut text = header_text.trim();
             if let Some(header) = Header::parse(text).filter(|_| size.is_none()) {
                 (size, text) = (Some(header.size), header.rest);
@@ -162,7 +161,7 @@ fn read_directive(line: &Line, position: &mut Option<Point>, draft: &mut Draft) 
 
 fn read_trailing_comments(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
     while let Some(piece) = lines.next_piece()? {
-        if Header::parse(&decode(&piece.bytes[..piece.bytes.len().min(200)])).is_some() {
+        if Header::parse(&String::from_utf8_lossy(&piece.bytes[..piece.bytes.len().min(200)])).is_some() {
             draft.warn(format!("Another pattern starts on line {}. Only the first was read.", piece.number));
             draft.leave_out(Loss::OtherPatterns);
             break;
@@ -173,7 +172,7 @@ fn read_trailing_comments(lines: &mut Lines, draft: &mut Draft) -> Result<(), Re
 }
 
 fn trailing_comment(bytes: &[u8], draft: &mut Draft) {
-    let line = Line { raw: decode(bytes), number: 0 };
+    let line = Line { raw: String::from_utf8_lossy(bytes), number: 0 };
     match line.directive() {
         Some((tag, _)) => draft.tagged_comment(tag, &line),
         None if line.text().is_empty() => {}

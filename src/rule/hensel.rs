@@ -1,6 +1,7 @@
-//! Alan Hensel's letters, which name the arrangements of each number of neighbours.
+//! The letters that name the arrangements of each number of neighbours: Alan Hensel's on the square grid,
+//! and ortho, meta and para on the hexagonal one.
 
-use super::AROUND;
+use super::{AROUND, Neighbourhood};
 use crate::pattern::{Point, Turn};
 
 /// One neighbour mask for each letter, for one to four neighbours. Five to seven use the complements.
@@ -18,13 +19,34 @@ const LETTERS: [&[(char, u8)]; 4] = [
     ],
 ];
 
+/// The same for one to three of six neighbours.
+const HEXAGONAL_LETTERS: [&[(char, u8)]; 3] =
+    [&[], &[('m', 0x11), ('o', 0x03), ('p', 0x81)], &[('m', 0x83), ('o', 0x13), ('p', 0x51)]];
+
+/// A hexagon's neighbours, clockwise, as bits of a mask.
+const RING: [usize; 6] = [0, 1, 4, 7, 6, 3];
+
 /// The letters for `count` neighbours in alphabetical order, each with one of its masks.
-pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, u8)> + Clone {
-    let row = match count.min(8 - count) {
-        0 => &[],
-        fewer => LETTERS[fewer as usize - 1],
+pub(super) fn letters(neighbourhood: Neighbourhood, count: u32) -> impl Iterator<Item = (char, u8)> {
+    let fewer = count.min(neighbourhood.count(u8::MAX) - count);
+    let row = match neighbourhood {
+        Neighbourhood::Moore if fewer > 0 => LETTERS[fewer as usize - 1],
+        Neighbourhood::Hexagonal if fewer > 0 => HEXAGONAL_LETTERS[fewer as usize - 1],
+        _ => &[],
     };
-    row.iter().map(move |&(letter, mask)| (letter, if count > 4 { !mask } else { mask }))
+    row.iter().map(move |&(letter, mask)| (letter, if count > fewer { !mask } else { mask }))
+}
+
+/// Every mask that has the same letter as `mask`, with only the neighbours that count.
+pub(super) fn arrangements(neighbourhood: Neighbourhood, mask: u8) -> Vec<u8> {
+    if neighbourhood != Neighbourhood::Hexagonal {
+        return images(mask).collect();
+    }
+    let turned = |start: usize, step: usize| {
+        (0..6).fold(0, |image, at| image | (mask >> RING[at] & 1) << RING[(start + step * at) % 6])
+    };
+    // Five steps clockwise are one anticlockwise, which mirrors.
+    (0..6).flat_map(|start| [turned(start, 1), turned(start, 5)]).collect()
 }
 
 /// A neighbour mask in each of the eight orientations.

@@ -1,7 +1,6 @@
 //! Rules that go by a name.
 
 use super::Rule;
-use crate::text::letters;
 
 pub(crate) struct NamedRule {
     pub(crate) name: &'static str,
@@ -39,22 +38,71 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Rule 110", "W110", "One-dimensional, and able to compute anything"),
 ];
 
+/// Names that are read but not offered, each with its spelling.
 const OTHER_NAMES: &[(&str, &str)] = &[
-    ("Conway", "Life"),
-    ("Conway's Life", "Life"),
-    ("Game of Life", "Life"),
-    ("Conway's Game of Life", "Life"),
-    ("Day and Night", "Day & Night"),
-    ("Move", "Morley"),
-    ("Flakes", "Life without Death"),
+    ("Assimilation", "B345/S4567"),
+    ("Bacteria", "B34/S456"),
+    ("Blinkers", "B345/S2"),
+    ("Coagulations", "B378/S235678"),
+    ("Conway", "B3/S23"),
+    ("Conway++", "B3/S234c"),
+    ("Conway--", "B3/S2-ei3"),
+    ("Conway Life", "B3/S23"),
+    ("Conway's Game of Life", "B3/S23"),
+    ("Conway's Life", "B3/S23"),
+    ("Day and Night", "B3678/S34678"),
+    ("DotLife", "B3/S023"),
+    ("DrighLife", "B367/S23"),
+    ("EightLife", "B3/S238"),
+    ("Flakes", "B3/S012345678"),
+    ("Flock", "B3/S12"),
+    ("Fredkin", "B1357/S02468"),
+    ("Game of Life", "B3/S23"),
+    ("Gems", "B3457/S4568"),
+    ("Geology", "B3578/S24678"),
+    ("Gnarl", "B1/S1"),
+    ("Grounded Life", "B35/S23"),
+    ("H-trees", "B1/S012345678"),
+    ("HighFlock", "B36/S12"),
+    ("Holstein", "B35678/S4678"),
+    ("HoneyLife", "B38/S238"),
+    ("Iceballs", "B25678/S5678"),
+    ("IronLife", "B36/S238"),
+    ("Land Rush", "B36/S234578"),
+    ("LeapLife", "B2n3/S23-q"),
+    ("Live Free or Die", "B2/S0"),
+    ("Long Life", "B345/S5"),
+    ("LowDeath", "B368/S238"),
+    ("LowLife", "B3/S13"),
+    ("Maze with Mice", "B37/S12345"),
+    ("Mazectric with Mice", "B37/S1234"),
+    ("Move", "B368/S245"),
+    ("Persian Rug", "B234/S"),
+    ("Plow World", "B378/S012345678"),
+    ("Pseudo Life", "B357/S238"),
+    ("Pulsar Life", "B3/S238"),
+    ("Serviettes", "B234/S"),
+    ("SnowLife", "B3/S1237"),
+    ("Stains", "B3678/S235678"),
+    ("Star Trek", "B3/S0248"),
+    ("Vote", "B5678/S45678"),
+    ("Vote 4/5", "B4678/S35678"),
+    ("Walled Cities", "B45678/S2345"),
 ];
 
-/// The spelling of the rule called `name`, whatever its case, spaces and punctuation.
+/// The spelling of the rule called `name`.
 pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
-    let wanted = letters(name);
-    let wanted =
-        OTHER_NAMES.iter().find(|names| letters(names.0) == wanted).map_or(wanted, |names| letters(names.1));
-    NAMED_RULES.iter().find(|rule| letters(rule.name) == wanted).map(|rule| rule.spelling)
+    let wanted = essence(name);
+    let mut known =
+        NAMED_RULES.iter().map(|rule| (rule.name, rule.spelling)).chain(OTHER_NAMES.iter().copied());
+    known.find(|(name, _)| essence(name) == wanted).map(|(_, spelling)| spelling)
+}
+
+/// A name without its case, its quotes or what joins its words. Other signs count: `Conway--` is not `Conway`.
+fn essence(name: &str) -> String {
+    let words = name.trim_end_matches('-');
+    let joined = words.to_lowercase().replace(|c| " -_&.,;/'’\"“”".contains(c), "");
+    joined + &name[words.len()..]
 }
 
 impl NamedRule {

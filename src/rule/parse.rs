@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use base64::Engine;
+
 use super::spell::{BASE64, map_index};
 use super::{Neighbourhood, Notation, Rule, Table, Topology, hensel, names};
 use crate::text::excerpt;
@@ -39,7 +41,10 @@ impl Rule {
                 .collect();
             let (law, grid) = tidy.split_once(':').unwrap_or((&tidy, ""));
             let unmarked = strip_suffix(law, "History").or_else(|| strip_suffix(law, "Super"));
-            let rule = parse_law(unmarked.unwrap_or(law))?;
+            let rule = match unmarked {
+                Some("") => Self::default(),
+                _ => parse_law(unmarked.unwrap_or(law))?,
+            };
             Ok((rule.on(Topology::parse(grid)?), unmarked.is_some()))
         };
         parse().map_err(|cause| RuleError { rule: excerpt(text.trim()), cause })
@@ -54,24 +59,36 @@ fn strip_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
 fn parse_law(text: &str) -> Result<Rule, String> {
     let text = names::spelling_of(text).unwrap_or(text);
     let lower = text.to_ascii_lowercase();
-    let number_after = |prefix| {
+    let number_after = |prefix: &str| {
         lower.strip_prefix(prefix).filter(|rest: &&str| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     if text.is_empty() {
         Err("it is empty; Life is B3/S23".into())
     } else if lower.starts_with("map") {
         parse_map(&text[3..])
-    } else if let Some(number) = number_after('w') {
+    } else if let Some(number) = ["w", "rule", "wolfram"].into_iter().find_map(number_after) {
         parse_wolfram(number)
-    } else if number_after('r').is_some() && text.contains(',') {
+    } else if number_after("r").is_some() && text.contains(',') {
         Err("Larger than Life rules, which look beyond the nearest neighbours, aren't supported".into())
-    } else if text.matches('/').count() == 2 || number_after('g').is_some() {
-        Err("Generations rules, which have more than two states, aren't supported".into())
+    } else if text.matches('/').count() == 2 || number_after("g").is_some() {
+        parse_birth_survival(&without_two_states(&lower)?)
     } else if is_a_word(&lower) {
         Err("no two-state rule has that name, and rule tables aren't supported".into())
     } else {
         parse_birth_survival(&lower)
     }
+}
+
+/// A Generations rule of two states, such as `23/3/2`, `b3/s23/c2` or `g2b3s23`, is an ordinary rule.
+fn without_two_states(text: &str) -> Result<String, String> {
+    let in_front = text.strip_prefix("g2").map(|rest| rest.trim_start_matches('/'));
+    let behind = || {
+        let (law, states) = text.rsplit_once('/')?;
+        let suffix = states.trim_start_matches(['c', 'g']).strip_prefix('2')?;
+        matches!(suffix, "" | "h" | "v").then(|| format!("{law}{suffix}"))
+    };
+    let law = in_front.filter(|law| law.starts_with(['b', 's'])).map(str::to_owned).or_else(behind);
+    law.ok_or_else(|| "Generations rules, which have more than two states, aren't supported".into())
 }
 
 /// Whether `text` starts as a name does, rather than as `b3`, `b/`, `bs` or `23/3` do.
@@ -98,13 +115,11 @@ fn parse_map(digits: &str) -> Result<Rule, String> {
         6 => Neighbourhood::VonNeumann,
         length => return Err(format!("MAP takes 86, 22 or 6 characters, not {length}")),
     };
-    let value = |digit: char| {
-        BASE64.find(digit).ok_or_else(|| format!("“{}” is not a base64 digit", digit.escape_debug()))
-    };
-    let values = digits.chars().map(value).collect::<Result<Vec<_>, _>>()?;
+    let bytes =
+        BASE64.decode(digits).map_err(|_| "MAP takes only base64 digits: letters, numbers, + and /")?;
     let table = Table::from_fn(|alive, neighbours| {
         let index = map_index(neighbourhood, alive, neighbours);
-        values[index / 6] >> (5 - index % 6) & 1 == 1
+        bytes[index / 8] >> (7 - index % 8) & 1 == 1
     });
     Ok(Rule::new(table, neighbourhood, Notation::Map))
 }
@@ -146,25 +161,22 @@ fn parse_half(mut text: &str, neighbourhood: Neighbourhood) -> Result<[bool; 256
         (suffix, text) =
             text[1..].split_at(text[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(text.len() - 1));
         let letters = suffix.strip_prefix('-').unwrap_or(suffix);
-        let mut named = [false; 256];
+        let mut named = Vec::new();
         for letter in letters.chars() {
-            if neighbourhood != Neighbourhood::Moore {
-                return Err("letters after a count work only with all eight neighbours".into());
-            }
-            let found = hensel::letters(count).find(|known| known.0 == letter);
-            let (_, mask) = found.ok_or_else(|| wrong_letter(count, letter))?;
-            hensel::images(mask).for_each(|image| named[usize::from(image)] = true);
+            let found = hensel::letters(neighbourhood, count).find(|known| known.0 == letter);
+            let (_, mask) = found.ok_or_else(|| wrong_letter(neighbourhood, count, letter))?;
+            named.extend(hensel::arrangements(neighbourhood, mask));
         }
         let only_named = !letters.is_empty() && letters == suffix;
         for mask in (0..=255).filter(|&mask| neighbourhood.count(mask) == count) {
-            chosen[usize::from(mask)] |= named[usize::from(mask)] == only_named;
+            chosen[usize::from(mask)] |= named.contains(&(mask & neighbourhood.mask())) == only_named;
         }
     }
     Ok(chosen)
 }
 
-fn wrong_letter(count: u32, letter: char) -> String {
-    let letters: String = hensel::letters(count).map(|known| known.0).collect();
+fn wrong_letter(neighbourhood: Neighbourhood, count: u32, letter: char) -> String {
+    let letters: String = hensel::letters(neighbourhood, count).map(|known| known.0).collect();
     let allowed = if letters.is_empty() { "no letters".into() } else { format!("the letters {letters}") };
     format!("“{}” can't follow {count}, which takes {allowed}", letter.escape_debug())
 }

@@ -2,9 +2,14 @@
 
 use std::fmt::{self, Write};
 
+use base64::Engine;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+
 use super::{Neighbourhood, Notation, Rule, hensel};
 
-pub(super) const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/// A MAP rule's last digit has spare bits, which other programs don't always clear.
+pub(super) const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// A MAP rule's bit for these cells: the ones that count, in reading order, as a binary number.
 /// For a hexagonal rule Golly takes the rows from the bottom up, so we do too.
@@ -40,13 +45,13 @@ impl fmt::Display for Rule {
 
 impl Rule {
     fn map_digits(&self) -> String {
-        let mut values = vec![0; (2usize << self.neighbourhood.count(u8::MAX)).div_ceil(6)];
+        let mut bytes = vec![0; (2 << self.neighbourhood.count(u8::MAX)) / 8];
         for (alive, neighbours) in (0..=255).flat_map(|neighbours| [(false, neighbours), (true, neighbours)])
         {
             let index = map_index(self.neighbourhood, alive, neighbours);
-            values[index / 6] |= usize::from(self.table.next(alive, neighbours)) << (5 - index % 6);
+            bytes[index / 8] |= u8::from(self.table.next(alive, neighbours)) << (7 - index % 8);
         }
-        values.into_iter().map(|value| char::from(BASE64.as_bytes()[value])).collect()
+        BASE64.encode(bytes)
     }
 
     /// The counts that give survival, or else birth, each with the shorter way to list its letters.
@@ -55,15 +60,17 @@ impl Rule {
         for count in 0..=self.neighbourhood.count(u8::MAX) {
             let mut masks = (0..=255).filter(|&mask| self.neighbourhood.count(mask) == count);
             let letters = |included: bool| -> String {
-                let letters =
-                    hensel::letters(count).filter(|&(_, mask)| self.table.next(alive, mask) == included);
+                let letters = hensel::letters(self.neighbourhood, count)
+                    .filter(|&(_, mask)| self.table.next(alive, mask) == included);
                 letters.map(|(letter, _)| letter).collect()
             };
             if masks.clone().all(|mask| self.table.next(alive, mask)) {
                 text += &count.to_string();
             } else if masks.any(|mask| self.table.next(alive, mask)) {
                 let (with, without) = (letters(true), letters(false));
-                text += &if with.len() <= without.len() + 1 {
+                // On a tie, hexagonal rules are written with the minus sign by custom.
+                let sign = usize::from(self.neighbourhood == Neighbourhood::Moore);
+                text += &if with.len() <= without.len() + sign {
                     format!("{count}{with}")
                 } else {
                     format!("{count}-{without}")

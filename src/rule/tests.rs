@@ -1,4 +1,4 @@
-use ca_rules::ParseNtLife;
+use ca_rules::{ParseNtHex, ParseNtLife};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -24,6 +24,12 @@ fn every_spelling_gives_the_canonical_one() {
         "LifeHistory",
         "LifeSuper",
         "B3/S23:P0,0",
+        "B3/S23:T",
+        "23/3/2",
+        "B3/S23/C2",
+        "g2b3s23",
+        "History",
+        "Game-of-Life",
     ];
     life.into_iter().for_each(|text| assert_eq!(canonical(text), "B3/S23", "{text}"));
     let others = [
@@ -41,6 +47,14 @@ fn every_spelling_gives_the_canonical_one() {
         ("b2s34h", "B2/S34H"),
         ("013/2V", "B2/S013V"),
         ("w22", "W22"),
+        ("Rule 90", "W90"),
+        ("Conway++", "B3/S234c"),
+        ("conway--", "B3/S2-ei3"),
+        ("LeapLifeHistory", "B2n3/S23-q"),
+        ("honey_life", "B38/S238"),
+        ("34/2/2H", "B2/S34H"),
+        ("b2os2m34h", "B2o/S2m34H"),
+        ("B2omp/S2om4-mpH", "B2/S2-p4oH"),
         ("Life:t30", "B3/S23:T30,30"),
         ("Life:T30+35,20", "B3/S23:T30+5,20"),
         ("Life:K30,20", "B3/S23:K30,20*"),
@@ -57,6 +71,14 @@ fn other_rules_are_refused_by_name_and_cause() {
     let refusals = [
         ("345/2/4", "Generations"),
         ("B2/S/C3", "Generations"),
+        ("23/3/20", "Generations"),
+        ("g25b3s23", "Generations"),
+        ("Life+", "has that name"),
+        ("Conway-", "has that name"),
+        ("B2a/SH", "takes the letters mop"),
+        ("B2o/SV", "takes no letters"),
+        ("MAPab?def", "base64"),
+        ("Life:K", "infinite"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "rule tables"),
         ("Banks-I", "rule tables"),
@@ -100,6 +122,13 @@ impl ParseNtLife for SecondOpinion {
     }
 }
 
+impl ParseNtHex for SecondOpinion {
+    fn from_bs(birth: Vec<u8>, survival: Vec<u8>) -> Self {
+        Self(birth, survival)
+    }
+}
+
+const HEXAGONAL_HALF: &str = "0?1?(2(-?[omp]{1,2})?)?(3(-?[omp]{1,2})?)?(4(-?[omp]{1,2})?)?5?6?";
 const HALF: &str = "0?(1-?[ce])?(2-?[aceikn]{1,4})?(3(-?[aceijknqry]{1,6})?)?(4-?[aceijknqrtwyz]{1,8})?(5-?[aceijknqry]{1,5})?(6-?[aceikn]{1,3})?(7[ce]?)?8?";
 const GRID: &str = "(:P[0-9]{1,3},[1-9]|:T[1-9][0-9]?([+-][0-9])?,[1-9]|:K[1-9]\\*(\\+1)?,[1-9]|:K[1-9],[1-9]\\*|:C[1-9],[1-9]|:S[1-9])?";
 
@@ -109,10 +138,22 @@ proptest! {
     #[test]
     fn hensel_rules_agree_with_another_parser(birth in HALF, survival in HALF) {
         let text = format!("B{birth}/S{survival}");
-        let (ours, theirs) = (text.parse::<Rule>().unwrap(), SecondOpinion::parse_rule(&text).unwrap());
+        let (ours, theirs) = (text.parse::<Rule>().unwrap(), <SecondOpinion as ParseNtLife>::parse_rule(&text).unwrap());
         for mask in 0..=255u8 {
             // The two number the neighbours in opposite orders, which an isotropic rule can't tell apart.
             prop_assert_eq!([false, true].map(|alive| ours.table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&mask)));
+        }
+    }
+
+    #[test]
+    fn hexagonal_rules_agree_with_another_parser(birth in HEXAGONAL_HALF, survival in HEXAGONAL_HALF) {
+        let text = format!("B{birth}/S{survival}H");
+        let (ours, theirs) = (text.parse::<Rule>().unwrap(), <SecondOpinion as ParseNtHex>::parse_rule(&text).unwrap());
+        prop_assert_eq!(ours.to_string().parse(), Ok(ours));
+        for mask in 0..=255u8 {
+            // Theirs has no bits for north-east and south-west.
+            let six = mask & 0b11 | mask >> 1 & 0b1100 | mask >> 2 & 0b11_0000;
+            prop_assert_eq!([false, true].map(|alive| ours.table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&six)));
         }
     }
 

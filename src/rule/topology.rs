@@ -64,6 +64,7 @@ impl Topology {
         let mut letters = text.chars();
         let Some(kind) = letters.next() else { return Ok(Self::PLANE) };
         let (across, down) = match letters.as_str().split_once([',', 'x', '×']) {
+            None if letters.as_str().is_empty() => Default::default(),
             Some((across, down)) => (Side::parse(across)?, Side::parse(down)?),
             None => Side::parse(letters.as_str())
                 .map(|side| (side, Side { length: side.length, ..Side::default() }))?,
