@@ -78,6 +78,12 @@ impl Film {
     }
 }
 
+/// A GIF counts in whole hundredths of a second, so each frame ends at the one nearest to its true time.
+fn delay_of(frame: u32, frames_per_second: u32) -> u16 {
+    let start = |frame: u32| (100 * frame + frames_per_second / 2) / frames_per_second;
+    (start(frame + 1) - start(frame)) as u16
+}
+
 pub(super) fn write(
     start: &Moment,
     style: &Style,
@@ -118,7 +124,7 @@ pub(super) fn write(
         let pattern = pattern.moved(Point::default() - Point::new(x, y)).unwrap_or_default();
         let within_cell = |fine: i64| fine.rem_euclid(canvas.scale as i64);
         let buffer = canvas.paint(&pattern, [within_cell(fine_x), within_cell(fine_y)]).into();
-        let delay = (100 / style.frames_per_second) as u16;
+        let delay = delay_of(frame, style.frames_per_second);
         encoder
             .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
             .map_err(io::Error::other)
