@@ -53,15 +53,25 @@ fn the_json_fields_are_as_promised() {
 fn untidy_files_give_their_right_results() {
     for row in include_str!("cases/expected.tsv").lines().skip(1) {
         let fields: Vec<_> = row.split('\t').collect();
-        let said = answer(&format!("run {} -g {}", fields[0], fields[1]));
+        let [file, advance, figures @ .., says] = &fields[..] else { panic!("{row}") };
+        let is_refused = figures[1] == "refused";
+        let (out, errors) =
+            vivify(Path::new("tests/cases"), &format!("run {file} -g {advance} --json"), is_refused.into());
+        match *says {
+            "-" => {}
+            "nothing" => assert_eq!(errors, "", "{row}"),
+            word => assert!(errors.contains(word), "{row}: {errors}"),
+        }
+        if is_refused {
+            continue;
+        }
+        let said: Value = serde_json::from_str(&out).unwrap();
         let found = [&said["generation"], &said["population"]]
             .into_iter()
             .chain(["x", "y", "width", "height"].map(|key| &said["bounds"][key]));
-        assert_eq!(
-            found.map(|value| value.to_string().replace('"', "")).collect::<Vec<_>>(),
-            fields[2..],
-            "{row}"
-        );
+        for (found, wanted) in found.zip(figures).filter(|(_, wanted)| **wanted != "-") {
+            assert_eq!(found.to_string().trim_matches('"'), *wanted, "{row}");
+        }
     }
 }
 
@@ -76,6 +86,40 @@ fn standard_input_is_read_and_cells_are_printed() {
 }
 
 #[test]
+fn format_settles_what_could_be_read_in_two_ways() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        ("0 1\n1 1\n1 0\n", 1, "picture", ".O\nOO\nO.\n"),
+        ("0 1\n1 1\n1 0\n", 1, "pairs", ".O\nOO\n"),
+        ("[[0, 1], [1, 1], [1, 0]]", 1, "picture", ".O\nOO\nO.\n"),
+        ("9 9\n1 1\n1 2\n", 0, "sized-pairs", "OO\n"),
+        ("1 1\n1 2\n", 0, "xy-pairs", "O\nO\n"),
+        ("abb\nbab\n", 0, "inverted", ".OO\nO.O\n"),
+        ("  #\n# # #\n", 0, "spaced", ".O.\nOOO\n"),
+    ];
+    for (text, status, reading, cells) in cases {
+        std::fs::write(folder.path().join("a.txt"), text).unwrap();
+        let (_, said) = vivify(folder.path(), "run a.txt", status);
+        assert!(said.contains(&format!("--format {reading}")), "{text}: {said}");
+        let chosen = vivify(folder.path(), &format!("run a.txt --print --format {reading}"), 0);
+        assert_eq!(chosen, (cells.into(), String::new()), "{text}");
+    }
+}
+
+#[test]
+fn a_matrix_is_saved_under_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, text) in [
+        ("xq4_456 -o a.txt --save-as matrix", "0 1 0\n0 0 1\n1 1 1\n"),
+        ("block -o a.txt --save-as matrix", "1 1 0\n1 1 0\n"),
+        ("block --rule Life:P4,4 -o a.txt --save-as matrix", "0 0 0 0\n0 1 1 0\n0 1 1 0\n0 0 0 0\n"),
+    ] {
+        vivify(folder.path(), &format!("run {arguments}"), 0);
+        assert_eq!(std::fs::read_to_string(folder.path().join("a.txt")).unwrap(), text);
+    }
+}
+
+#[test]
 fn failures_name_their_cause_and_set_the_exit_status() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("bad.rle"), "x = 1, y = 1, rule = \u{1b}[2JBrain\no!").unwrap();
@@ -87,6 +131,8 @@ fn failures_name_their_cause_and_set_the_exit_status() {
         ("run huge.rle", 1, "huge.rle: the file is larger than the limit"),
         ("run ./missing.rle", 1, "missing.rle: no such file"),
         ("run glider --rule 345/2/4", 1, "Generations"),
+        ("run ov_p177", 1, "holds no cells"),
+        ("run glider --rule Life:T99999,99999 -o a.matrix", 1, "99,999 × 99,999 are too much"),
         ("run glider -o a.doc", 1, "must end in .rle"),
         ("run glider -o nowhere/a.rle", 1, "can't write nowhere/a.rle"),
         ("run glider -g 2^70", 1, "edge of the coordinates"),
@@ -164,6 +210,20 @@ fn a_save_that_fails_half_way_leaves_the_old_file() {
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_a_files_permissions_and_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("a.rle"), folder.path().join("link.rle"));
+    std::fs::write(&file, "the old file").unwrap();
+    std::fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    vivify(folder.path(), "run block -o link.rle", 0);
+    assert!(link.is_symlink() && std::fs::read_to_string(&file).unwrap().ends_with("2o$2o!\n"));
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
 fn frames(file: &Path) -> Vec<Vec<u8>> {
     let mut decoder = gif::DecodeOptions::new().read_info(std::fs::File::open(file).unwrap()).unwrap();
     std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec())).collect()
@@ -184,6 +244,20 @@ fn a_gif_loops_seamlessly_on_its_period() {
                 && longer[period] == once[0],
             "{name}"
         );
+    }
+}
+
+#[test]
+fn a_gif_plays_at_the_speed_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    for fps in [3, 30, 40, 50] {
+        vivify(folder.path(), &format!("render glider -o a.gif --size 16 --fps {fps} --frames {fps}"), 0);
+        let file = std::fs::File::open(folder.path().join("a.gif")).unwrap();
+        let mut decoder = gif::DecodeOptions::new().read_info(file).unwrap();
+        let delays: Vec<_> =
+            std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.delay)).collect();
+        assert_eq!(delays.iter().sum::<u16>(), 100);
+        assert!(delays.iter().all(|delay| (100 / fps..=100 / fps + 1).contains(delay)), "{delays:?}");
     }
 }
 

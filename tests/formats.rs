@@ -25,7 +25,7 @@ fn glider() -> Vec<Point> {
 }
 
 /// One glider in every format.
-const GLIDERS: [&str; 11] = [
+const GLIDERS: [&str; 19] = [
     "#N café\n#C a comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
     "bo$2bo$\n3o!\n",
     "!Name: café\n.O\n..O\nOOO\n",
@@ -37,6 +37,14 @@ const GLIDERS: [&str; 11] = [
     "x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n",
     "(\n    version: 1,\n    name: \"café\",\n    cells: [\".O\", \"..O\", \"OOO\"],\n)\n",
     "xq4_456\n",
+    "[M1]\n.*$..*$***$\n4 0 0 0 1\n",
+    "! café\n1k1h@!\n.O\n2.O\n3O\n",
+    "010\n001\n111\n",
+    ".#.\n..#\n###\n",
+    "-X-\n--X\nXXX\n",
+    "[\n[0, 1, 0],\n[0, 0, 1],\n[1, 1, 1]\n]\n",
+    "{\"name\": \"café\",\n\"cells\": [[false, true, false], [false, false, true], [true, true, true]]}\n",
+    "P1\n3 3\n0 1 0\n0 0 1\n1 1 1\n",
 ];
 
 #[test]
@@ -62,6 +70,7 @@ fn every_kind_of_untidiness_is_mended_in_every_format() {
             utf16(u16::to_be_bytes, "\u{feff}"),
             utf16(u16::to_le_bytes, ""),
             gzip(text.as_bytes()),
+            [gzip(&text.as_bytes()[..4]), gzip(&text.as_bytes()[4..]), vec![0; 500]].concat(),
             each_line("    ", "  ").into(),
             each_line("\u{a0}\u{a0}", "\u{200b}").into(),
             format!("Look what I found:\n[code]{text}[/code]\nIs it new?").into(),
@@ -71,8 +80,8 @@ fn every_kind_of_untidiness_is_mended_in_every_format() {
         for bytes in same_in_every_way {
             assert_eq!(read(&bytes).document, clean, "{}", String::from_utf8_lossy(&bytes));
         }
-        let mut same_cells = vec![text.replace('\n', " ")];
-        if !text.starts_with('(') {
+        let mut same_cells = Vec::from_iter((!text.contains("@!")).then(|| text.replace('\n', " ")));
+        if !text.starts_with(['(', '{', 'P']) {
             same_cells.extend([
                 each_line("> ", ""),
                 format!("Here is my pattern.\nCode: Select all\n\n{text}\nWhat is it called?\n"),
@@ -92,6 +101,16 @@ fn other_ways_to_write_a_glider() {
         "x = 3, y = 3\nrule = Life\nbx$2by$3z!",
         "x = 3, y = 3, rule = B3/S23,\nb o $ 2 b o $\n#C a remark\n3\no ! and more",
         "x = 3, y = 3, rule = LifeSuper\nBpA$DFC$AEG!",
+        "x = 3\nbo$2bo$3o!",
+        "x = 3, rule = 23/3/2\n.A$2.A$3A!",
+        "x = 3, y = 3, color=(0,200,0), rule = B3/S23:T30,20, h = -5, v=2\nbo$2bo$3o!",
+        "x=3,y=3,rule=Life,fps=3 bo$2bo$3o!",
+        "bo\\$2bo\\$3o!",
+        "[M2]\n.\\*\\$..\\*\\$\\*\\*\\*\\$\n4 0 0 0 1",
+        "[M2]\n#FRAMES 3 0 2^0\n.*$..*$***$\n4 0 0 0 1\n#FRAME 0 2\n*$\n4 0 0 0 3\n#FRAME 1 4\n#FRAME 2 2",
+        "x,y,note\n1,0,\"top, middle\"\n2,1\n0,2\n1,2\n2,2",
+        "\"x,y\"\n\"1,0\"\n\"2,1\"\n\"0,2\"\n\"1,2\"\n\"2,2\"",
+        "Not yl144_1_16_afb5 but xq4_456.",
         "Have you tried bo$2bo$3o! yet?",
         "Inline, as `bo$2bo$3o!`.",
         ". O .\n. . O\nO O O",
@@ -105,6 +124,39 @@ fn other_ways_to_write_a_glider() {
         "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4",
     ];
     spellings.into_iter().for_each(|text| assert_eq!(shape(&read(text).document), glider(), "{text}"));
+}
+
+#[test]
+fn other_keys_leave_the_rule_position_and_generation_intact() {
+    let text = "#CXRLE Tag=3 Pos = 1, -2 Note=yes Gen=1,000 Locked\nx = 1, y = 1, h=5, rule = B36/S23:T30,20, v = 2\no!";
+    let document = read(text).document;
+    assert_eq!(
+        (document.rule.to_string().as_str(), document.generation, Vec::from_iter(document.pattern.cells())),
+        ("B36/S23:T30,20", 1000, vec![Point::new(1, -2)])
+    );
+}
+
+#[test]
+fn a_negative_generation_starts_afresh_and_keeps_its_parity_where_that_matters() {
+    for (rule, generation) in [("Life", 0), ("B03/S23", 1)] {
+        let loaded = read(format!("#CXRLE Gen=-5\nx = 1, y = 1, rule = {rule}\no!"));
+        assert!(loaded.document.generation == generation && loaded.warnings.concat().contains("negative"));
+    }
+}
+
+#[test]
+fn a_file_that_other_programs_would_misread_names_a_safe_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let warnings =
+        |text: &str, name: &str| read(text).document.save(folder.path().join(name)).unwrap().concat();
+    for far in ["#P 2147483648 0\no!", "#P -2000000000 0\no4000000000bo!"] {
+        assert!(
+            ["a.rle", "a.lif"].iter().all(|name| warnings(far, name).contains("macrocell (.mc) is safe"))
+        );
+        assert_eq!(warnings(far, "a.mc.gz"), "");
+    }
+    assert!(warnings("#C Found in 1970\n3o!", "a.lif").contains("RLE (.rle) is safe"));
+    assert_eq!([warnings("3o!", "a.lif"), warnings("#P 2147483647 0\no!", "a.rle")], ["", ""]);
 }
 
 #[test]
@@ -138,12 +190,21 @@ fn whatever_is_guessed_or_dropped_gives_a_warning() {
 #[test]
 fn a_bad_file_gets_its_line_and_cause() {
     let zipped = gzip(soup(99, 99, 1, "Life").to_text(Format::Rle).unwrap().as_bytes());
-    let cases: [(&[u8], &str); 27] = [
+    let cases: [(&[u8], &str); 36] = [
         (b"", "it is empty"),
         (b"\x7fELF\x02\x01\x01\0\0\0\x03", "binary file"),
         (b"PK\x03\x04", "zip archive"),
         (&zipped[..zipped.len() / 2], "gzip data is cut off"),
         (b"Dear all,\nplease find it attached.", "no pattern was found"),
+        (b"! Saved elsewhere\nBOARD \"a\"\n0,0:2;", "no pattern was found"),
+        (b"@RULE Other\n@TABLE\n0,1,0,0,1\n0,0,1,1,1", "no pattern was found"),
+        (b"#P\n.*.\n***\n#I glider 10 10", "no pattern was found"),
+        (b"#Life 2.0\n1 2\n3 4", "no pattern was found"),
+        (b"x = 5\ny = 6", "line 2"),
+        (b"x = 5", "nor any cells"),
+        (b"yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
+        (b"!\n3O\n5k@!\n3O", "line 3: the cursor moves"),
+        (b"!\n3O\n2.Q", "line 3: “2.Q”"),
         (b"x = 3, y = 3\nbo$\n2b?o!", "line 3: “?”"),
         (b"x = 3, y = 3\nbo$2bo$3o\nThanks for looking", "line 3"),
         (b"#C\nx = 3, y = 1, rule = WireWorld\n3A!", "line 2: can't use the rule “WireWorld”"),
@@ -152,7 +213,7 @@ fn a_bad_file_gets_its_line_and_cause() {
         (b"x = 1, y = 1\n1000000000000000000o!", "over the limit of 16,777,216"),
         (b"x = 1, y = 1\n16000000o32$16000000o32$16000000o!", "long runs"),
         (b"x = 1, y = 1\n9000000000000000000bo!", "2^62"),
-        (b"#CXRLE Gen=-1\no!\nx = 1, y = 1", "line 1: the generation"),
+        (b"#CXRLE Gen=soon\no!\nx = 1, y = 1", "line 1: the generation"),
         (b".O.\n.Q.\nOOO", "line 2: “Q”"),
         (b"x,y\n1,2\nthree,4\n5,6", "line 3"),
         (b"x,y\n1,2.5", "line 2"),
@@ -197,7 +258,7 @@ fn every_writer_round_trips_through_its_reader() {
                 .map(String::from)
                 .into();
         }
-        for extension in ["rle", "mc", "ron", "lif", "cells", "csv"] {
+        for extension in ["rle", "mc", "ron", "lif", "cells", "csv", "matrix"] {
             let file = folder.path().join(format!("a.{extension}{}", if random.bool() { ".gz" } else { "" }));
             let losses = original.save(&file).unwrap().concat();
             let Loaded { document: mut found, warnings, .. } = Document::open(&file).unwrap();
@@ -214,7 +275,7 @@ fn every_writer_round_trips_through_its_reader() {
                     (original.name.clone(), original.author.clone(), original.comments.clone());
             }
             assert_eq!(found, original, "seed {seed}, {extension}");
-            assert!(losses.is_empty() || !["rle", "mc", "ron"].contains(&extension));
+            assert!(!losses.contains("no place") || !["rle", "mc", "ron"].contains(&extension));
         }
         assert!(
             original
@@ -250,7 +311,7 @@ fn a_vast_macrocell_opens_as_a_tree_and_is_saved_only_as_one() {
     assert_eq!(read(document.to_text(Format::Macrocell).unwrap()).document, document);
 
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.rle", "a.cells", "a.lif", "a.csv", "a.ron"] {
+    for name in ["a.rle", "a.cells", "a.lif", "a.csv", "a.ron", "a.matrix"] {
         let file = folder.path().join(name);
         std::fs::write(&file, "the old file").unwrap();
         assert!(document.save(&file).unwrap_err().to_string().contains("macrocell (.mc) would do"));

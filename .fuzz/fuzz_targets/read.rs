@@ -1,7 +1,8 @@
 //! Any bytes are either refused or read, and what is read survives being written and read again.
 //!
 //! `FORMAT=macrocell` holds the fuzzer to one reader, by opening each input as that format opens.
-//! Without `FORMAT`, the bytes go to detection as they are.
+//! Without `FORMAT`, the bytes go to detection as they are. Images need real ones in the corpus, since
+//! the fuzzer won't find their checksums and tables unaided.
 
 #![no_main]
 
@@ -20,6 +21,10 @@ static OPENING: LazyLock<&str> = LazyLock::new(|| match std::env::var("FORMAT").
     Ok("mcell") => "#MCell\n",
     Ok("coordinates") => "x,y\n",
     Ok("ron") => "(version: 1, ",
+    Ok("matrix") => "0,1,0\n0,0,1\n",
+    Ok("dblife") => "!\n2k3h@!\n",
+    Ok("json") => "{\"a\": [",
+    Ok("pbm") => "P",
     Ok("apgcode") => "xs4_",
     Ok(other) => panic!("there is no format called {other}"),
 });
@@ -29,6 +34,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let document = loaded.document;
     // Writing a large pattern would only slow the fuzzer down.
     if document.pattern.population() < 2000 {
+        // Shape is all that a matrix keeps, and it is large if the cells are far apart.
+        if document.rule == Default::default()
+            && document.pattern.bounds().is_none_or(|area| area.width().max(area.height()) < 40)
+        {
+            let text = document.to_text(Format::Matrix).unwrap();
+            let again = Document::read(text.as_bytes()).unwrap_or_else(|error| panic!("{error}:\n{text}"));
+            assert_eq!(again.document.to_text(Format::Matrix).unwrap(), text);
+        }
         for format in [Format::Rle, Format::Macrocell, Format::Ron] {
             let text = document.to_text(format).unwrap();
             let again =

@@ -13,6 +13,7 @@ use super::watch::watch;
 use super::{print_json, say};
 use crate::engine::{Engine, Options, Stop, Universe};
 use crate::formats::{self, Document, Format};
+use crate::progress::Progress;
 use crate::text::{grouped, parse_count};
 
 /// The most cells, live or dead, that `--print` draws.
@@ -24,6 +25,7 @@ const LARGEST_PRINT: u128 = 100_000_000;
 Examples:
   vivify run r-pentomino -g 1103 --json
   vivify run glider -g 4 --print
+  vivify run acorn -o board.txt --save-as matrix
   vivify run soup.rle --rule B36/S23:T256,256 -g 1e6 -o later.rle
   vivify run big.mc -g 2^40 --max-memory 512 -o later.mc.gz
 
@@ -43,9 +45,12 @@ pub(super) struct Arguments {
     /// The most memory to use, in MiB [default: half of the machine's]
     #[arg(long, value_name = "MIB")]
     max_memory: Option<NonZeroUsize>,
-    /// Save as .rle, .mc, .cells, .lif, .csv, .txt or .ron, gzipped if .gz follows
+    /// Save as .rle, .mc, .cells, .lif, .csv, .txt, .ron or .matrix, gzipped if .gz follows
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Save in the format of this extension, whatever the file's name
+    #[arg(long, value_name = "EXTENSION", requires = "output", value_parser = format_parser())]
+    save_as: Option<Format>,
     /// Draw the cells as text
     #[arg(long)]
     print: bool,
@@ -58,6 +63,12 @@ fn engine_parser() -> impl TypedValueParser<Value = Engine> {
     let named =
         |name: String| Engine::ALL.into_iter().find(|engine| engine.name() == name).unwrap_or_default();
     PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(named)
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let named = |name: String| Format::ALL.into_iter().find(|format| format.extensions()[0] == name);
+    PossibleValuesParser::new(Format::ALL.map(|format| format.extensions()[0]))
+        .try_map(move |name| named(name).ok_or("there is no such format"))
 }
 
 /// Generation and population are strings because they outgrow a JSON reader's numbers.
@@ -80,8 +91,9 @@ struct Bounds {
 
 pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     // Better to hear of a bad name now than after an hour's run.
+    let mut output = None;
     if let Some(path) = &arguments.output {
-        Format::of_path(path)?;
+        output = Some((path, arguments.save_as.map_or_else(|| Format::of_path(path), Ok)?));
         formats::check_folder(path)?;
     }
     let mut document = arguments.source.load()?;
@@ -96,8 +108,11 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
     let engine = universe.engine();
     (document.generation, document.pattern) = (universe.generation(), universe.into_pattern());
 
-    if let Some(path) = &arguments.output {
-        document.save(path)?.iter().for_each(|warning| say("warning", warning));
+    if let Some((path, format)) = output {
+        document
+            .save_as(path, format, &Progress::default())?
+            .iter()
+            .for_each(|warning| say("warning", warning));
     }
     let reported = report(&document, engine, &arguments, out);
     outcome.map_err(|stop| {

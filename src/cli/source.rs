@@ -3,9 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
+use clap::ValueEnum;
 
-use crate::formats::{Document, Loaded, Reader, apgcode};
+use crate::formats::{Document, Loaded, ReadError, Reader, Reading, apgcode};
 use crate::library;
 use crate::rule::Rule;
 use crate::text::excerpt;
@@ -17,24 +18,34 @@ pub(super) struct Source {
     /// Use this rule in place of the pattern's own, such as B36/S23, HighLife or B3/S23:T100,100
     #[arg(long)]
     rule: Option<String>,
+    /// How to read a file that could be read in more than one way
+    #[arg(long, value_name = "READING")]
+    format: Option<Reading>,
 }
 
 impl Source {
     pub(super) fn named(pattern: PathBuf) -> Self {
-        Self { pattern, rule: None }
+        Self { pattern, rule: None, format: None }
     }
 
     /// The pattern, with any warnings about it printed.
     pub(super) fn load(&self) -> anyhow::Result<Document> {
-        let (loaded, _) = self.open()?;
+        let (loaded, _) =
+            self.open().map_err(|error| match error.downcast_ref().map(ReadError::readings) {
+                Some(readings @ [_, ..]) => anyhow!("{error}; choose with {}", as_flags(readings)),
+                _ => error,
+            })?;
         loaded.warnings.iter().for_each(|warning| super::say("warning", warning));
+        if !loaded.other_readings.is_empty() {
+            super::say("note", &format!("To read it otherwise, add {}.", as_flags(&loaded.other_readings)));
+        }
         Ok(loaded.document)
     }
 
     /// The pattern, and its file if it has one.
     pub(super) fn open(&self) -> anyhow::Result<(Loaded, Option<PathBuf>)> {
-        let reader =
-            Reader { rule: self.rule.as_deref().map(str::parse::<Rule>).transpose()?, ..Reader::default() };
+        let rule = self.rule.as_deref().map(str::parse::<Rule>).transpose()?;
+        let reader = Reader { rule, reading: self.format, ..Reader::default() };
         let name = self.pattern.to_string_lossy();
         if name == "-" {
             return Ok((
@@ -62,4 +73,9 @@ impl Source {
         }
         Ok((reader.open(&self.pattern)?, Some(self.pattern.clone())))
     }
+}
+
+fn as_flags(readings: &[Reading]) -> String {
+    let values = readings.iter().filter_map(Reading::to_possible_value);
+    values.map(|value| format!("--format {}", value.get_name())).collect::<Vec<_>>().join(" or ")
 }

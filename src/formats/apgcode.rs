@@ -17,16 +17,42 @@ fn split(code: &str) -> Option<(char, &str, &str)> {
     is_number.then_some((prefix.chars().next()?, number, drawing))
 }
 
-/// Whether a word is an apgcode, or the address of an object's page on Catagolue.
+/// Codes such as `yl144_1_16_afb5…`, `ov_s23` and `zz_LINEAR` name a pattern that grows or is too large to draw.
+fn has_no_drawing(code: &str) -> bool {
+    let is_numbered = |prefix| {
+        code.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let is_one_word = code.contains('_') && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_one_word && (["yl", "ov_s", "ov_p", "ov_q"].into_iter().any(is_numbered) || code.starts_with("zz_"))
+}
+
+/// The code and the rule, from `code/rule` or from the address of an object's page on Catagolue.
+fn code_and_rule(word: &str) -> (&str, Option<&str>) {
+    let mut parts = word.split_once("/object/").map_or(word, |(_, path)| path).split('/');
+    (parts.next().unwrap_or_default(), parts.next().filter(|rule| !rule.is_empty()))
+}
+
+/// Whether a word is an apgcode, or an address with one in it.
 pub(crate) fn is_in(word: &str) -> bool {
-    word.split('/').next().and_then(split).is_some()
-        || word.split_once("/object/").is_some_and(|(_, code)| split(code).is_some())
+    let (code, _) = code_and_rule(word);
+    split(code).is_some() || has_no_drawing(code)
+}
+
+/// The first word with a drawing in it, or failing that with any apgcode.
+pub(super) fn find(text: &str) -> Option<&str> {
+    let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| "\"'“”().,;<>".contains(c)));
+    words.filter(|word| is_in(word)).min_by_key(|word| has_no_drawing(code_and_rule(word).0))
 }
 
 pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
-    let mut parts = word.split_once("/object/").map_or(word, |(_, path)| path).split('/');
-    let code = parts.next().unwrap_or_default();
-    if let Some(rule) = parts.next().filter(|rule| !rule.is_empty()) {
+    let (code, rule) = code_and_rule(word);
+    if has_no_drawing(code) {
+        return Err(ReadError::new(format!(
+            "the apgcode “{}” holds no cells: it only names a pattern that grows or is too large to draw",
+            excerpt(code)
+        )));
+    }
+    if let Some(rule) = rule {
         draft.set_rule(rule, 1)?;
     }
     let invalid = |why: &str| ReadError::new(format!("“{}” is not an apgcode: {why}", excerpt(code)));

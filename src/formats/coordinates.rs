@@ -5,20 +5,38 @@ use std::io::{self, Write};
 use super::draft::{Draft, out_of_reach};
 use super::fields::{self, parse_number};
 use super::lines::{Line, Lines};
-use super::{Document, Loss, ReadError};
-use crate::pattern::{Pattern, Point};
+use super::{Document, Loss, ReadError, Reading};
+use crate::pattern::{Pattern, Point, Rect};
 use crate::rule::{Edges, Rule, Topology};
-use crate::text::excerpt;
+use crate::text::{counted, excerpt};
 
 /// Which fields of a line hold the coordinates.
 #[derive(Clone, Copy, PartialEq)]
-struct Columns {
-    x: usize,
-    y: usize,
+pub(super) struct Columns {
+    pub(super) x: usize,
+    pub(super) y: usize,
     count: usize,
 }
 
-const ROW_THEN_COLUMN: Columns = Columns { y: 0, x: 1, count: 2 };
+pub(super) const X_NAMES: &[&str] = &["x", "col", "cols", "column", "columns", "c"];
+pub(super) const Y_NAMES: &[&str] = &["y", "row", "rows", "r"];
+/// Closes a list in Kruse's textbook, whose rows and columns count from 1.
+const END_MARK: Point = Point::new(-1, -1);
+
+/// The order of pairs that have no heading: as the user has asked, or else row then column, with a warning.
+pub(super) fn unheaded_columns(draft: &mut Draft) -> Columns {
+    match draft.reading {
+        Some(Reading::XyPairs) => return Columns { x: 0, y: 1, count: 2 },
+        Some(Reading::Pairs | Reading::SizedPairs) => {}
+        _ => {
+            draft.warn(
+                "There is no heading such as “x,y” or “row,col”, so each pair was read as row, then column.",
+            );
+            draft.offer(Reading::XyPairs);
+        }
+    }
+    Columns { y: 0, x: 1, count: 2 }
+}
 
 /// A line's fields, without a trailing comment.
 fn fields(text: &str) -> Vec<&str> {
@@ -34,7 +52,7 @@ fn parse_heading(text: &str) -> Option<Columns> {
     let find = |wanted: &[&str]| {
         names.iter().position(|name| wanted.iter().any(|word| name.eq_ignore_ascii_case(word)))
     };
-    let (x, y) = (find(&["x", "col", "cols", "column", "columns", "c"])?, find(&["y", "row", "rows", "r"])?);
+    let (x, y) = (find(X_NAMES)?, find(Y_NAMES)?);
     // A sentence may mention rows and columns too.
     let is_table = names.len() == 2
         || !text.starts_with('#')
@@ -56,48 +74,211 @@ pub(super) fn is_entry(text: &str) -> bool {
     is_pair || is_heading(text)
 }
 
+pub(super) fn is_pair_of_bits(text: &str) -> bool {
+    matches!(fields(text)[..], [a, b] if [a, b].iter().all(|field| matches!(parse_number(field), Some(0 | 1))))
+}
+
+/// Whether a line heads a table with more columns than the coordinates.
+pub(super) fn is_wide_heading(text: &str) -> bool {
+    parse_heading(text).is_some_and(|columns| columns.count > 2)
+}
+
 pub(super) fn is_heading(text: &str) -> bool {
     parse_heading(text).is_some()
         || parse_size(text).is_some_and(|words| words.first().is_some_and(|word| starts_like_a_number(word)))
 }
 
+/// What has been read of a list. Only its end shows whether its first and last pairs are cells.
+#[derive(Default)]
+struct List {
+    heading: Option<Columns>,
+    /// The order that the pairs are being read in, from the first of them on.
+    columns: Option<Columns>,
+    grid: Option<Topology>,
+    /// Numbers on lines of their own before the pairs: a count, or a size on two lines.
+    stated: Vec<Stated>,
+    pairs: u128,
+    first: Option<Pair>,
+    /// The bounds of the pairs after the first.
+    others: Option<Rect>,
+    end_mark: Option<Pair>,
+}
+
+#[derive(Clone, Copy)]
+struct Pair {
+    listed: Point,
+    line: u64,
+}
+
+struct Stated {
+    number: u128,
+    line: u64,
+    /// Due if the number isn't the count, where it could as well be a pair that has lost its other half.
+    error: Option<ReadError>,
+}
+
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
-    let mut heading = None;
-    let mut grid = None;
-    let mut has_cells = false;
+    let mut list = List::default();
     while let Some(line) = lines.next_line()? {
         let text = line.text();
         let fields = fields(&line.raw);
-        if is_row(text, &fields, heading) {
+        if let [field] = fields[..]
+            && let Some(number @ 0..) = parse_number(field)
+            && list.pairs <= 1
+            && list.stated.len() < 3
+        {
+            list.read_number(number as u128, &line);
+        } else if is_row(text, &fields, list.heading) {
             draft.meet_cells()?;
             if text.contains('#') {
                 draft.leave_out(Loss::OtherText);
             }
-            if !std::mem::replace(&mut has_cells, true) && heading.is_none() {
-                draft.warn("There is no heading such as “x,y” or “row,col”, so each line was read as row, then column.");
-            }
-            read_cell(&line, &fields, heading.unwrap_or(ROW_THEN_COLUMN), grid, draft)?;
+            list.read_pair(&line, &fields, draft)?;
         } else if let Some(columns) = parse_heading(text) {
-            if has_cells && columns != heading.unwrap_or(ROW_THEN_COLUMN) {
-                return Err(line.error("this heading disagrees with the lines above it"));
-            }
-            if heading.replace(columns).is_none() && columns.count > 2 {
-                draft.warn("Only the columns with the coordinates were read; every line is a live cell.");
-                draft.leave_out(Loss::OtherColumns);
-            }
+            list.read_heading(columns, &line, draft)?;
         } else if let Some(words) = parse_size(text) {
-            let topology = parse_grid(&words, has_cells).map_err(|cause| line.error(cause))?;
-            (draft.document.rule, grid) = (Rule::default().on(topology), Some(topology));
+            let topology = parse_grid(&words, list.pairs > 0).map_err(|cause| line.error(cause))?;
+            (draft.document.rule, list.grid) = (Rule::default().on(topology), Some(topology));
         } else if let Some(comment) = text.strip_prefix('#') {
             draft.labelled_comment(comment);
         } else if !fields.is_empty() && !text.starts_with("sep=") {
-            if fields.len() == 2 && fields[0].is_empty() {
+            if matches!(fields[..], ["", second] if starts_like_a_number(second)) {
                 return Err(not_a_pair(&line));
             }
             draft.skip_prose(&line, || not_a_pair(&line));
         }
     }
-    Ok(())
+    list.finish(draft)
+}
+
+impl List {
+    fn read_number(&mut self, number: u128, line: &Line) {
+        let error = (self.pairs > 0 || self.heading.is_some()).then(|| not_a_pair(line));
+        // A pair before the count is the size.
+        (self.pairs, self.first) = (0, None);
+        self.stated.push(Stated { number, line: line.number, error });
+    }
+
+    fn read_heading(&mut self, columns: Columns, line: &Line, draft: &mut Draft) -> Result<(), ReadError> {
+        if self.columns.is_some_and(|in_use| in_use != columns) {
+            return Err(line.error("this heading disagrees with the lines above it"));
+        }
+        if columns.count > 2 {
+            let warning = "Only the columns with the coordinates were read; every line is a live cell.";
+            draft.warn_of(Loss::OtherColumns, warning);
+        }
+        self.heading = Some(columns);
+        Ok(())
+    }
+
+    fn read_pair(&mut self, line: &Line, fields: &[&str], draft: &mut Draft) -> Result<(), ReadError> {
+        let columns =
+            *self.columns.get_or_insert_with(|| self.heading.unwrap_or_else(|| unheaded_columns(draft)));
+        let coordinate = |at: usize| {
+            let field = fields.get(at).filter(|_| fields.len() <= columns.count);
+            let number = field.and_then(|field| parse_number(field)).ok_or_else(|| not_a_pair(line))?;
+            i64::try_from(number).map_err(|_| line.error(out_of_reach()))
+        };
+        let pair =
+            Pair { listed: Point::new(coordinate(columns.x)?, coordinate(columns.y)?), line: line.number };
+        if let Some(mark) = self.end_mark.take() {
+            draft.warn(format!(
+                "More pairs follow the “-1 -1” on line {}, so it was read as a cell.",
+                mark.line
+            ));
+            self.take(mark, draft)?;
+        }
+        if pair.listed == END_MARK && self.least().is_some_and(|least| least >= 0) {
+            self.end_mark = Some(pair);
+            return Ok(());
+        }
+        self.take(pair, draft)
+    }
+
+    /// The least coordinate so far.
+    fn least(&self) -> Option<i64> {
+        let corners =
+            self.first.map(|first| first.listed).into_iter().chain(self.others.map(|area| area.corner()));
+        corners.map(|corner| corner.x.min(corner.y)).min()
+    }
+
+    fn take(&mut self, pair: Pair, draft: &mut Draft) -> Result<(), ReadError> {
+        self.pairs += 1;
+        if self.first.is_none() {
+            self.first = Some(pair);
+            return Ok(());
+        }
+        let cell = Rect::spanning(pair.listed, pair.listed);
+        self.others = Some(self.others.map_or(cell, |others| others.union(cell)));
+        self.add(pair, draft)
+    }
+
+    fn add(&self, Pair { listed, line }: Pair, draft: &mut Draft) -> Result<(), ReadError> {
+        let cell = listed + self.grid.map_or_else(Point::default, origin_of);
+        if self.grid.is_some_and(|grid| !grid.area().contains(cell)) {
+            let Point { x, y } = listed;
+            draft.warn(format!("Line {line}: row {y}, column {x} is outside the grid, and was dropped."));
+            draft.leave_out(Loss::CellsOffGrid);
+            return Ok(());
+        }
+        draft.add_cells(cell, 1).map_err(|cause| ReadError::on_line(line, cause))
+    }
+
+    /// Whether the pairs after the first fit on a grid of this size, taken either way round.
+    fn fits(&self, a: i64, b: i64) -> bool {
+        self.others.is_some_and(|Rect { left, top, right, bottom }| {
+            left.min(top) >= 0 && a.min(b) > 0 && (right <= a && bottom <= b || right <= b && bottom <= a)
+        })
+    }
+
+    fn finish(mut self, draft: &mut Draft) -> Result<(), ReadError> {
+        let is_sized = draft.reading == Some(Reading::SizedPairs);
+        if is_sized || self.end_mark.is_some() || !self.stated.is_empty() {
+            draft.leave_out(Loss::Framing);
+        }
+        if let Some(mark) = self.end_mark.filter(|_| self.least() == Some(0)) {
+            draft.warn(format!(
+                "The “-1 -1” on line {} was read as the end of the list, not as a cell.",
+                mark.line
+            ));
+        }
+        if is_sized {
+            (self.first, self.pairs) = (None, self.pairs.saturating_sub(1));
+        }
+        let is_counted = self.check_count(draft)?;
+        let Some(first) = self.first else { return Ok(()) };
+        let is_settled = is_counted
+            || self.heading.is_some()
+            || self.grid.is_some()
+            || draft.reading == Some(Reading::Pairs);
+        if !is_settled && self.fits(first.listed.x, first.listed.y) {
+            draft.warn(format!(
+                "The pair on line {} may be the grid's size, but was read as a cell. If it is the size, take it out or put the word “size” before it.",
+                first.line
+            ));
+            draft.offer(Reading::SizedPairs);
+        }
+        self.add(first, draft)
+    }
+
+    /// Whether the numbers before the pairs are their count or their size. If not, says so.
+    fn check_count(&self, draft: &mut Draft) -> Result<bool, ReadError> {
+        let side = |stated: &Stated| i64::try_from(stated.number).unwrap_or(i64::MAX);
+        match &self.stated[..] {
+            [] => Ok(false),
+            [.., last] if last.number == self.pairs && last.number > 0 => Ok(true),
+            [.., Stated { error: Some(error), .. }] => Err(error.clone()),
+            [a, b] if self.fits(side(a), side(b)) => Ok(true),
+            [.., Stated { number, line, .. }] => {
+                let mismatch = format!("says {number}, but the list has {}", counted(self.pairs, "pair"));
+                if self.pairs == 0 {
+                    return Err(ReadError::on_line(*line, format!("it {mismatch}")));
+                }
+                draft.warn(format!("Line {line} {mismatch}. If that is a count, the list may be cut off."));
+                Ok(false)
+            }
+        }
+    }
 }
 
 /// Whether a line is meant as a cell, even a faulty one, rather than as a heading, a comment or prose.
@@ -125,31 +306,6 @@ fn parse_grid(words: &[&str], has_cells: bool) -> Result<Topology, String> {
         [Ok(rows @ 1..), Ok(columns @ 1..)] => Topology::new(Edges::Walls, columns, rows),
         _ => Err("a size is written “size ROWS COLUMNS”, each from 1 to 2,000,000,000".into()),
     }
-}
-
-fn read_cell(
-    line: &Line,
-    fields: &[&str],
-    columns: Columns,
-    grid: Option<Topology>,
-    draft: &mut Draft,
-) -> Result<(), ReadError> {
-    let coordinate = |at: usize| {
-        let number =
-            fields.get(at).filter(|_| fields.len() <= columns.count).and_then(|field| parse_number(field));
-        i64::try_from(number.ok_or_else(|| not_a_pair(line))?).map_err(|_| line.error(out_of_reach()))
-    };
-    let listed = Point::new(coordinate(columns.x)?, coordinate(columns.y)?);
-    let cell = listed + grid.map_or_else(Point::default, origin_of);
-    if grid.is_some_and(|grid| !grid.area().contains(cell)) {
-        draft.warn(format!(
-            "Line {}: row {}, column {} is outside the grid, and was dropped.",
-            line.number, listed.y, listed.x
-        ));
-        draft.leave_out(Loss::CellsOffGrid);
-        return Ok(());
-    }
-    draft.add_cells(cell, 1).map_err(|cause| line.error(cause))
 }
 
 /// Row 0, column 0 of a grid whose rows and columns count from 1.

@@ -2,12 +2,16 @@
 
 use super::draft::Draft;
 use super::input::Text;
+use super::matrix::Plan;
 use super::pasted::{self, unquoted};
-use super::plaintext::{self, Spaces};
-use super::{Format, Loss, ReadError, apgcode, coordinates, rle, ron};
+use super::plaintext::Spaces;
+use super::sample::Sample;
+use super::{Format, Loss, ReadError, Reading, apgcode, dblife, json, macrocell, pbm, rle, ron};
 
 pub(super) enum Detected {
-    Rle { has_header: bool },
+    Rle {
+        has_header: bool,
+    },
     Plaintext(Spaces),
     Life105,
     Life106,
@@ -16,6 +20,12 @@ pub(super) enum Detected {
     Coordinates,
     Ron,
     Apgcode(String),
+    Matrix(Plan),
+    Json,
+    Pbm,
+    Dblife,
+    /// It could be either, and only the user can say.
+    PictureOrPairs,
 }
 
 impl Detected {
@@ -28,7 +38,10 @@ impl Detected {
             Self::Macrocell => Some(Format::Macrocell),
             Self::Coordinates => Some(Format::Coordinates),
             Self::Ron => Some(Format::Ron),
-            Self::MCell | Self::Apgcode(_) => None,
+            Self::Matrix(plan) => plan.is_as_written().then_some(Format::Matrix),
+            Self::MCell | Self::Apgcode(_) | Self::Json | Self::Pbm | Self::Dblife | Self::PictureOrPairs => {
+                None
+            }
         }
     }
 }
@@ -39,15 +52,19 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
     if text.head.trim().is_empty() && text.rest.is_none() {
         return Err(ReadError::new("it is empty"));
     }
-    if ron::looks_like(&text.head) {
-        return Ok(Detected::Ron);
+    if let Some(format) = by_syntax(&text.head) {
+        return Ok(format);
     }
-    // Tags that follow the start of a pattern are part of its closing comments.
+    let reading = draft.reading;
     let blocks = pasted::code_blocks(&text.head);
-    let is_after_pattern = blocks.first().is_some_and(|block| by_marker(&text.head[..block.start]).is_some());
+    // Tags that follow the start of a pattern are part of its closing comments, and tildes may be cells.
+    let are_false = blocks.first().is_some_and(|block| {
+        by_marker(&text.head[..block.start]).is_some()
+            || Sample::of(&text.head).picture().is_some_and(|plan| plan.symbols.dead == '~')
+    });
     let mut patterns = blocks
         .into_iter()
-        .filter(|block| !is_after_pattern && recognise(&text.head[block.clone()]).is_some());
+        .filter(|block| !are_false && recognise(&text.head[block.clone()], reading).is_some());
     if let Some(block) = patterns.next() {
         if patterns.next().is_some() {
             draft.warn("There is more than one pattern here. Only the first was read.");
@@ -57,9 +74,13 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
         text.rest = text.rest.take().filter(|_| block.end == text.head.len());
         text.head = "\n".repeat(text.head[..block.start].matches('\n').count()) + &text.head[block];
     }
-    match recognise(&text.head) {
+    match recognise(&text.head, reading) {
         Some((format, restored)) => {
-            if restored.is_some() && matches!(format, Detected::Plaintext(_)) {
+            let was_list = text.head.trim_start().starts_with(['(', '[', '{']);
+            if restored.is_some()
+                && !was_list
+                && matches!(format, Detected::Plaintext(_) | Detected::Matrix(_))
+            {
                 draft.warn(
                     "The line breaks were missing, so each word was read as a row. Blank rows may be lost.",
                 );
@@ -75,19 +96,29 @@ pub(super) fn detect(text: &mut Text, draft: &mut Draft) -> Result<Detected, Rea
             Ok(Detected::Rle { has_header: false })
         }
         None => Err(ReadError::new(
-            "no pattern was found: it isn't RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, RON, an apgcode or a list of coordinates",
+            "no pattern was found: it isn't RLE, macrocell, Life 1.05 or 1.06, MCell, dblife, RON, JSON, an apgcode, a picture in two symbols or a list of coordinates",
         )),
     }
 }
 
 /// The format, and the text with its line breaks restored if it had lost them.
-fn recognise(text: &str) -> Option<(Detected, Option<String>)> {
-    if ron::looks_like(text) {
-        return Some((Detected::Ron, None));
+fn recognise(text: &str, reading: Option<Reading>) -> Option<(Detected, Option<String>)> {
+    if let Some(format) = by_syntax(text) {
+        return Some((format, None));
     }
     let restored = pasted::restore_line_breaks(text);
     let text = restored.as_deref().unwrap_or(text);
-    Some((by_marker(text).or_else(|| by_look(text))?, restored))
+    Some((by_marker(text).or_else(|| by_look(text, reading))?, restored))
+}
+
+/// Formats in which line breaks don't matter.
+fn by_syntax(text: &str) -> Option<Detected> {
+    match text {
+        _ if ron::looks_like(text) => Some(Detected::Ron),
+        _ if json::looks_like(text) => Some(Detected::Json),
+        _ if pbm::looks_like(text.as_bytes()) => Some(Detected::Pbm),
+        _ => None,
+    }
 }
 
 /// Formats that announce themselves.
@@ -96,7 +127,7 @@ fn by_marker(text: &str) -> Option<Detected> {
         let packed =
             || line.chars().filter(|c| !c.is_whitespace()).take(9).collect::<String>().to_lowercase();
         match line.bytes().next()? {
-            b'[' => line.starts_with("[M2]").then_some(Detected::Macrocell),
+            b'[' => macrocell::is_first_line(line).then_some(Detected::Macrocell),
             b'#' if packed() == "#life1.05" => Some(Detected::Life105),
             b'#' if packed() == "#life1.06" => Some(Detected::Life106),
             b'#' => packed().starts_with("#mcell").then_some(Detected::MCell),
@@ -105,51 +136,27 @@ fn by_marker(text: &str) -> Option<Detected> {
     })
 }
 
-/// The rest go by what most of their text looks like.
-fn by_look(text: &str) -> Option<Detected> {
-    let lines = || text.lines().map(unquoted).filter(|line| !line.is_empty());
-    let content = || lines().filter(|line| !line.starts_with(['#', '!']));
-    let is_picture = |line: &str| plaintext::is_row(line);
-    let is_runs = |line: &str| rle::looks_like_cells(line) && !is_picture(line);
-    let weight = |is_kind: &dyn Fn(&str) -> bool| {
-        let (count, bytes) =
-            content().filter(|line| is_kind(line)).fold((0, 0), |sum, line| (sum.0 + 1, sum.1 + line.len()));
-        // Among other text, one line proves nothing.
-        if count > 1 || count == content().count() { bytes } else { 0 }
-    };
-    let is_closed_runs = content().any(|line| {
-        is_runs(line) && line.contains('!') && line.contains(|c: char| c == '$' || c.is_ascii_digit())
-    });
-    let (pictures, runs, pairs) = (weight(&is_picture), weight(&is_runs), weight(&coordinates::is_entry));
-    let has_blocks = lines().any(|line| line == "#P" || line.starts_with("#P "));
-    let words =
-        || text.split_whitespace().map(|word| word.trim_matches(|c: char| "\"'“”().,;<>".contains(c)));
-
-    if lines().any(coordinates::is_heading) && pictures + runs == 0 || pairs > pictures.max(runs) {
-        Some(Detected::Coordinates)
-    } else if is_closed_runs || runs > pictures {
-        Some(Detected::Rle { has_header: false })
-    } else if pictures > 0 && has_blocks {
-        Some(Detected::Life105)
-    } else if pictures > 0 || text.trim_start().starts_with('!') {
-        Some(Detected::Plaintext(Spaces::in_picture(text)))
-    } else if let Some(word) = words().find(|word| apgcode::is_in(word)) {
-        Some(Detected::Apgcode(word.to_owned()))
-    } else {
-        // Perhaps a damaged file: its own reader can say where.
-        let first = content().next()?;
-        let mostly = |letters: &str| {
-            4 * first.chars().filter(|&c| letters.contains(c)).count() >= 3 * first.chars().count()
-        };
-        if first.contains('$') && mostly("bo$!0123456789")
-            || first.starts_with("x =")
-            || first.starts_with("x=")
-        {
-            Some(Detected::Rle { has_header: false })
-        } else if mostly(".O*") {
-            Some(Detected::Plaintext(Spaces::Layout))
-        } else {
-            mostly("0123456789-,;. \t").then_some(Detected::Coordinates)
+/// The rest go by what their lines look like. The first that fits wins.
+fn by_look(text: &str, reading: Option<Reading>) -> Option<Detected> {
+    let sample = Sample::of(text);
+    Some(match reading {
+        _ if sample.is_foreign() => return None,
+        _ if dblife::looks_like(&sample.lines) => Detected::Dblife,
+        Some(reading) if reading.is_of_pairs() && sample.is_list() => Detected::Coordinates,
+        Some(reading) if let Some(plan) = Plan::find(&sample.lines).filter(|_| !reading.is_of_pairs()) => {
+            Detected::Matrix(plan)
         }
-    }
+        _ if sample.is_picture_or_pairs() => Detected::PictureOrPairs,
+        _ if let Some(plan) = sample.picture() => Detected::Matrix(plan),
+        _ if sample.is_list() => Detected::Coordinates,
+        _ if sample.is_rle() => Detected::Rle { has_header: false },
+        _ if sample.is_life_105() => Detected::Life105,
+        _ if sample.is_plaintext() => Detected::Plaintext(Spaces::in_picture(text)),
+        _ if let Some(code) = apgcode::find(text) => Detected::Apgcode(code.to_owned()),
+        // Perhaps a damaged file: its own reader can say where.
+        _ if sample.starts_like_rle() => Detected::Rle { has_header: false },
+        _ if sample.starts_mostly_with(".O*") => Detected::Plaintext(Spaces::Layout),
+        _ if sample.starts_mostly_with("0123456789-,;. \t") => Detected::Coordinates,
+        _ => return None,
+    })
 }

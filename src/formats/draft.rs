@@ -1,7 +1,7 @@
 //! What a reader has gathered so far, and the steps that all formats share in finishing it.
 
 use super::lines::Line;
-use super::{Document, Loaded, Loss, Losses, ReadError};
+use super::{Document, Loaded, Loss, Losses, ReadError, Reading};
 use crate::pattern::{Builder, Pattern, Point, Rect};
 use crate::rule::Rule;
 use crate::text::{counted, excerpt, grouped, printable};
@@ -20,6 +20,12 @@ pub(super) struct Draft {
     pub(super) floating: Option<(u64, u64)>,
     /// Whether the rule has extra states that only mark cells, as LifeHistory does.
     pub(super) has_marks: bool,
+    /// Whether the file draws every cell within that size, dead ones too.
+    is_drawn_in_full: bool,
+    /// What the user has chosen, if the file can be read in more than one way.
+    pub(super) reading: Option<Reading>,
+    other_readings: Vec<Reading>,
+    has_odd_negative_generation: bool,
     has_boundary_cells: bool,
     comment_bytes: usize,
     warnings: Vec<String>,
@@ -37,6 +43,10 @@ struct Prose {
 }
 
 impl Draft {
+    pub(super) fn new(reading: Option<Reading>) -> Self {
+        Self { reading, ..Self::default() }
+    }
+
     pub(super) fn warn(&mut self, warning: impl AsRef<str>) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(printable(warning.as_ref()));
@@ -50,6 +60,18 @@ impl Draft {
         self.left_out.insert(loss);
     }
 
+    /// Warns of a loss once, however often the file repeats it.
+    pub(super) fn warn_of(&mut self, loss: Loss, warning: &str) {
+        if self.left_out.insert(loss) {
+            self.warn(warning);
+        }
+    }
+
+    /// Notes that what was just assumed could be chosen otherwise.
+    pub(super) fn offer(&mut self, reading: Reading) {
+        self.other_readings.push(reading);
+    }
+
     pub(super) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
         (self.document.rule, self.has_marks) =
             Rule::parse_marked(text).map_err(|error| ReadError::on_line(line, error))?;
@@ -57,10 +79,17 @@ impl Draft {
     }
 
     pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), ReadError> {
-        let generation = text.trim().replace(',', "").parse();
+        let digits = text.trim().trim_start_matches(['-', '−']);
         let unreadable =
             |_| line.error(format!("the generation “{}” is not a number from 0 to 2^128 − 1", excerpt(text)));
-        self.document.generation = generation.map_err(unreadable)?;
+        let generation: u128 = digits.replace(',', "").parse().map_err(unreadable)?;
+        if digits == text.trim() || generation == 0 {
+            self.document.generation = generation;
+        } else {
+            self.warn(format!("The generation, −{generation}, is negative, so counting starts afresh."));
+            self.leave_out(Loss::Generation);
+            self.has_odd_negative_generation = generation % 2 == 1;
+        }
         Ok(())
     }
 
@@ -128,6 +157,28 @@ impl Draft {
         Ok(())
     }
 
+    /// Brings to life the cells that are true, from `start` to the right.
+    pub(super) fn add_row(
+        &mut self,
+        mut start: Point,
+        cells: impl IntoIterator<Item = bool>,
+    ) -> Result<(), String> {
+        let mut word = 0;
+        for (is_alive, x) in cells.into_iter().zip((0..64).cycle()) {
+            word |= u64::from(is_alive) << x;
+            if x == 63 {
+                self.add_cells(start, std::mem::take(&mut word))?;
+                start = start + Point::new(64, 0);
+            }
+        }
+        self.add_cells(start, word)
+    }
+
+    /// Notes that the file is a picture of this size, with no position.
+    pub(super) fn set_frame(&mut self, width: u64, height: u64) {
+        (self.floating, self.is_drawn_in_full) = (Some((width, height)), true);
+    }
+
     /// Whether a cell in this state is alive.
     pub(super) fn is_alive(&mut self, state: u32) -> Result<bool, String> {
         if state > 1 && !self.has_marks {
@@ -175,7 +226,15 @@ impl Draft {
         }
         let mut document = self.document;
         document.rule = rule.unwrap_or(document.rule);
+        // An alternating rule's odd generations are stored inverted, so they must stay odd.
+        if self.has_odd_negative_generation && document.rule.alternates() {
+            document.generation = 1;
+        }
         document.pattern = document.pattern.union(&self.cells.build());
+        let bounds = || document.pattern.bounds().map(|bounds| (bounds.width(), bounds.height()));
+        if self.is_drawn_in_full && self.floating != bounds() {
+            self.left_out.insert(Loss::Margins);
+        }
         if !document.rule.topology().is_plane() {
             if let Some(claimed) = self.floating {
                 document.pattern = centred(&document.pattern, claimed, &document.rule);
@@ -185,7 +244,8 @@ impl Draft {
                 self.left_out.insert(Loss::CellsOffGrid);
             }
         }
-        Loaded { document, warnings: self.warnings, left_out: self.left_out, format: None }
+        let Self { warnings, left_out, other_readings, .. } = self;
+        Loaded { document, warnings, left_out, format: None, other_readings }
     }
 }
 

@@ -14,6 +14,10 @@ pub(crate) enum Loss {
     CellsOffGrid,
     OtherColumns,
     OtherText,
+    Framing,
+    Margins,
+    Settings,
+    Colours,
 
     // Left behind by writing.
     Rule,
@@ -32,6 +36,10 @@ impl fmt::Display for Loss {
             Self::CellsOffGrid => "the cells outside the grid",
             Self::OtherColumns => "the other columns",
             Self::OtherText => "the text round the pattern",
+            Self::Framing => "the size, count or end mark",
+            Self::Margins => "the dead cells round the pattern",
+            Self::Settings => "other programs' settings",
+            Self::Colours => "the image's colours",
             Self::Rule => "the rule",
             Self::Position => "the position",
             Self::Generation => "the generation",

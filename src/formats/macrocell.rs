@@ -20,6 +20,9 @@ const MOST_NODES: usize = 1 << 25;
 /// The format's root has its south-east quarter at (0, 1), and a pattern's has it at (0, 0).
 const ROOT_OFFSET: Point = Point::new(0, 1);
 
+/// Markdown puts a backslash before `*` and `$`.
+const LEAF_STARTS: [char; 4] = ['.', '*', '$', '\\'];
+
 /// A square that a line describes.
 #[derive(Clone)]
 enum Square {
@@ -28,16 +31,22 @@ enum Square {
     Node(Node),
 }
 
+/// The first version differs in nothing but its number.
+pub(super) fn is_first_line(text: &str) -> bool {
+    text.starts_with("[M2]") || text.starts_with("[M1]")
+}
+
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
     let mut squares: Vec<(u8, Square)> = Vec::new();
     // In a whole file, every square but the root is used by a later one.
     let mut is_used = Vec::new();
     let mut has_begun = false;
+    let mut last_frame = None;
     while let Some(line) = lines.next_line()? {
         let text = line.text();
-        has_begun |= text.starts_with("[M2]");
+        has_begun |= is_first_line(text);
         match line.directive() {
-            _ if text.is_empty() || text.starts_with("[M2]") => {}
+            _ if text.is_empty() || is_first_line(text) => {}
             _ if !has_begun => draft.leave_out(Loss::OtherText),
             Some(("R", rule)) => draft.set_rule(rule, line.number)?,
             Some(("G", generation)) => draft.set_generation(generation, &line)?,
@@ -45,16 +54,19 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
                 draft.warn("The file is a recording. Only its last frame was read.");
                 draft.leave_out(Loss::OtherPatterns);
             }
-            Some(("FRAME", _)) => is_used.fill(true),
+            Some(("FRAME", numbers)) => {
+                last_frame =
+                    Some(numbers.split_whitespace().nth(1).and_then(|root| root.parse::<usize>().ok()));
+            }
             Some((tag, _)) => draft.tagged_comment(tag, &line),
-            None if text.starts_with(['.', '*', '$']) || text.starts_with(|c: char| c.is_ascii_digit()) => {
+            None if text.starts_with(LEAF_STARTS) || text.starts_with(|c: char| c.is_ascii_digit()) => {
                 draft.meet_cells()?;
                 if squares.len() == MOST_NODES {
                     return Err(
                         line.error(format!("there are more nodes than the limit of {}", grouped(MOST_NODES)))
                     );
                 }
-                let square = match text.starts_with(['.', '*', '$']) {
+                let square = match text.starts_with(LEAF_STARTS) {
                     true => parse_leaf(text),
                     false => parse_branch(text, &squares, &mut is_used, draft),
                 };
@@ -64,8 +76,10 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
             None => draft.skip_prose(&line, || line.error(not_a_node(text))),
         }
     }
+    // A recording's last frame may repeat an earlier one, and then isn't the last node.
+    squares.truncate(last_frame.flatten().unwrap_or(usize::MAX));
     let Some((level, root)) = squares.pop() else { return Ok(()) };
-    if is_used[..squares.len()].contains(&false) {
+    if last_frame.is_none() && is_used[..squares.len()].contains(&false) {
         draft.warn("Some of the file's nodes are not part of the last one, so it may be cut off.");
         draft.leave_out(Loss::OtherPatterns);
     }
@@ -89,6 +103,7 @@ fn parse_leaf(text: &str) -> Result<(u8, Square), String> {
         match byte {
             b'$' => (x, y) = (0, y + 1),
             b'.' => x += 1,
+            b'\\' => {}
             b'*' if x < 8 && y < 8 => (rows[y], x) = (rows[y] | 1 << x, x + 1),
             b'*' => return Err("a leaf is at most 8 × 8 cells".into()),
             _ => return Err(not_a_node(text)),

@@ -1,29 +1,36 @@
 //! Reading and writing pattern files: one file here for each format.
 //!
 //! Reading goes `input` (unzip, decode) → `pasted` (undo what forums do) → `detect` → the format's own
-//! reader, which fills in a `draft`. The file's name plays no part. Writing goes by the name alone.
+//! reader, which fills in a `draft`. Images skip from unzipping to their reader. The file's name plays no part. Writing goes by the name alone.
 
 pub(crate) mod apgcode;
 mod atomic;
+mod bitmap;
 mod comments;
 mod coordinates;
+mod dblife;
 mod detect;
 mod draft;
 mod fields;
 mod gzip;
 mod input;
+mod json;
 mod life_105;
 mod life_106;
 mod lines;
 mod loss;
 mod macrocell;
+mod matrix;
 mod mcell;
 mod output;
 mod pasted;
+mod pbm;
 mod plaintext;
+mod reading;
 mod rle;
 mod ron;
 mod runs;
+mod sample;
 
 use std::fmt;
 use std::fs::File;
@@ -38,6 +45,7 @@ use lines::Lines;
 pub(crate) use loss::{Loss, Losses};
 pub use output::{Format, WriteError};
 pub(crate) use plaintext::draw;
+pub(crate) use reading::Reading;
 
 use crate::engine::Moment;
 use crate::pattern::Pattern;
@@ -76,12 +84,20 @@ pub struct Loaded {
     pub(crate) left_out: Losses,
     /// The format in which the file can be written again, if there is one.
     pub(crate) format: Option<Format>,
+    /// The other choices, where a warning says that something was assumed.
+    pub(crate) other_readings: Vec<Reading>,
 }
 
 impl Loaded {
     /// A document that came from no file.
     pub(crate) fn whole(document: Document) -> Self {
-        Self { document, warnings: Vec::new(), left_out: Losses::new(), format: None }
+        Self {
+            document,
+            warnings: Vec::new(),
+            left_out: Losses::new(),
+            format: None,
+            other_readings: Vec::new(),
+        }
     }
 }
 
@@ -91,6 +107,7 @@ pub struct ReadError {
     file: Option<String>,
     line: Option<u64>,
     cause: String,
+    readings: &'static [Reading],
 }
 
 impl Document {
@@ -119,6 +136,8 @@ impl Document {
 pub(crate) struct Reader {
     /// Takes the place of the file's own rule.
     pub(crate) rule: Option<Rule>,
+    /// Settles a file that can be read in more than one way. A file that names its format ignores it.
+    pub(crate) reading: Option<Reading>,
     pub(crate) progress: Progress,
 }
 
@@ -137,33 +156,60 @@ impl Reader {
     }
 
     fn read_sized(&self, source: impl Read, length: Option<u64>) -> Result<Loaded, ReadError> {
-        let mut draft = Draft::default();
-        let mut text = input::Bytes::new(source, length, &self.progress)?.into_text()?;
-        let format = detect::detect(&mut text, &mut draft)?;
-        let mut lines = Lines::new(text);
-        let writable = format.writable();
-        match format {
-            Detected::Rle { has_header } => rle::read(&mut lines, &mut draft, has_header),
-            Detected::Plaintext(spaces) => plaintext::read(&mut lines, &mut draft, spaces),
-            Detected::Life105 => life_105::read(&mut lines, &mut draft),
-            Detected::Life106 => life_106::read(&mut lines, &mut draft),
-            Detected::Macrocell => macrocell::read(&mut lines, &mut draft),
-            Detected::MCell => mcell::read(&mut lines, &mut draft),
-            Detected::Coordinates => coordinates::read(&mut lines, &mut draft),
-            Detected::Ron => ron::read(&mut lines, &mut draft),
-            Detected::Apgcode(word) => apgcode::read(&word, &mut draft),
+        let mut draft = Draft::new(self.reading);
+        let bytes = input::Bytes::new(source, length, &self.progress)?;
+        let format = if bitmap::looks_like(&bytes.head) {
+            bitmap::read(bytes.into_reader(), &mut draft).map(|()| None)
+        } else if pbm::looks_binary(&bytes.head) {
+            pbm::read(bytes.into_reader(), &mut draft).map(|()| None)
+        } else {
+            read_text(bytes.into_text()?, &mut draft)
         }?;
-        if lines.is_closed() {
-            draft.leave_out(Loss::OtherText);
-        }
-        lines.finish()?;
-        Ok(Loaded { format: writable, ..draft.finish(self.rule) })
+        Ok(Loaded { format, ..draft.finish(self.rule) })
     }
+}
+
+/// Gives the format in which the text can be written again.
+fn read_text(mut text: input::Text, draft: &mut Draft) -> Result<Option<Format>, ReadError> {
+    let format = detect::detect(&mut text, draft)?;
+    let mut lines = Lines::new(text);
+    let writable = format.writable();
+    match format {
+        Detected::Rle { has_header } => rle::read(&mut lines, draft, has_header),
+        Detected::Plaintext(spaces) => plaintext::read(&mut lines, draft, spaces),
+        Detected::Life105 => life_105::read(&mut lines, draft),
+        Detected::Life106 => life_106::read(&mut lines, draft),
+        Detected::Macrocell => macrocell::read(&mut lines, draft),
+        Detected::MCell => mcell::read(&mut lines, draft),
+        Detected::Coordinates => coordinates::read(&mut lines, draft),
+        Detected::Ron => ron::read(&mut lines, draft),
+        Detected::Apgcode(word) => apgcode::read(&word, draft),
+        Detected::Matrix(plan) => matrix::read(&mut lines, draft, plan),
+        Detected::Json => json::read(&mut lines, draft),
+        Detected::Pbm => pbm::read(lines.unread(), draft),
+        Detected::Dblife => dblife::read(&mut lines, draft),
+        Detected::PictureOrPairs => Err(ReadError::picture_or_pairs()),
+    }?;
+    if lines.is_closed() {
+        draft.leave_out(Loss::OtherText);
+    }
+    lines.finish()?;
+    Ok(writable)
 }
 
 impl ReadError {
     fn new(cause: impl ToString) -> Self {
-        Self { file: None, line: None, cause: printable(&cause.to_string()) }
+        Self { file: None, line: None, cause: printable(&cause.to_string()), readings: &[] }
+    }
+
+    fn picture_or_pairs() -> Self {
+        let cause = "these 0s and 1s could be a picture two cells wide or a list of coordinates";
+        Self { readings: &[Reading::Picture, Reading::Pairs], ..Self::new(cause) }
+    }
+
+    /// If the file could be read in more than one way, the ways to choose from.
+    pub(crate) fn readings(&self) -> &[Reading] {
+        self.readings
     }
 
     fn on_line(line: u64, cause: impl ToString) -> Self {
@@ -192,3 +238,6 @@ impl fmt::Display for ReadError {
         f.write_str(&self.cause)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -12,7 +12,7 @@ use super::input::LARGEST_FILE;
 use super::lines::LONGEST_LINE;
 use super::runs::{FREE_LEAVES, LONGEST_RUN};
 use super::{
-    Document, Loss, Losses, coordinates, life_106, macrocell, plaintext, rle, ron, write_atomically,
+    Document, Loss, Losses, coordinates, life_106, macrocell, matrix, plaintext, rle, ron, write_atomically,
 };
 use crate::pattern::Point;
 use crate::progress::Progress;
@@ -35,6 +35,8 @@ pub enum Format {
     Coordinates,
     /// Vivify's own, `.ron`.
     Ron,
+    /// Rows of `0`s and `1`s with spaces between, `.matrix`: what students' programs read.
+    Matrix,
 }
 
 /// Why a pattern couldn't be written. Any file that was there before is unharmed.
@@ -43,8 +45,15 @@ pub enum Format {
 pub struct WriteError(String);
 
 impl Format {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Rle, Self::Macrocell, Self::Plaintext, Self::Life106, Self::Coordinates, Self::Ron];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Rle,
+        Self::Macrocell,
+        Self::Plaintext,
+        Self::Life106,
+        Self::Coordinates,
+        Self::Ron,
+        Self::Matrix,
+    ];
 
     /// The usual extension comes first.
     pub(crate) fn extensions(self) -> &'static [&'static str] {
@@ -55,6 +64,7 @@ impl Format {
             Self::Life106 => &["lif", "life"],
             Self::Coordinates => &["csv", "txt"],
             Self::Ron => &["ron"],
+            Self::Matrix => &["matrix"],
         }
     }
 
@@ -67,14 +77,17 @@ impl Format {
         format.ok_or_else(|| {
             WriteError::about(
                 path,
-                "the name must end in .rle, .mc, .cells, .lif, .csv, .txt or .ron, with or without .gz",
+                "the name must end in .rle, .mc, .cells, .lif, .csv, .txt, .ron or .matrix, with or without .gz",
             )
         })
     }
 
     /// Whether the file would be within the limits for reading it back.
     fn can_hold(self, document: &Document) -> bool {
-        let Some(bounds) = document.pattern.bounds() else { return true };
+        // A matrix covers the whole of a bounded grid, however few cells live.
+        let bounds =
+            if self == Self::Matrix { Some(matrix::area_of(document)) } else { document.pattern.bounds() };
+        let Some(bounds) = bounds else { return true };
         let (population, limit) = (document.pattern.population(), u128::from(LARGEST_FILE));
         let digits = |number: u64| u128::from(number.max(1).ilog10()) + 1;
         let leaves = document.pattern.footprint().leaves;
@@ -94,6 +107,7 @@ impl Format {
             Self::Plaintext => {
                 bounds.width() < LONGEST_LINE as u64 && bounds.area() + u128::from(bounds.height()) <= limit
             }
+            Self::Matrix => bounds.width() < LONGEST_LINE as u64 / 2 && bounds.area() <= limit / 2,
             Self::Life106 | Self::Coordinates => {
                 let furthest = [bounds.left, bounds.top, bounds.right, bounds.bottom]
                     .map(i64::unsigned_abs)
@@ -109,18 +123,43 @@ impl Format {
         let is_placed = document.pattern.bounds().is_some_and(|bounds| bounds.corner() != Point::default());
         let listable = coordinates::walled_grid(&document.rule)
             .map_or_else(Rule::default, |grid| Rule::default().on(grid));
-        let has_words = document.name.is_some() || document.author.is_some() || !document.comments.is_empty();
         let losses = [
             (self == Self::Coordinates && document.rule != listable, Loss::Rule),
-            (self == Self::Plaintext && is_placed, Loss::Position),
+            (self == Self::Matrix && document.rule != Rule::default(), Loss::Rule),
+            (matches!(self, Self::Plaintext | Self::Matrix) && is_placed, Loss::Position),
             (
-                matches!(self, Self::Plaintext | Self::Life106 | Self::Coordinates)
+                matches!(self, Self::Plaintext | Self::Life106 | Self::Coordinates | Self::Matrix)
                     && document.generation != 0,
                 Loss::Generation,
             ),
-            (self == Self::Coordinates && has_words, Loss::Notes),
+            (matches!(self, Self::Coordinates | Self::Matrix) && document.has_notes(), Loss::Notes),
         ];
         losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
+    }
+
+    /// How other programs would misread the file without a word, and what to save instead.
+    fn hazards(self, document: &Document) -> impl Iterator<Item = &'static str> {
+        let is_beyond_32_bits = document.pattern.bounds().is_some_and(|area| {
+            let sides = [area.width(), area.height()].map(i128::from);
+            let edges = [area.left, area.top, area.right, area.bottom].map(i128::from);
+            sides.into_iter().chain(edges).any(|number| i32::try_from(number).is_err())
+        });
+        let has_rule = document.rule != Rule::default();
+        let hazards = [
+            (
+                matches!(self, Self::Rle | Self::Life106) && is_beyond_32_bits,
+                "The cells reach beyond 32 bits, which Golly silently misreads in this format; macrocell (.mc) is safe.",
+            ),
+            (
+                self == Self::Life106 && (document.has_notes() || has_rule),
+                "LifeViewer knows no comments or rule in Life 1.06, and takes their digits for cells; RLE (.rle) is safe.",
+            ),
+            (
+                self == Self::Plaintext && has_rule,
+                "Plaintext holds the rule only as a comment, which other programs will ignore; RLE (.rle) is safe.",
+            ),
+        ];
+        hazards.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))
     }
 }
 
@@ -133,6 +172,7 @@ impl fmt::Display for Format {
             Self::Life106 => "Life 1.06",
             Self::Coordinates => "a coordinate list",
             Self::Ron => "RON",
+            Self::Matrix => "a 0/1 matrix",
         })
     }
 }
@@ -145,7 +185,8 @@ impl WriteError {
 
 impl Document {
     /// Saves in the format that the file's extension names, gzipped if it ends in `.gz`. The file is replaced
-    /// whole or not at all. Gives a sentence for anything that the format had no place for.
+    /// whole or not at all. Gives a sentence for anything that the format had no place for, or that other
+    /// programs would misread.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>, WriteError> {
         self.save_with(path.as_ref(), &Progress::default())
     }
@@ -188,10 +229,7 @@ impl Document {
             Vec::from_iter((!losses.is_empty()).then(|| {
                 format!("The cells are saved, but {format} has no place for {}.", losses.join(" or "))
             }));
-        if format == Format::Plaintext && self.rule != Rule::default() {
-            warnings
-                .push("Plaintext holds the rule only as a comment, which other programs will ignore.".into());
-        }
+        warnings.extend(format.hazards(self).map(str::to_owned));
         // A macrocell's size is known only once it is written, and there is no better format to offer.
         if bytes > LARGEST_FILE {
             warnings.push(format!(
@@ -202,12 +240,17 @@ impl Document {
         Ok(warnings)
     }
 
+    fn has_notes(&self) -> bool {
+        self.name.is_some() || self.author.is_some() || !self.comments.is_empty()
+    }
+
     fn check_size(&self, format: Format) -> Result<(), String> {
         if format.can_hold(self) {
             return Ok(());
         }
         let better = if Format::Rle.can_hold(self) { "RLE (.rle)" } else { "macrocell (.mc)" };
-        let size = self.pattern.bounds().map_or_else(String::new, |bounds| {
+        let area = if format == Format::Matrix { Some(matrix::area_of(self)) } else { self.pattern.bounds() };
+        let size = area.map_or_else(String::new, |bounds| {
             format!("{} × {}", grouped(bounds.width()), grouped(bounds.height()))
         });
         Err(format!(
@@ -224,6 +267,7 @@ impl Document {
             Format::Life106 => life_106::write(self, out),
             Format::Coordinates => coordinates::write(self, out),
             Format::Ron => ron::write(self, out),
+            Format::Matrix => matrix::write(self, out),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Undoing what forums, chats and mail do to a pattern. Line numbers are kept wherever possible.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::macrocell;
 use super::plaintext::is_row;
 use super::rle::{Header, looks_like_cells};
 
@@ -25,13 +27,10 @@ pub(super) fn code_blocks(text: &str) -> Vec<Range<usize>> {
     let mut at = 0;
     while let Some(line) = lower[at..].split_inclusive('\n').next() {
         // A pattern's own comments and strings may mention tags.
-        let is_prose = !line.trim_start().starts_with(['#', '!']) && !line.contains(": \"");
-        let tags = TAGS
-            .iter()
-            .filter(|_| is_prose)
-            .filter_map(|&(open, close)| Some((line.find(open)?, open, close)));
-        let inline =
-            || Some((line.find('`')?, "`", "`")).filter(|_| is_prose && line.matches('`').count() >= 2);
+        let is_comment = line.trim_start().starts_with(['#', '!']);
+        let prose = if is_comment { "" } else { line.split(": \"").next().unwrap_or(line) };
+        let tags = TAGS.iter().filter_map(|&(open, close)| Some((prose.find(open)?, open, close)));
+        let inline = || Some((prose.find('`')?, "`", "`")).filter(|_| prose.matches('`').count() >= 2);
         let Some((found, open, close)) = tags.min().or_else(inline) else {
             at += line.len();
             continue;
@@ -54,9 +53,14 @@ pub(super) fn code_blocks(text: &str) -> Vec<Range<usize>> {
     blocks
 }
 
-/// A line without a forum's quote marks.
+/// A line without a forum's quote marks, but with any indentation that follows them.
+pub(super) fn without_quote_marks(line: &str) -> &str {
+    let margin = line.len() - line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).len();
+    line[..margin].rfind('>').map_or(line, |last| &line[last + 1..])
+}
+
 pub(super) fn unquoted(line: &str) -> &str {
-    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
+    without_quote_marks(line).trim()
 }
 
 /// How many letters and digits a text has.
@@ -74,8 +78,9 @@ pub(super) fn restore_line_breaks(text: &str) -> Option<String> {
 /// For an RLE header that has comments or prose before it on its line.
 fn break_before_header(text: &str) -> Option<String> {
     let is_cells = |line: &str| line.contains('$') && looks_like_cells(line);
-    let starts_pattern =
-        |line: &str| Header::parse(line).is_some() || line.starts_with("[M2]") || line.starts_with("#Life");
+    let starts_pattern = |line: &str| {
+        Header::parse(line).is_some() || macrocell::is_first_line(line) || line.starts_with("#Life")
+    };
     if text.lines().map(unquoted).any(starts_pattern) {
         return None;
     }
@@ -103,19 +108,29 @@ fn break_one_line(line: &str) -> Option<String> {
     {
         return None;
     }
-    if line.starts_with(['(', '[', '{']) && !line.starts_with("[M2]") {
-        return Some(line.replace("),", ")\n").replace("],", "]\n").replace(") (", ")\n("));
+    if line.starts_with(['(', '[', '{']) && !macrocell::is_first_line(line) {
+        let ends = [("),", ")\n"), ("],", "]\n"), ("},", "}\n"), (") (", ")\n("), ("] [", "]\n[")];
+        return Some(
+            ends.iter().fold(line.to_owned(), |text, (joined, broken)| text.replace(joined, broken)),
+        );
     }
     let words: Vec<_> = line.split_whitespace().collect();
     let is_pair = |word: &&str| word.trim_end_matches([',', ';']).matches([',', ';']).count() == 1;
-    if words.len() > 1
-        && (words.iter().all(is_pair) || words.iter().all(|word| is_row(word) && word.len() > 1))
+    let symbols: BTreeSet<char> = words.iter().flat_map(|word| word.chars()).collect();
+    let width = words.first().map_or(0, |word| word.chars().count());
+    let are_rows = symbols.len() == 2
+        && width > 2
+        && words.len() > 2
+        && words.iter().all(|word| word.chars().count() == width);
+    if are_rows
+        || words.len() > 1
+            && (words.iter().all(is_pair) || words.iter().all(|word| is_row(word) && word.len() > 1))
     {
         return Some(
             words.iter().map(|word| word.trim_end_matches([',', ';'])).collect::<Vec<_>>().join("\n"),
         );
     }
-    let is_macrocell = line.starts_with("[M2]");
+    let is_macrocell = macrocell::is_first_line(line);
     let marker = if line.starts_with('!') { '!' } else { '#' };
     if !is_macrocell && !line.starts_with(marker) {
         return None;

@@ -31,15 +31,24 @@ fn cells_of(text: &str) -> impl Iterator<Item = char> {
 
 /// Adds a row that has one character for each cell.
 pub(super) fn add_row(text: &str, start: Point, draft: &mut Draft) -> Result<(), String> {
-    let (mut word, mut at) = (0, start);
-    for (cell, x) in cells_of(text).zip((0..64).cycle()) {
-        word |= u64::from(is_live(cell)) << x;
-        if x == 63 {
-            draft.add_cells(at, std::mem::take(&mut word))?;
-            at = at + Point::new(64, 0);
-        }
+    draft.add_row(start, cells_of(text).map(is_live))
+}
+
+/// A line that starts with `!` or `#`.
+pub(super) fn read_comment(line: &Line, draft: &mut Draft) -> Result<(), ReadError> {
+    let comment = &line.text()[1..];
+    let is_cell = |c| is_live(c) || is_dead(c) || c == '#';
+    if line.text().starts_with('#') && comment.contains(is_dead) && comment.chars().all(is_cell) {
+        draft.warn(format!(
+            "Line {} looks like a row, but starts with “#” and was read as a comment.",
+            line.number
+        ));
     }
-    draft.add_cells(at, word)
+    match comment.strip_prefix("Rule:") {
+        Some(rule) => draft.set_rule(rule, line.number)?,
+        None => draft.labelled_comment(comment),
+    }
+    Ok(())
 }
 
 /// Deals with a line that isn't a row: an error if it nearly is one, and otherwise prose.
@@ -90,11 +99,8 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, spaces: Spaces) -> Resu
     let mut y = None;
     while let Some(line) = lines.next_line()? {
         let text = line.text();
-        if let Some(comment) = text.strip_prefix(['!', '#']) {
-            match comment.strip_prefix("Rule:") {
-                Some(rule) => draft.set_rule(rule, line.number)?,
-                None => draft.labelled_comment(comment),
-            }
+        if text.starts_with(['!', '#']) {
+            read_comment(&line, draft)?;
             y = y.or(Some(0));
         } else if text.is_empty() {
             y = y.map(|y| y + 1);

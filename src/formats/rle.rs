@@ -11,6 +11,9 @@ use crate::pattern::Point;
 use crate::rule::Rule;
 use crate::text::excerpt;
 
+/// What may come between the parts of a header.
+const GAPS: [char; 4] = [' ', '\t', ',', ';'];
+
 /// `x = 3, y = 3`, and what follows it.
 pub(super) struct Header<'a> {
     size: (u64, u64),
@@ -19,28 +22,46 @@ pub(super) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub(super) fn parse(text: &'a str) -> Option<Self> {
-        let size = |text: &'a str, key| {
-            let value = after_key(text, key)?.trim_start_matches('-');
-            let (digits, rest) =
-                value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
-            (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
-        };
-        let (width, rest) = size(text, "x")?;
-        let (height, rest) = size(rest, "y")?;
+        let (width, rest) = side(text, "x")?;
+        let (height, rest) = side(rest, "y")?;
         Some(Self { size: (width, height), rest })
     }
+
+    /// Prose may say `x = 3` too, so this is tried only where there is no whole header.
+    fn parse_without_height(text: &'a str) -> Option<Self> {
+        let (width, rest) = side(text, "x")?;
+        let is_header = any_key(rest).is_some()
+            || rest.trim_matches(GAPS).is_empty()
+            || looks_like_cells(rest.trim_matches(GAPS));
+        is_header.then_some(Self { size: (width, 0), rest })
+    }
+}
+
+/// The number after `key =`, and what follows it.
+fn side<'a>(text: &'a str, key: &str) -> Option<(u64, &'a str)> {
+    let value = after_key(text, key)?.trim_start_matches('-');
+    let (digits, rest) = value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
+    (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
+}
+
+/// The key and what follows its `=`, if the text starts with any.
+fn any_key(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(GAPS);
+    let (key, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?);
+    let value = rest.trim_start().strip_prefix('=')?.trim_start();
+    key.starts_with(char::is_alphabetic).then_some((key, value))
 }
 
 /// What follows `key =`, if the text starts with that.
 fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let (word, rest) = text.trim_start_matches([' ', '\t', ',', ';']).split_at_checked(key.len())?;
+    let (word, rest) = text.trim_start_matches(GAPS).split_at_checked(key.len())?;
     word.eq_ignore_ascii_case(key).then_some(rest)?.trim_start().strip_prefix(['=', ':']).map(str::trim_start)
 }
 
 /// Whether a line of a file with no header is cells, or could be.
 pub(super) fn looks_like_cells(text: &str) -> bool {
     let cells = text.split('!').next().unwrap_or_default();
-    let letters = if cells.contains('$') { "bo$ xyz.ABCDEFO" } else { "bo " };
+    let letters = if cells.contains('$') { "bo$ xyz.ABCDEFO\\" } else { "bo " };
     let has_tag = cells.contains(['b', 'o', '$']);
     has_tag && cells.chars().all(|c| c.is_ascii_digit() || letters.contains(c))
 }
@@ -65,16 +86,18 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
         if decoder.is_none() {
             header_text = String::from_utf8_lossy(cells);
             let mut text = header_text.trim();
-            if let Some(header) = Header::parse(text).filter(|_| size.is_none()) {
-                (size, text) = (Some(header.size), header.rest);
+            let header =
+                Header::parse(text).or_else(|| Header::parse_without_height(text).filter(|_| !has_header));
+            if let Some(header) = header.filter(|_| size.is_none()) {
+                (size, text) = (Some(header.size), read_keys(header.rest, piece.number, draft)?);
             } else if size.is_none() && !text.is_empty() && (has_header || !looks_like_cells(text)) {
                 skip_introduction(&piece.whole_line()?, has_header, draft)?;
                 continue;
             }
-            if let Some(rule) = after_key(text, "rule") {
-                text = read_rule(rule, piece.number, draft)?;
+            if after_key(text, "rule").is_some() {
+                text = read_keys(text, piece.number, draft)?;
             }
-            cells = text.trim_start_matches([' ', '\t', ',', ';']).as_bytes();
+            cells = text.trim_start_matches(GAPS).as_bytes();
             if cells.is_empty() {
                 continue;
             }
@@ -87,6 +110,9 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
             trailing_comment(rest, draft);
             return read_trailing_comments(lines, draft);
         }
+    }
+    if decoder.is_none() && size.is_some() && !has_header {
+        return Err(ReadError::on_line(last_line, "an RLE header has neither its height nor any cells"));
     }
     draft.floating = position.is_none().then(|| size.unwrap_or_default());
     draft.warn("The closing “!” is missing, so the pattern may be cut off.");
@@ -111,6 +137,32 @@ fn skip_introduction(line: &Line, has_header: bool, draft: &mut Draft) -> Result
     Ok(())
 }
 
+/// Reads the rule and skips the other keys of a header. Gives what follows them.
+fn read_keys<'a>(mut text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str, ReadError> {
+    loop {
+        if let Some(value) = after_key(text, "rule") {
+            // A rule may hold commas and spaces, so it runs up to the next key.
+            let mut gaps = value.match_indices(GAPS).take(16).map(|(at, _)| at);
+            let next_key = gaps.find(|&at| any_key(&value[at..]).is_some() && !value[..at].contains('!'));
+            let (rule, keys) = value.split_at(next_key.unwrap_or(value.len()));
+            text = &value[rule.len() - read_rule(rule, line, draft)?.len()..];
+            if keys.is_empty() {
+                return Ok(text);
+            }
+        } else if let Some((_, value)) = any_key(text).filter(|(key, _)| *key != "x") {
+            draft.leave_out(Loss::Settings);
+            let end = match value.chars().next() {
+                Some('(') => value.find(')').map(|at| at + 1),
+                Some('"') => value[1..].find('"').map(|at| at + 2),
+                _ => value.find(GAPS),
+            };
+            text = &value[end.unwrap_or(value.len())..];
+        } else {
+            return Ok(text);
+        }
+    }
+}
+
 /// Reads the rule at the start of `text`, and gives the rest: cells, if the line break before them was lost.
 fn read_rule<'a>(text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str, ReadError> {
     let mut ends: Vec<_> =
@@ -132,21 +184,7 @@ fn read_rule<'a>(text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str,
 fn read_directive(line: &Line, position: &mut Option<Point>, draft: &mut Draft) -> Result<(), ReadError> {
     let Some((tag, text)) = line.directive() else { return Ok(()) };
     match tag {
-        "CXRLE" => {
-            let packed: String = text.chars().filter(|c| !c.is_whitespace()).collect();
-            let lower = packed.to_lowercase();
-            let value_of = |key: &str| {
-                let (_, rest) = lower.split_once(key)?;
-                ["pos=", "gen="]
-                    .iter()
-                    .filter_map(|next| rest.split(next).next())
-                    .min_by_key(|value| value.len())
-            };
-            if let Some(value) = value_of("pos=") {
-                *position = Some(parse_position(value).map_err(|cause| line.error(cause))?);
-            }
-            value_of("gen=").map_or(Ok(()), |value| draft.set_generation(value, line))?;
-        }
+        "CXRLE" => read_extended(text, line, position, draft)?,
         "P" | "R"
             if text.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-')
                 && !text.contains('/') =>
@@ -155,6 +193,30 @@ fn read_directive(line: &Line, position: &mut Option<Point>, draft: &mut Draft) 
         }
         "r" | "R" if !text.trim().is_empty() => draft.set_rule(text, line.number)?,
         _ => draft.tagged_comment(tag, line),
+    }
+    Ok(())
+}
+
+/// The keys of a `#CXRLE` line. Programs differ in where they put spaces, so only an `=` marks a key.
+fn read_extended(
+    text: &str,
+    line: &Line,
+    position: &mut Option<Point>,
+    draft: &mut Draft,
+) -> Result<(), ReadError> {
+    let parts: Vec<_> = text.split('=').map(str::trim).collect();
+    for (at, pair) in parts.windows(2).enumerate() {
+        let key = pair[0].rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        // A value ends at the next word, or at the next key if no space comes before that.
+        let is_last = at + 2 == parts.len();
+        let words = pair[1].split_whitespace().take_while(|word| !word.starts_with(char::is_alphabetic));
+        let value: String = words.collect();
+        let value = value.trim_end_matches(|c: char| c == ',' || !is_last && c.is_alphabetic());
+        match key.to_lowercase().as_str() {
+            "pos" => *position = Some(parse_position(value).map_err(|cause| line.error(cause))?),
+            "gen" => draft.set_generation(if value.is_empty() { pair[1] } else { value }, line)?,
+            _ => draft.leave_out(Loss::Settings),
+        }
     }
     Ok(())
 }

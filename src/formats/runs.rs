@@ -71,6 +71,8 @@ impl Decoder {
                 }
                 b'!' => return self.flush(draft).map(|()| Some(text)),
                 _ if byte.is_ascii_whitespace() => {}
+                // Markdown's escapes.
+                b'\\' if matches!(text, [] | [b'$' | b'!' | b'*', ..]) => {}
                 _ => {
                     let state = self.state(*byte, &mut text, draft.has_marks)?;
                     let alive = draft.is_alive(state)?;
