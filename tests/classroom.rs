@@ -93,6 +93,8 @@ fn these_gliders_need_no_warning() {
         r####"[".#.", "..#", "###"]"####,
         r#"{"width": 3, "state": {"grid": [[0, 1, 0], [0, 0, 1], [1, 1, 1.0]]}}"#,
         r#"[{"x":1,"y":0}, {"x":2,"y":1}, {"x":0,"y":2}, {"col":1,"row":2}, {"x":2,"y":2,"alive":true}, {"x":0,"y":0,"alive":0}]"#,
+        "// A comment\n[[0, 1, 0], [0, 0, 1], [1, 1, 1]]",
+        "3 3\n #\n  #\n###",
         "P1\n# A comment\n3 3\n010001\n111",
     ];
     texts.into_iter().for_each(|text| assert_eq!(read(text), (GLIDER.into(), String::new()), "{text}"));

@@ -95,6 +95,14 @@ fn every_kind_of_untidiness_is_mended_in_every_format() {
 }
 
 #[test]
+fn western_text_is_not_taken_for_another_encoding() {
+    for name in ["Gérard", "José", "Ø", "5×5", "Müller\u{a0}x", "½ über", "é"] {
+        let text = format!("!Name: {name}\nOO");
+        assert_eq!(read(text.chars().map(|c| c as u8).collect::<Vec<_>>()).document, read(text).document);
+    }
+}
+
+#[test]
 fn other_ways_to_write_a_glider() {
     let spellings = [
         "X=3,Y=3,RULE=b3s23\nBO$2BO$3O!",
@@ -110,6 +118,8 @@ fn other_ways_to_write_a_glider() {
         "[M2]\n#FRAMES 3 0 2^0\n.*$..*$***$\n4 0 0 0 1\n#FRAME 0 2\n*$\n4 0 0 0 3\n#FRAME 1 4\n#FRAME 2 2",
         "x,y,note\n1,0,\"top, middle\"\n2,1\n0,2\n1,2\n2,2",
         "\"x,y\"\n\"1,0\"\n\"2,1\"\n\"0,2\"\n\"1,2\"\n\"2,2\"",
+        "####\n####\nSee xq4_456.\n#\n#",
+        "#####\n#####\nxq4_456\n-----",
         "Not yl144_1_16_afb5 but xq4_456.",
         "Have you tried bo$2bo$3o! yet?",
         "Inline, as `bo$2bo$3o!`.",

@@ -119,7 +119,8 @@ impl<'a> Bytes<'a> {
             _ => {
                 let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
                 detector.feed(&self.head, self.head.len() < HEAD);
-                detector.guess(None, Utf8Detection::Allow)
+                // Web domains are how it takes a hint. Old collections are mostly Western European.
+                detector.guess(Some(b"uk"), Utf8Detection::Allow)
             }
         }
     }

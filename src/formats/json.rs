@@ -21,9 +21,20 @@ const LARGEST: u64 = 32 << 20;
 const SIZE_NAMES: [&str; 7] = ["width", "height", "rows", "cols", "columns", "size", "count"];
 const STATE_NAMES: [&str; 6] = ["alive", "live", "isalive", "is_alive", "state", "value"];
 
+/// JSON has no comments, but people put a few above it.
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        match text.split_once('\n') {
+            Some((line, rest)) if line.starts_with("//") || line.starts_with('#') => text = rest,
+            _ => return text,
+        }
+    }
+}
+
 /// Python and C write lists in much the same way, and those are left to the readers of plain lines.
 pub(super) fn looks_like(text: &str) -> bool {
-    let text = text.trim_start();
+    let text = after_comments(text);
     let is_object = text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
     let is_sound_so_far =
         || serde_json::from_str::<IgnoredAny>(text).err().is_none_or(|error| error.is_eof());
@@ -32,18 +43,33 @@ pub(super) fn looks_like(text: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
+    let value = parse(lines, draft)?;
+    read_rows(find_rows(&value, draft)?, draft)
+}
+
+fn parse(lines: &mut Lines, draft: &mut Draft) -> Result<Value, ReadError> {
     let mut bytes = Vec::new();
     if lines.unread().take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
         return Err(ReadError::new(format!("the JSON is larger than the limit of {} MiB", LARGEST >> 20)));
     }
-    let value: Value = serde_json::from_slice(&bytes).map_err(|error| match error.to_string() {
+    let text = String::from_utf8_lossy(&bytes);
+    let (comments, json) = text.split_at(text.len() - after_comments(&text).len());
+    comments
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix(['#', '/']))
+        .for_each(|line| draft.labelled_comment(line.trim_start_matches('/')));
+    // Errors count lines from the start of the file.
+    let json = "\n".repeat(comments.matches('\n').count()) + json;
+    serde_json::from_str(&json).map_err(|error| match error.to_string() {
         _ if error.is_eof() => ReadError::new("the JSON is cut off"),
         cause if cause.starts_with("recursion") => {
             ReadError::new("the JSON is nested past the limit of 127 levels")
         }
         cause => ReadError::new(format!("the JSON is faulty: {cause}")),
-    })?;
-    let rows = find_rows(&value, draft)?;
+    })
+}
+
+fn read_rows(rows: &[Value], draft: &mut Draft) -> Result<(), ReadError> {
     if rows.iter().any(Value::is_object) {
         return each_row(rows, |_, row| read_named_cell(row, draft));
     }

@@ -1,6 +1,7 @@
 //! What the lines at the start of a file look like. Formats that don't name themselves are told by this.
 
 use super::matrix::Plan;
+use super::matrix::symbols::Symbols;
 use super::{apgcode, coordinates, pasted, plaintext, rle};
 
 pub(super) struct Sample<'a> {
@@ -63,8 +64,12 @@ impl<'a> Sample<'a> {
         }
         let plan = Plan::find(&self.lines)?;
         let is_outnumbered = self.count(plaintext::is_row) > plan.rows || self.count(is_runs) > plan.rows;
-        let is_other =
-            is_outnumbered || self.suits_plaintext(&plan) || self.suits_list(&plan) || self.is_banner(&plan);
+        let is_in_tags = [plan.symbols.dead, plan.symbols.live].iter().all(|symbol| "bo$".contains(*symbol));
+        let is_other = is_in_tags
+            || is_outnumbered
+            || self.suits_plaintext(&plan)
+            || self.suits_list(&plan)
+            || self.is_banner(&plan);
         (!is_other).then_some(plan)
     }
 
@@ -81,17 +86,18 @@ impl<'a> Sample<'a> {
             || is_narrow && self.count(coordinates::is_wide_heading) > 0
     }
 
-    /// Whether the picture is only a decoration among the comments on some other pattern.
+    /// Whether the picture is only a decoration beside some other pattern.
     fn is_banner(&self, plan: &Plan) -> bool {
-        let is_data = |line: &str| {
-            !line.is_empty()
-                && (plaintext::is_row(line)
-                    || is_runs(line)
-                    || coordinates::is_entry(line)
-                    || apgcode::is_in(line))
+        let Symbols { dead, live } = plan.symbols;
+        let is_cells = |line: &&str| {
+            line.contains(|c: char| c != dead && c != live && !c.is_whitespace())
+                && (plaintext::is_row(line) || is_runs(line) || apgcode::find(line).is_some())
         };
-        let mut below = self.lines[plan.first_line as usize..].iter().map(|line| line.trim());
-        matches!((plan.symbols.dead, plan.symbols.live), (' ', '#' | '!')) && below.any(is_data)
+        // A pair above a picture may be its size.
+        let below = &self.lines[if plan.width > 1 { plan.first_line as usize } else { 0 }..];
+        let has_pairs = || below.iter().any(|line| coordinates::is_entry(line.trim()));
+        (plan.is_all_bars || dead == ' ' && matches!(live, '#' | '!'))
+            && (self.content.iter().any(is_cells) || has_pairs())
     }
 
     /// Whether it is just two columns of `0`s and `1`s.

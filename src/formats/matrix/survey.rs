@@ -23,6 +23,8 @@ pub(in crate::formats) struct Plan {
     /// A size such as `10` before this line only looks like a row.
     pub(in crate::formats) first_line: u64,
     pub(super) is_rectangular: bool,
+    /// Each row repeats one symbol, as the rules above and below a title do.
+    pub(in crate::formats) is_all_bars: bool,
     /// The rows in each picture, if there are several, as when a program prints each generation.
     pub(super) height_of_each: Option<usize>,
     /// The marks are all in every other column, so the spaces between may not be cells.
@@ -121,6 +123,7 @@ fn plan(mut layout: Layout, alphabet: &[char], rows: &[&Row], lines: &[&str]) ->
     let height_of_each = heights.next().filter(|&height| {
         height > 2 && heights.next() == Some(height) && is_rectangular && symbols.dead != BLANK
     });
+    let is_all_bars = rows.iter().all(|row| row.cells.iter().all(|&cell| cell == row.cells[0]));
     let (first_line, rows) = (rows[0].line as u64 + 1, rows.len());
     is_likely.then_some(Plan {
         layout,
@@ -129,6 +132,7 @@ fn plan(mut layout: Layout, alphabet: &[char], rows: &[&Row], lines: &[&str]) ->
         width,
         first_line,
         is_rectangular,
+        is_all_bars,
         height_of_each,
         may_be_spaced,
     })
