@@ -106,6 +106,8 @@ fn what_is_assumed_or_doubtful_is_said() {
         ("□■□\n□□■\n■■■", "“■” was assumed to be alive"),
         ("XXXXX\nXXOXX\nXXXOX\nXOOOX", "“O” was assumed to be alive"),
         ("4 3\n010\n001\n111", "Line 1 says 4"),
+        ("Loop\n.o.\n..o\nooo", "Line 1 is not part"),
+        ("[[0, 1, 0], [0, 0, 1], [1, 1, 1, 0]]", "differ in length"),
         ("01\n001\n111", "differ in length"),
         ("010\n\n001\n111", "Blank lines, from line 2"),
         ("0,1,2\n0,1,0\n0,0,1\n1,1,1", "Line 1 is not part"),
@@ -132,6 +134,7 @@ fn a_count_a_size_or_an_end_mark_is_not_a_cell() {
     assert_eq!(read("-1 0\n-1 -1").0, "OO");
     assert!(read("0 0\n-1 -1\n1 1").1.contains("read as a cell"));
     assert!(read(format!("20 30\n{pairs}")).1.contains("may be the grid's size"));
+    assert!(read("[[20, 30], [1, 2], [2, 3]]").1.contains("may be the grid's size"));
     assert!(!read(pairs).1.contains("size"));
 }
 
@@ -139,6 +142,7 @@ fn a_count_a_size_or_an_end_mark_is_not_a_cell() {
 fn a_faulty_or_ambiguous_file_gets_its_cause() {
     let cases = [
         ("0 1\n1 1\n1 0", "a picture two cells wide or a list of coordinates"),
+        ("3\n2\n0 1\n1 1\n1 0", "two cells wide"),
         ("020\n001\n111", "line 1: “2”"),
         ("0,1,0\n0,NaN,1\n1,1,1", "line 2"),
         ("#..\n#?.\n..#\n##.", "line 2: “?”"),

@@ -224,13 +224,6 @@ impl List {
         draft.add_cells(cell, 1).map_err(|cause| ReadError::on_line(line, cause))
     }
 
-    /// Whether the pairs after the first fit on a grid of this size, taken either way round.
-    fn fits(&self, a: i64, b: i64) -> bool {
-        self.others.is_some_and(|Rect { left, top, right, bottom }| {
-            left.min(top) >= 0 && a.min(b) > 0 && (right <= a && bottom <= b || right <= b && bottom <= a)
-        })
-    }
-
     fn finish(mut self, draft: &mut Draft) -> Result<(), ReadError> {
         let is_sized = draft.reading == Some(Reading::SizedPairs);
         if is_sized || self.end_mark.is_some() || !self.stated.is_empty() {
@@ -251,7 +244,7 @@ impl List {
             || self.heading.is_some()
             || self.grid.is_some()
             || draft.reading == Some(Reading::Pairs);
-        if !is_settled && self.fits(first.listed.x, first.listed.y) {
+        if !is_settled && is_size_of(first.listed, self.others) {
             draft.warn(format!(
                 "The pair on line {} may be the grid's size, but was read as a cell. If it is the size, take it out or put the word “size” before it.",
                 first.line
@@ -268,7 +261,7 @@ impl List {
             [] => Ok(false),
             [.., last] if last.number == self.pairs && last.number > 0 => Ok(true),
             [.., Stated { error: Some(error), .. }] => Err(error.clone()),
-            [a, b] if self.fits(side(a), side(b)) => Ok(true),
+            [a, b] if is_size_of(Point::new(side(a), side(b)), self.others) => Ok(true),
             [.., Stated { number, line, .. }] => {
                 let mismatch = format!("says {number}, but the list has {}", counted(self.pairs, "pair"));
                 if self.pairs == 0 {
@@ -279,6 +272,13 @@ impl List {
             }
         }
     }
+}
+
+/// Whether cells with these bounds fit on a grid of this size, taken either way round.
+pub(super) fn is_size_of(Point { x, y }: Point, cells: Option<Rect>) -> bool {
+    cells.is_some_and(|Rect { left, top, right, bottom }| {
+        left.min(top) >= 0 && x.min(y) > 0 && (right <= x && bottom <= y || right <= y && bottom <= x)
+    })
 }
 
 /// Whether a line is meant as a cell, even a faulty one, rather than as a heading, a comment or prose.

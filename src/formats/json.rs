@@ -1,6 +1,6 @@
 //! JSON: a matrix of cells or a list of pairs, alone or as a field of an object.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use serde::de::IgnoredAny;
@@ -12,7 +12,7 @@ use super::fields::parse_number;
 use super::lines::Lines;
 use super::matrix::symbols::{BLANK, STRAY, Symbols, can_be_cell, symbol_of};
 use super::{Loss, ReadError, Reading};
-use crate::pattern::Point;
+use crate::pattern::{Point, Rect};
 use crate::text::excerpt;
 
 /// Parsed, it takes some twenty times as much memory.
@@ -158,6 +158,14 @@ fn add_cell(x: i128, y: i128, draft: &mut Draft) -> Result<(), String> {
 fn read_pairs(rows: &[Value], draft: &mut Draft) -> Result<(), ReadError> {
     let columns = coordinates::unheaded_columns(draft);
     let is_sized = draft.reading == Some(Reading::SizedPairs);
+    let mut points = rows.iter().filter_map(pair_in).map(|[a, b]| Point::clamped(a, b));
+    let may_be_size = points.next().is_some_and(|first| coordinates::is_size_of(first, Rect::around(points)));
+    if may_be_size && !is_sized && draft.reading != Some(Reading::Pairs) {
+        draft.warn(
+            "The first pair may be the grid's size, but was read as a cell. If it is the size, take it out.",
+        );
+        draft.offer(Reading::SizedPairs);
+    }
     each_row(rows, |at, row| {
         let pair = pair_in(row).ok_or("it is not a pair of whole numbers")?;
         if is_sized && at == 0 {
@@ -210,10 +218,10 @@ fn cells_in(row: &Value) -> Vec<char> {
 
 fn read_matrix(rows: &[Value], draft: &mut Draft) -> Result<(), ReadError> {
     let mut counts = BTreeMap::new();
-    let mut width = 0;
+    let mut widths = BTreeSet::new();
     each_row(rows, |_, row| {
         let cells = cells_in(row);
-        width = width.max(cells.len());
+        widths.insert(cells.len() as u64);
         for cell in cells.into_iter().filter(|&cell| cell != BLANK) {
             *counts.entry(cell).or_insert(0) += 1;
             if !can_be_cell(cell) || counts.len() > 2 {
@@ -230,6 +238,9 @@ fn read_matrix(rows: &[Value], draft: &mut Draft) -> Result<(), ReadError> {
         _ => Symbols::with(BLANK),
     };
     let is_alive = symbols.settle(draft);
-    draft.set_frame(width as u64, rows.len() as u64);
+    if widths.len() > 1 && symbols.dead != BLANK {
+        draft.warn("The rows differ in length. Short ones were filled with dead cells.");
+    }
+    draft.set_frame(widths.last().copied().unwrap_or(0), rows.len() as u64);
     each_row(rows, |y, row| draft.add_row(Point::new(0, y), cells_in(row).into_iter().map(&is_alive)))
 }

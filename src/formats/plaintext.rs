@@ -58,7 +58,10 @@ pub(super) fn skip_other(line: &Line, draft: &mut Draft) -> Result<(), ReadError
     let error = || {
         line.error(format!("“{}” in “{}” is not a cell; use . and O", stray.escape_debug(), excerpt(text)))
     };
-    if 2 * text.chars().filter(|&c| is_live(c) || is_dead(c)).count() >= text.chars().count() {
+    // A title such as "Loop" is half cells too.
+    let is_title =
+        text.starts_with(stray) && stray.is_uppercase() && text.chars().skip(1).all(char::is_lowercase);
+    if !is_title && 2 * text.chars().filter(|&c| is_live(c) || is_dead(c)).count() >= text.chars().count() {
         return Err(error());
     }
     draft.skip_prose(line, error);

@@ -100,13 +100,14 @@ impl<'a> Sample<'a> {
             && (self.content.iter().any(is_cells) || has_pairs())
     }
 
-    /// Whether it is just two columns of `0`s and `1`s.
+    /// Whether it is just two columns of `0`s and `1`s, with at most a count or a size on lines of their own.
     pub(super) fn is_picture_or_pairs(&self) -> bool {
         let bits = self.count(coordinates::is_pair_of_bits);
         bits > 1
             && bits == self.count(coordinates::is_entry)
             && self.rows + self.runs == 0
-            && self.count(coordinates::starts_like_a_number) <= bits
+            && self.count(|line| coordinates::starts_like_a_number(line) && line.parse::<u64>().is_err())
+                <= bits
     }
 
     pub(super) fn is_list(&self) -> bool {
