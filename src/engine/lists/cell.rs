@@ -55,7 +55,7 @@ impl Cell {
     }
 
     /// The list for a cell that is due to flip.
-    pub(super) fn candidates_list(self) -> List {
+    pub(crate) fn candidates_list(self) -> List {
         if self.is_alive() { List::CouldDie } else { List::CouldLive }
     }
 
@@ -77,6 +77,11 @@ impl Cell {
 
     pub(super) fn join_if(&mut self, list: List, joins: bool) {
         self.0 |= list as u16 * u16::from(joins);
+    }
+
+    /// Joins every list that `other` is on.
+    pub(super) fn join_lists_of(&mut self, other: Self) {
+        self.0 |= other.0;
     }
 
     pub(super) fn leave(&mut self, list: List) {

@@ -36,6 +36,7 @@ impl CellId {
     }
 }
 
+#[derive(Clone)]
 struct Chunk {
     corner: Point,
     /// The 3 × 3 chunks centred on this one, looked up when first needed.
@@ -44,6 +45,7 @@ struct Chunk {
     changed_since_snapshot: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Field {
     cells: Vec<Cell>,
     chunks: Vec<Chunk>,
@@ -63,8 +65,9 @@ impl Field {
     /// Half of what a `CellId` can name, which leaves room for any generation to finish.
     pub(super) const MOST_BYTES: usize = u32::MAX as usize / 2 / CELLS * Self::CHUNK_BYTES;
 
-    pub(super) fn new(pattern: &Pattern, topology: Topology) -> Self {
-        let mut field = Self {
+    /// A field for CreateLists to fill with `pattern`, which is already its snapshot.
+    pub(super) fn awaiting(pattern: &Pattern, topology: Topology) -> Self {
+        Self {
             cells: Vec::new(),
             chunks: Vec::new(),
             chunk_at: FxHashMap::default(),
@@ -75,13 +78,7 @@ impl Field {
             chunks_at_tidying: 0,
             snapshot: pattern.clone(),
             changed: Vec::new(),
-        };
-        for point in pattern.cells() {
-            let id = field.make_cell(point);
-            field[id].flip();
-            field.for_each_neighbour(id, |_, neighbour, side| neighbour.add_neighbour(side));
         }
-        field
     }
 
     /// Visits the cells that have this one as a neighbour, each with the side or sides on which they see it.
@@ -98,42 +95,48 @@ impl Field {
             {
                 visit(CellId((first + step) as u32), &mut rows[step], opposite_side(way));
             }
-        } else {
-            for (neighbour, side) in self.neighbours_across_chunks(id) {
+        } else if self.is_at_edge(id) {
+            for (neighbour, side) in self.neighbours_across_edges(id).into_iter().flatten() {
                 visit(neighbour, &mut self[neighbour], side);
+            }
+        } else {
+            for (way, neighbour) in self.neighbours_across_chunks(id).into_iter().enumerate() {
+                visit(neighbour, &mut self[neighbour], opposite_side(way));
             }
         }
     }
 
-    fn neighbours_across_chunks(&mut self, id: CellId) -> [(CellId, u8); 8] {
-        let (chunk, within) = (&self.chunks[id.chunk()], id.within_chunk());
-        let point = chunk.corner + within;
-        if chunk.touches_edge && self.topology.is_crossed_by(Rect::spanning(point, point).padded(1)) {
-            return self.neighbours_across_edges(id);
-        }
+    fn is_at_edge(&self, id: CellId) -> bool {
+        let around = |point| Rect::spanning(point, point).padded(1);
+        self.chunks[id.chunk()].touches_edge && self.topology.is_crossed_by(around(self.point(id)))
+    }
+
+    fn neighbours_across_chunks(&mut self, id: CellId) -> [CellId; 8] {
+        let within = id.within_chunk();
         let link = |to: Point| (3 * (to.y >> LEAF_LEVEL) + (to.x >> LEAF_LEVEL) + 4) as usize;
         let to = |way: usize| Point::new(within.x + AROUND[way].x, within.y + AROUND[way].y);
         // Every chunk that a cell touches, it touches with a corner.
         for corner in [0, 2, 5, 7] {
             if self.chunks[id.chunk()].links[link(to(corner))] == UNLINKED {
-                self.chunks[id.chunk()].links[link(to(corner))] = self.make_chunk(point + AROUND[corner]);
+                let chunk = self.make_chunk(self.point(id) + AROUND[corner]);
+                self.chunks[id.chunk()].links[link(to(corner))] = chunk;
             }
         }
-        let (links, mut neighbours) = (&self.chunks[id.chunk()].links, [(id, 0); 8]);
+        let (links, mut neighbours) = (&self.chunks[id.chunk()].links, [id; 8]);
         for (way, neighbour) in neighbours.iter_mut().enumerate() {
-            *neighbour = (CellId::new(links[link(to(way))], to(way)), opposite_side(way));
+            *neighbour = CellId::new(links[link(to(way))], to(way));
         }
         neighbours
     }
 
     /// Over a twisted edge a cell may be seen from any side, and on a tiny grid from several. Beyond a
-    /// wall there is no neighbour, so the cell itself stands in, with no side.
-    fn neighbours_across_edges(&mut self, id: CellId) -> [(CellId, u8); 8] {
+    /// wall there is no neighbour.
+    fn neighbours_across_edges(&mut self, id: CellId) -> [Option<(CellId, u8)>; 8] {
         let (point, topology) = (self.point(id), self.topology);
         AROUND.map(|way| {
-            let Some(neighbour) = topology.fold(point + way) else { return (id, 0) };
+            let neighbour = topology.fold(point + way)?;
             let sees_it = |side: &usize| topology.fold(neighbour + AROUND[*side]) == Some(point);
-            (self.make_cell(neighbour), (0..8).filter(sees_it).fold(0, |sides, side| sides | 1 << side))
+            Some((self.make_cell(neighbour), (0..8).filter(sees_it).fold(0, |sides, side| sides | 1 << side)))
         })
     }
 
@@ -170,23 +173,23 @@ impl Field {
         (0..self.cells.len() as u32).map(CellId)
     }
 
-    /// Empties the list `from`, visiting each of its cells. Those that the visit accepts make the list `to`.
+    /// Visits each cell of `from`. Those that the visit accepts join the list `to`.
     #[inline]
     pub(super) fn sift(
         &mut self,
-        from: &mut Vec<CellId>,
+        from: &[CellId],
         to: &mut Vec<CellId>,
         mut visit: impl FnMut(&mut Cell) -> bool,
     ) {
-        std::mem::swap(from, to);
-        from.clear();
-        let (cells, ids, mut kept) = (&mut self.cells[..], &mut to[..], 0);
+        let earlier = to.len();
+        to.extend_from_slice(from);
+        let (cells, ids, mut kept) = (&mut self.cells[..], &mut to[earlier..], 0);
         for at in 0..ids.len() {
             let id = ids[at];
             ids[kept] = id;
             kept += usize::from(visit(&mut cells[id.0 as usize]));
         }
-        to.truncate(kept);
+        to.truncate(earlier + kept);
     }
 
     pub(super) fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Point, Cell)> {
