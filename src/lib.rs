@@ -31,6 +31,7 @@ mod app;
 mod cli;
 mod engine;
 mod formats;
+mod lens;
 mod library;
 mod pattern;
 mod picture;

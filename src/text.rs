@@ -28,6 +28,20 @@ pub(crate) fn describe(error: &std::io::Error) -> String {
     }
 }
 
+/// An error, which is written to follow "error: ", as a sentence of its own.
+pub(crate) fn sentence(error: impl ToString) -> String {
+    let mut text = error.to_string();
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text + "."
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<_> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
 /// A number with commas between its thousands.
 pub(crate) fn grouped(number: impl ToString) -> String {
     let mut text = number.to_string();

@@ -30,7 +30,7 @@ pub(crate) fn step_plainly(moment: &Moment) -> Moment {
     }
 }
 
-fn random_rule(random: &mut Rng) -> Rule {
+pub(crate) fn random_rule(random: &mut Rng) -> Rule {
     let mut counts = |most: u8| {
         (0..=most).filter(|_| random.u8(..3) == 0).map(|count| count.to_string()).collect::<String>()
     };

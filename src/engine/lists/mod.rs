@@ -345,6 +345,13 @@ impl Lists {
         }
     }
 
+    /// The classic mistake, for teaching: applies the rule to one cell, and lets the change count at once.
+    pub(crate) fn update_in_place(&mut self, point: Point) {
+        if self.is_due(point) {
+            self.set(point, !self.cell(point).is_alive());
+        }
+    }
+
     /// Jumps ahead if nothing can ever change again, and tells whether it did.
     pub(crate) fn skip_if_still(&mut self, generations: u128) -> bool {
         let still = self.candidates() == 0 && !self.is_mid_generation() && !self.alternates;
@@ -451,6 +458,11 @@ impl Lists {
     /// Whether the rule would flip this cell, with the neighbours that it now knows of.
     pub(crate) fn would_flip(&self, cell: Cell) -> bool {
         self.flips[cell.situation()]
+    }
+
+    /// The same for the cell at a point.
+    pub(crate) fn is_due(&self, point: Point) -> bool {
+        self.would_flip(self.cell(point))
     }
 
     /// A list's cells, in order. A candidate leaves its list as it is tested; Live and Die stay whole
