@@ -32,6 +32,7 @@ mod cli;
 mod engine;
 mod formats;
 mod lens;
+mod lesson;
 mod library;
 mod pattern;
 mod picture;
