@@ -215,6 +215,7 @@ impl List {
 
     fn add(&self, Pair { listed, line }: Pair, draft: &mut Draft) -> Result<(), ReadError> {
         let cell = listed + self.grid.map_or_else(Point::default, origin_of);
+        draft.list(cell, self.first.is_some_and(|first| first.line == line));
         if self.grid.is_some_and(|grid| !grid.area().contains(cell)) {
             let Point { x, y } = listed;
             draft.warn(format!("Line {line}: row {y}, column {x} is outside the grid, and was dropped."));

@@ -10,6 +10,8 @@ use crate::text::{counted, excerpt, grouped, printable};
 pub(super) const MOST_LEAVES: usize = 1 << 23;
 /// Comments beyond this many bytes are dropped.
 const MOST_COMMENT_BYTES: usize = 4 << 20;
+/// A longer coordinate list's order is forgotten.
+const MOST_LISTED: usize = 10_000;
 const MOST_WARNINGS: usize = 20;
 
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub(super) struct Draft {
     pub(super) reading: Option<Reading>,
     other_readings: Vec<Reading>,
     has_odd_negative_generation: bool,
+    /// A coordinate list's cells, and one too many if it is too long.
+    listed: Vec<Point>,
     has_boundary_cells: bool,
     comment_bytes: usize,
     warnings: Vec<String>,
@@ -179,6 +183,13 @@ impl Draft {
         (self.floating, self.is_drawn_in_full) = (Some((width, height)), true);
     }
 
+    /// Notes a cell of a coordinate list, whether or not it is new or on the grid.
+    pub(super) fn list(&mut self, cell: Point, is_first: bool) {
+        if self.listed.len() <= MOST_LISTED {
+            self.listed.insert(if is_first { 0 } else { self.listed.len() }, cell);
+        }
+    }
+
     /// Whether a cell in this state is alive.
     pub(super) fn is_alive(&mut self, state: u32) -> Result<bool, String> {
         if state > 1 && !self.has_marks {
@@ -245,7 +256,8 @@ impl Draft {
             }
         }
         let Self { warnings, left_out, other_readings, .. } = self;
-        Loaded { document, warnings, left_out, format: None, other_readings }
+        let listed = (1..=MOST_LISTED).contains(&self.listed.len()).then(|| self.listed.into());
+        Loaded { listed, document, warnings, left_out, format: None, other_readings }
     }
 }
 

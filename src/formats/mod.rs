@@ -36,6 +36,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 pub(crate) use self::ron::{Behaviour, Facts, stated_version};
 pub(crate) use atomic::{check_folder, write_atomically};
@@ -48,10 +49,10 @@ pub(crate) use plaintext::draw;
 pub(crate) use reading::Reading;
 
 use crate::engine::Moment;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Point};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::printable;
+use crate::text::{grouped, printable};
 
 /// A pattern with all that a file can say about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,6 +87,8 @@ pub struct Loaded {
     pub(crate) format: Option<Format>,
     /// The other choices, where a warning says that something was assumed.
     pub(crate) other_readings: Vec<Reading>,
+    /// The cells of a coordinate list of modest length, in its order, with any duplicates and strays.
+    pub(crate) listed: Option<Arc<[Point]>>,
 }
 
 impl Loaded {
@@ -97,6 +100,7 @@ impl Loaded {
             left_out: Losses::new(),
             format: None,
             other_readings: Vec::new(),
+            listed: None,
         }
     }
 }
@@ -167,6 +171,19 @@ impl Reader {
         }?;
         Ok(Loaded { format, ..draft.finish(self.rule) })
     }
+}
+
+/// Reads text that is no pattern, in whatever encoding it has.
+pub(crate) fn read_any_text(source: impl Read, most_bytes: usize) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    let decoded = input::Bytes::new(source, None, &Progress::default())?.into_text()?;
+    if Lines::new(decoded).unread().take(most_bytes as u64 + 1).read_to_end(&mut bytes)? > most_bytes {
+        return Err(ReadError::new(format!(
+            "the text is larger than the limit of {} KiB",
+            grouped(most_bytes >> 10)
+        )));
+    }
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Gives the format in which the text can be written again.

@@ -1,5 +1,7 @@
 //! Reading a lesson's RON file. `docs/teaching.md` lists its fields.
 
+use std::fs::File;
+use std::path::Path;
 use std::sync::Arc;
 
 use ron::extensions::Extensions;
@@ -7,22 +9,22 @@ use serde::Deserialize;
 
 use super::{Lesson, Page, Task};
 use crate::engine::Moment;
-use crate::formats::{Document, stated_version};
+use crate::formats::{Document, ReadError, read_any_text, stated_version};
 use crate::lens::{Names, TooLarge, check_size};
 use crate::pattern::{Point, Rect};
 use crate::rule::{Edges, Rule, RuleError, Topology};
 use crate::text::{excerpt, printable};
 
 const VERSION: u32 = 1;
-pub(super) const MOST_BYTES: usize = 256 << 10;
+const MOST_BYTES: usize = 256 << 10;
 const MOST_PAGES: usize = 200;
 const LONGEST_SIDE: usize = 100;
 
 /// Why a lesson can't be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum LessonError {
-    #[error("the lesson is larger than the limit of {} KiB", MOST_BYTES >> 10)]
-    TooLong,
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
     #[error("the lesson is of version {0}, and this Vivify reads version {VERSION}")]
     Version(u32),
     #[error("line {line}: {}", printable(.cause))]
@@ -54,7 +56,7 @@ enum Fault {
 
 #[derive(Deserialize)]
 #[serde(rename = "Lesson", deny_unknown_fields)]
-struct File {
+struct WrittenLesson {
     version: u32,
     title: Words,
     pages: Pages,
@@ -110,13 +112,14 @@ enum WrittenBoard {
 }
 
 impl Lesson {
-    pub(crate) fn parse(text: &str) -> Result<Self, LessonError> {
-        if text.len() > MOST_BYTES {
-            return Err(LessonError::TooLong);
-        }
+    pub(crate) fn open(path: &Path) -> Result<Self, LessonError> {
+        Self::parse(&read_any_text(File::open(path).map_err(ReadError::from)?, MOST_BYTES)?)
+    }
+
+    pub(super) fn parse(text: &str) -> Result<Self, LessonError> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         // A newer file may well have fields that this version doesn't know.
-        let file: File = options.from_str(text).map_err(|error| match stated_version(text) {
+        let file: WrittenLesson = options.from_str(text).map_err(|error| match stated_version(text) {
             Some(version) if version != VERSION => LessonError::Version(version),
             _ => LessonError::OnLine { line: error.span.end.line, cause: error.code.to_string() },
         })?;

@@ -114,7 +114,6 @@ fn a_faulty_lesson_is_refused_with_its_line_and_cause() {
         ("by: Entry", "by: Cell", "line 15: "),
         ("\"OOO\"", "\"OO\"", "line 18: the row “OO”"),
         ("Picture([\"...\", \"OOO\", \"...\"])", "BuiltIn(\"glider\")", "line 18: InPlace and Predict need"),
-        ("Another.", &"x".repeat(file::MOST_BYTES), "the lesson is larger than the limit of 256 KiB"),
     ] {
         let error = Lesson::parse(&FIXTURE.replace(sound, faulty)).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
@@ -137,4 +136,17 @@ fn a_damaged_lesson_is_refused_or_plays_through() {
         }
     }
     assert!((100..2900).contains(&played), "{played}");
+}
+
+#[test]
+fn a_file_is_read_as_notepad_saves_it_unless_it_is_too_long() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = format!("\u{feff}{}", FIXTURE.replace('\n', "\r\n"));
+    std::fs::write(&file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    assert_eq!(Lesson::open(file.path()).unwrap().pages[0].text, "One paragraph.\nAnother.");
+    std::fs::write(&file, FIXTURE.repeat(1000)).unwrap();
+    assert_eq!(
+        Lesson::open(file.path()).unwrap_err().to_string(),
+        "the text is larger than the limit of 256 KiB"
+    );
 }
