@@ -31,6 +31,7 @@ mod app;
 mod cli;
 mod engine;
 mod formats;
+mod homework;
 mod lens;
 mod lesson;
 mod library;

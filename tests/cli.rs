@@ -281,3 +281,75 @@ fn pictures_show_the_cells_and_keep_text_as_text() {
     reader.next_frame(&mut pixels).unwrap();
     assert_eq!(pixels, [0, 255, 0, 0, 0, 255, 255, 255, 255]);
 }
+
+const CLASS_CELLS: &str = "size 5 5\nrow col\n2 2\n2 3\n2 3\n2 4\n7 1\n5 5\n";
+
+#[test]
+fn a_trace_shows_every_generation_and_phase() {
+    let here = Path::new(".");
+    let grids = "Generation 0\n.....\n.....\n.OOO.\n.....\n.....\n\nGeneration 1\n.....\n..O..\n..O..\n..O..\n.....\n\n";
+    assert_eq!(vivify(here, "trace blinker -g 1", 0).0, grids);
+    let (json, _) = vivify(here, "trace blinker -g 2 --json", 0);
+    let lines: Vec<_> = json.lines().collect();
+    assert_eq!(lines.len(), 9);
+    assert_eq!(
+        lines[1],
+        r#"{"generation":"0","phase":"Live","could_live":[],"could_die":[[0,0],[2,0]],"live":[[1,-1],[1,1]],"die":[]}"#
+    );
+    assert!(lines[0].starts_with(r#"{"generation":"0","phase":"CreateLists""#));
+    assert!(lines[8].starts_with(r#"{"generation":"1","phase":"SubNbrs""#));
+    let (text, _) = vivify(here, "trace blinker --rule B3/S23:P5,5 --phases --counts --names kruse", 0);
+    assert!(text.contains("After Vivify\n  maylive    empty\n  maydie     [3, 2] [3, 4]\n"), "{text}");
+    assert!(text.contains("Counts\n00000\n12321\n11211\n"), "{text}");
+    for too_much in ["acorn -g 1e9", "acorn -g 5000", "acorn -g 9000 --json", "glider --rule B3/S23:T100000"]
+    {
+        let (out, errors) = vivify(here, &format!("trace {too_much}"), 1);
+        assert!(out.is_empty() && errors.contains("trace is"), "{errors}");
+    }
+}
+
+#[test]
+fn homework_is_marked() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    write("cells.txt", CLASS_CELLS);
+    write(
+        "right.txt",
+        &vivify(folder.path(), "trace cells.txt -g 3 --phases --counts", 0).0.replace('\n', "\r"),
+    );
+    assert_eq!(
+        vivify(folder.path(), "trace cells.txt --check right.txt", 0).0,
+        "Generations 0 to 3 are right.\n"
+    );
+    write(
+        "wrong.txt",
+        "Start\n-----\n-***-\n-----\n-----\n----*\n\nNext\n--**-\n-*-*-\n-----\n-----\n-----\n",
+    );
+    let (report, _) = vivify(folder.path(), "trace cells.txt --check wrong.txt", 1);
+    assert!(report.contains("row 1, column 4 had 2 neighbours, so it should stay dead"), "{report}");
+    assert!(report.contains("updates in place"), "{report}");
+    assert!(vivify(folder.path(), "trace cells.txt --check lost.txt", 1).1.contains("lost.txt: "));
+}
+
+#[test]
+fn the_lens_is_drawn_from_a_files_own_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cells.txt"), CLASS_CELLS).unwrap();
+    let render = |options: &str, name: &str| {
+        vivify(folder.path(), &format!("render cells.txt --lens {options} -o {name}"), 0);
+        std::fs::read(folder.path().join(name)).unwrap()
+    };
+    for (steps, caption) in
+        [(1, "[2, 2] comes alive"), (3, "[2, 3] is on newlive"), (5, "[7, 1] is off the grid")]
+    {
+        let svg = render(&format!("entry --create-lists --names kruse --steps {steps}"), "a.svg");
+        assert!(String::from_utf8(svg).unwrap().contains(caption), "{caption}");
+    }
+    let png = image::load_from_memory(&render("phase --steps 2 --size 400", "a.png")).unwrap().into_rgb8();
+    assert!(png.width().max(png.height()) <= 400);
+    let (birth, death) = ([0x3f, 0xb6, 0xff], [0xff, 0x7a, 0x59]);
+    assert!([birth, death].iter().all(|mark| png.pixels().filter(|pixel| pixel.0 == *mark).count() > 500));
+    let gif = render("phase", "a.gif");
+    assert_eq!(gif::DecodeOptions::new().read_info(&gif[..]).unwrap().into_iter().count(), 5);
+    assert!(vivify(folder.path(), "render acorn -g 500 --lens phase -o b.png", 1).1.contains("14 pixels"));
+}

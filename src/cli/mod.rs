@@ -6,6 +6,7 @@ mod list;
 mod render;
 mod run;
 mod source;
+mod trace;
 mod watch;
 
 use std::io::{self, Write};
@@ -29,8 +30,9 @@ Examples:
   vivify identify xq4_153                  what is this?
   vivify census acorn                      what does it settle into?
   vivify render pulsar -o pulsar.gif       make a looping animation
+  vivify trace cells.txt --check out.txt   mark what a student's program printed
 
-Exit status: 0 on success, 1 for input that can't be used or a limit reached, 2 for a wrong call.";
+Exit status: 0 on success, 1 for input that can't be used, a limit reached or a wrong answer, 2 for a wrong call.";
 
 /// Conway's Game of Life: draw it, run it at any scale, and see why each cell lives or dies
 #[derive(Parser)]
@@ -48,6 +50,7 @@ enum Command {
     Identify(identify::Arguments),
     Census(census::Arguments),
     Render(render::Arguments),
+    Trace(trace::Arguments),
     List(list::Arguments),
     /// Print a completion script for a shell
     #[command(
@@ -68,6 +71,7 @@ pub fn main() -> ExitCode {
         Some(Command::Identify(arguments)) => identify::run(arguments, &mut out),
         Some(Command::Census(arguments)) => census::run(arguments, &mut out),
         Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Trace(arguments)) => trace::run(arguments, &mut out),
         Some(Command::List(arguments)) => list::run(arguments, &mut out),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

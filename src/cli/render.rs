@@ -7,9 +7,12 @@ use clap::value_parser;
 
 use super::source::Source;
 use super::watch::watch;
+use crate::engine::lists::Lists;
 use crate::engine::{Options, Universe};
+use crate::formats::Loaded;
+use crate::lens::{self, Grain, Names, Walk};
 use crate::pattern::{Point, Rect};
-use crate::picture::{self, Kind, Style, Theme};
+use crate::picture::{self, Kind, Shot, Style, Theme};
 use crate::text::parse_count;
 
 /// Draw a pattern as a PNG, an SVG or an animated GIF
@@ -21,7 +24,9 @@ Examples:
   vivify render pulsar -o pulsar.gif
   vivify render acorn -g 5206 -o ash.png --size 2000
   vivify render glider -o glider.svg --theme light
-  vivify render gosper-glider-gun -g 150 --area=-2,-2,48,28 --frames 30 -o gun.gif")]
+  vivify render gosper-glider-gun -g 150 --area=-2,-2,48,28 --frames 30 -o gun.gif
+  vivify render blinker --lens phase --steps 3 -o add-nbrs.png
+  vivify render cells.txt --lens entry --create-lists --names kruse -o setup.gif")]
 pub(super) struct Arguments {
     #[command(flatten)]
     source: Source,
@@ -46,15 +51,27 @@ pub(super) struct Arguments {
     /// Leave out the grid lines
     #[arg(long)]
     no_grid: bool,
-    /// A GIF's frames [default: one period, or 120]
+    /// A GIF's frames [default: one period, or 120; of the lens, to the end of a generation]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Style::MOST_FRAMES)))]
     frames: Option<u32>,
     /// A GIF's generations from frame to frame [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_step)]
     step: Option<u64>,
-    /// A GIF's frames a second
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=50))]
-    fps: u32,
+    /// A GIF's frames a second [default: 10, or 1 of the lens]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=50))]
+    fps: Option<u32>,
+    /// Draw the lens, with counts and marks, and step it by this much
+    #[arg(long, value_name = "GRAIN", conflicts_with = "step")]
+    lens: Option<Grain>,
+    /// Take this many steps of the lens first
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "lens", value_parser = value_parser!(u32).range(..=10_000))]
+    steps: u32,
+    /// Start the lens before CreateLists
+    #[arg(long, requires = "lens")]
+    create_lists: bool,
+    /// What the lens calls the lists, phases and cells
+    #[arg(long, default_value = "ours", requires = "lens")]
+    names: Names,
 }
 
 fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
@@ -79,13 +96,28 @@ fn parse_area(text: &str) -> Result<Rect, &'static str> {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     Kind::of_path(&arguments.output)?;
-    let document = arguments.source.load()?;
+    let Loaded { document, listed, .. } = arguments.source.load_whole()?;
     let Arguments { theme, area, scale, frames, step, .. } = arguments;
-    let (longest_side, grid_lines, frames_per_second) = (arguments.size, !arguments.no_grid, arguments.fps);
+    let (longest_side, grid_lines) = (arguments.size, !arguments.no_grid);
+    let frames_per_second = arguments.fps.unwrap_or(if arguments.lens.is_some() { 1 } else { 10 });
     let style = Style { theme, area, scale, longest_side, grid_lines, frames, step, frames_per_second };
     watch("Drawing", |progress| {
         let mut universe = Universe::at(document.moment(), Options::default());
         universe.advance_with(arguments.generations, progress)?;
-        Ok(picture::save(&document.at(universe.moment()), &style, &arguments.output, progress)?)
+        let moment = universe.moment();
+        let Some(grain) = arguments.lens else {
+            return Ok(picture::save(&document.at(moment), &style, &arguments.output, progress)?);
+        };
+        lens::check_size(&moment.pattern)?;
+        let (mut lists, mut walk) = (Lists::before_create_lists(&moment, listed.as_deref()), Walk::default());
+        if !arguments.create_lists {
+            lists.complete_generation();
+        }
+        for _ in 0..arguments.steps {
+            anyhow::ensure!(!progress.is_cancelled(), "it was cancelled");
+            walk.forward(&mut lists, grain)?;
+        }
+        let shot = Shot { lists, last: walk.last().cloned(), names: arguments.names, grain };
+        Ok(shot.save(&style, &arguments.output, progress)?)
     })
 }

@@ -28,8 +28,17 @@ impl Source {
         Self { pattern, rule: None, format: None }
     }
 
+    pub(super) fn is_standard_input(&self) -> bool {
+        self.pattern.as_os_str() == "-"
+    }
+
     /// The pattern, with any warnings about it printed.
     pub(super) fn load(&self) -> anyhow::Result<Document> {
+        Ok(self.load_whole()?.document)
+    }
+
+    /// The same, with all else that reading gives.
+    pub(super) fn load_whole(&self) -> anyhow::Result<Loaded> {
         let (loaded, _) =
             self.open().map_err(|error| match error.downcast_ref().map(ReadError::readings) {
                 Some(readings @ [_, ..]) => anyhow!("{error}; choose with {}", as_flags(readings)),
@@ -39,7 +48,7 @@ impl Source {
         if !loaded.other_readings.is_empty() {
             super::say("note", &format!("To read it otherwise, add {}.", as_flags(&loaded.other_readings)));
         }
-        Ok(loaded.document)
+        Ok(loaded)
     }
 
     /// The pattern, and its file if it has one.
@@ -47,7 +56,7 @@ impl Source {
         let rule = self.rule.as_deref().map(str::parse::<Rule>).transpose()?;
         let reader = Reader { rule, reading: self.format, ..Reader::default() };
         let name = self.pattern.to_string_lossy();
-        if name == "-" {
+        if self.is_standard_input() {
             return Ok((
                 reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?,
                 None,

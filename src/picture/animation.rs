@@ -78,10 +78,47 @@ impl Film {
     }
 }
 
-/// A GIF counts in whole hundredths of a second, so each frame ends at the one nearest to its true time.
-fn delay_of(frame: u32, frames_per_second: u32) -> u16 {
-    let start = |frame: u32| (100 * frame + frames_per_second / 2) / frames_per_second;
-    (start(frame + 1) - start(frame)) as u16
+/// A looping GIF that is being written.
+pub(super) struct Gif<'a> {
+    encoder: gif::Encoder<&'a mut dyn Write>,
+    size: [u16; 2],
+    frames: u32,
+    frames_per_second: u32,
+}
+
+impl<'a> Gif<'a> {
+    pub(super) fn new(
+        out: &'a mut dyn Write,
+        size: [usize; 2],
+        palette: &[u8],
+        style: &Style,
+    ) -> io::Result<Self> {
+        let size = size.map(|side| side as u16);
+        let mut encoder = gif::Encoder::new(out, size[0], size[1], palette).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { encoder, size, frames: 0, frames_per_second: style.frames_per_second })
+    }
+
+    /// Adds a frame, given as a palette index for each pixel.
+    pub(super) fn add(&mut self, pixels: Vec<u8>) -> io::Result<()> {
+        // A GIF counts in whole hundredths of a second, so each frame ends at the one nearest to its true time.
+        let start = |frame: u32| (100 * frame + self.frames_per_second / 2) / self.frames_per_second;
+        let ([width, height], delay) = (self.size, (start(self.frames + 1) - start(self.frames)) as u16);
+        self.frames += 1;
+        let frame = gif::Frame { width, height, delay, buffer: pixels.into(), ..Default::default() };
+        self.encoder.write_frame(&frame).map_err(io::Error::other)
+    }
+
+    pub(super) fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map(drop).map_err(io::Error::other)
+    }
+}
+
+pub(super) fn check_length([width, height]: [usize; 2], frames: u32) -> io::Result<()> {
+    match (width * height) as u128 * u128::from(frames) {
+        ..=MOST_PIXELS => Ok(()),
+        _ => Err(io::Error::other("the frames are over the limit of 4 billion pixels in all")),
+    }
 }
 
 pub(super) fn write(
@@ -92,11 +129,9 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let film = Film::plan(start, style, progress);
     let mut bounds = start.pattern.bounds();
-    let check_size = |bounds: Option<Rect>| match Canvas::around(bounds, &start.rule, style)? {
-        canvas if (canvas.width * canvas.height) as u128 * u128::from(film.frames) <= MOST_PIXELS => {
-            Ok(canvas)
-        }
-        _ => Err(io::Error::other("the frames are over the limit of 4 billion pixels in all")),
+    let check_size = |bounds: Option<Rect>| {
+        let canvas = Canvas::around(bounds, &start.rule, style)?;
+        check_length([canvas.width, canvas.height], film.frames).map(|()| canvas)
     };
     check_size(bounds)?;
     if style.area.is_none() {
@@ -113,21 +148,14 @@ pub(super) fn write(
     }
     let canvas = check_size(bounds)?;
 
-    let (width, height) = (canvas.width as u16, canvas.height as u16);
-    let mut encoder =
-        gif::Encoder::new(out, width, height, &canvas::palette(style.theme)).map_err(io::Error::other)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    let mut gif = Gif::new(out, [canvas.width, canvas.height], &canvas::palette(style.theme), style)?;
     film.play(start, progress, |frame, pattern| {
         let [x, y] = film.travel(frame, 1);
         let [fine_x, fine_y] = film.travel(frame, canvas.scale);
         // Whole cells move the pattern, so that a distant view's texels line up in every frame.
         let pattern = pattern.moved(Point::default() - Point::new(x, y)).unwrap_or_default();
         let within_cell = |fine: i64| fine.rem_euclid(canvas.scale as i64);
-        let buffer = canvas.paint(&pattern, [within_cell(fine_x), within_cell(fine_y)]).into();
-        let delay = delay_of(frame, style.frames_per_second);
-        encoder
-            .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
-            .map_err(io::Error::other)
+        gif.add(canvas.paint(&pattern, [within_cell(fine_x), within_cell(fine_y)]))
     })?;
-    encoder.into_inner().map(drop).map_err(io::Error::other)
+    gif.finish()
 }

@@ -37,16 +37,10 @@ impl Canvas {
             None => Self::fitted(area, style.longest_side, LARGEST_CELL),
             Some(scale) => Self::new(area, 0, scale as usize),
         };
-        let (width, height) = (
-            u128::from(canvas.texels.width()) * canvas.scale as u128,
-            u128::from(canvas.texels.height()) * canvas.scale as u128,
-        );
-        if width.max(height) > Style::LONGEST_SIDE.into() || width * height > MOST_PIXELS {
-            let (width, height) = (grouped(width), grouped(height));
-            return Err(io::Error::other(format!(
-                "{width} × {height} pixels is over the limit of 16,384 a side and 67 million in all"
-            )));
-        }
+        check_size(
+            [canvas.texels.width(), canvas.texels.height()]
+                .map(|side| u128::from(side) * canvas.scale as u128),
+        )?;
         canvas.has_grid_lines = style.grid_lines && canvas.scale >= 6;
         Ok(canvas)
     }
@@ -92,6 +86,16 @@ impl Canvas {
         });
         pixels
     }
+}
+
+pub(super) fn check_size([width, height]: [u128; 2]) -> io::Result<()> {
+    if width.max(height) > Style::LONGEST_SIDE.into() || width * height > MOST_PIXELS {
+        let (width, height) = (grouped(width), grouped(height));
+        return Err(io::Error::other(format!(
+            "{width} × {height} pixels is over the limit of 16,384 a side and 67 million in all"
+        )));
+    }
+    Ok(())
 }
 
 /// Red, green and blue for each index that `paint` uses.

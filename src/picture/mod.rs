@@ -2,6 +2,7 @@
 
 mod animation;
 mod canvas;
+mod lens;
 mod svg;
 pub(crate) mod theme;
 
@@ -9,6 +10,7 @@ use std::io;
 use std::path::Path;
 
 use canvas::Canvas;
+pub(crate) use lens::Shot;
 pub(crate) use theme::Theme;
 
 use crate::formats::{Document, WriteError, write_atomically};

@@ -63,6 +63,6 @@ pub(super) fn write(
     writeln!(out, "</svg>")
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
