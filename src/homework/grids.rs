@@ -12,6 +12,8 @@ pub(super) type Size = (usize, usize);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum PrintedError {
+    #[error("the output is over the limit of 100,000 lines")]
+    TooManyLines,
     #[error("no grid was found: a grid is rows of equal length, in two symbols")]
     NoGrid,
     #[error("line {line}: this row has {found} cells, and the others have {expected}")]

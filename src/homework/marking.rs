@@ -110,7 +110,8 @@ impl Attempt<'_> {
             let printed = self.reading.grids.iter().map(|grid| &grid.cells);
             match self.is_turned() {
                 true if mistake == Mistake::Swapped => {
-                    let mut lists = Lists::new(self.start);
+                    let generation = self.start.generation % 2;
+                    let mut lists = Lists::new(&Moment { generation, ..self.start.clone() });
                     (0..self.skipped).for_each(|_| lists.step());
                     printed.into_iter().all(|cells| {
                         let is_same = transposed(cells) == within(&lists.moment().pattern, self.window);
@@ -157,7 +158,7 @@ impl Attempt<'_> {
         if last < wanted {
             sentences.push(format!("The output ends there, and should go on to generation {wanted}."));
         }
-        Ok(Report { is_right: last >= wanted, sentences })
+        Ok(Report { is_right: last >= wanted && unseen != Some(first), sentences })
     }
 
     /// Notes in `unseen` the first generation that doesn't fit in the window.

@@ -22,9 +22,7 @@ impl Mistake {
             Self::InPlace => {
                 "updates in place: it changes cells as it scans, so later cells count the changes"
             }
-            Self::Wrapping => {
-                "is wrapping round the edges, as on a torus, where there should be walls or open space"
-            }
+            Self::Wrapping => "is wrapping round the edges of its grid, as on a torus",
             Self::Walls => "has walls at the edges of its grid, where the pattern's grid has none",
             Self::Swapped => "has rows and columns swapped",
         }
@@ -44,7 +42,7 @@ impl Mistake {
         let (area, cells) = (grid.area(), within(&start.pattern, window));
         let cells = if self == Self::Swapped { transposed(&cells) } else { cells };
         let cells = cells.cells().map(|cell| cell + area.corner()).collect();
-        let mut lists = Lists::new(&Moment::new(cells, start.rule.on(grid), start.generation));
+        let mut lists = Lists::new(&Moment::new(cells, start.rule.on(grid), start.generation % 2));
         (0..).map(move |generation| {
             match self {
                 _ if generation == 0 => {}

@@ -9,6 +9,7 @@ use super::rows::{Line, Spelling};
 use crate::pattern::{Pattern, Point};
 
 pub(crate) const MOST_PRINTED_BYTES: usize = 1 << 20;
+const MOST_LINES: usize = 100_000;
 
 /// One way to read the output: at least one grid, all of one size.
 pub(super) struct Reading {
@@ -24,6 +25,9 @@ pub(super) struct Grid {
 
 /// At least one reading. `size` is that of the pattern's grid, if it is bounded.
 pub(super) fn read(text: &str, size: Option<Size>) -> Result<Vec<Reading>, PrintedError> {
+    if text.lines().count() > MOST_LINES {
+        return Err(PrintedError::TooManyLines);
+    }
     let plain = |line: &str| anstream::adapter::strip_str(line).to_string().replace('\u{c}', "");
     let text: Vec<_> = text.lines().map(plain).collect();
     let lines: Vec<_> = (1..).zip(&text).map(|(number, text)| Line::new(number, text)).collect();

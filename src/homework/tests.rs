@@ -142,6 +142,10 @@ fn on_the_plane_the_program_chooses_its_window() {
     };
     let text = plainly(&moments.map(grid).collect::<Vec<_>>());
     assert!(mark(&start("B3/S23"), &text, Some(4)).unwrap().is_right);
+    assert!(
+        !mark(&start("B3/S23"), ".O.\n..O\nOOO\n", None).unwrap().is_right,
+        "half of the start is missing"
+    );
     let walled = mark(&start("B3/S23"), &plainly(&program(&CELLS, false, false)), None).unwrap();
     assert!(walled.to_string().contains("has walls"), "{walled}");
 }
@@ -149,6 +153,7 @@ fn on_the_plane_the_program_chooses_its_window() {
 #[test]
 fn output_that_is_not_whole_grids_is_refused_with_its_line() {
     let text = plainly(&program(&CELLS, false, false));
+    assert_eq!(marked(&"\n".repeat(100_001), None), "the output is over the limit of 100,000 lines");
     assert!(marked("Segmentation fault\n", None).starts_with("no grid was found"));
     assert_eq!(
         marked(&text.replacen("..O.....", "..O....", 1), None),

@@ -9,7 +9,9 @@ use crate::pattern::{Point, Rect, Soup};
 const GRAINS: [Grain; 3] = [Grain::Entry, Grain::Phase, Grain::Generation];
 
 /// All that can be seen of some lists.
-fn state(lists: &Lists) -> (Position, [Vec<Point>; 4], Vec<(Point, Cell)>, usize) {
+type State = (Position, [Vec<Point>; 4], Vec<(Point, Cell)>, usize);
+
+fn state(lists: &Lists) -> State {
     let mut cells: Vec<_> = lists.cells_in(Rect::sized(Point::new(-64, -64), 128, 128)).collect();
     cells.sort_by_key(|&(point, _)| point);
     (lists.position(), List::ALL.map(|list| lists.members(list).collect()), cells, lists.examined())
@@ -114,17 +116,17 @@ fn a_step_back_undoes_a_step_of_the_same_grain() {
 fn a_long_walk_goes_back_to_its_start_unless_memory_is_short() {
     let pattern = Soup::default().fill(Rect::sized(Point::new(-48, -48), 96, 96));
     let start = Moment::new(pattern, "B3/S23:T96,96".parse().unwrap(), 0);
-    for (most_bytes, reaches_start) in [(Walk::default().most_bytes, true), (200_000, false), (0, false)] {
+    for (most_bytes, reaches_start) in [(Walk::default().most_bytes, true), (150_000, false), (0, false)] {
         let (mut lists, mut walk, mut way) = (Lists::new(&start), Walk::default(), Vec::new());
         walk.most_bytes = most_bytes;
-        for _ in 0..80 {
+        for _ in 0..200 {
             way.push(state(&lists));
             walk.forward(&mut lists, Grain::Generation).unwrap();
         }
         while walk.back(&mut lists, Grain::Generation) {
             assert_eq!(Some(state(&lists)), way.pop());
         }
-        assert_eq!((way.is_empty(), way.len() < 80), (reaches_start, most_bytes > 0));
+        assert_eq!((way.is_empty(), way.len() < 200), (reaches_start, most_bytes > 0));
     }
 }
 
@@ -173,7 +175,7 @@ fn stale_candidates_and_refused_duplicates_are_shown_as_such() {
 
     let step = lists.single_step();
     let narrator = Narrator { lists: &lists, names: Names::Ours };
-    assert_eq!(narrator.title(Some(&step)), "Generation 1: Live, 1 of 6");
+    assert_eq!(narrator.title(Some(&step)), "Generation 1 to 2: Live, 1 of 6");
     assert_eq!(
         narrator.narrate(Some(&step)),
         "Cell (-1, -1) comes off CouldLive. A birth needs 3. Its count is now 2, so the nomination is stale, and it stays dead."

@@ -12,7 +12,7 @@ use crate::engine::lists::{Lists, Phase, Position, Stage, Step};
 use crate::engine::{Stop, default_max_memory};
 
 /// The entries between copies, at least.
-const SPACING: usize = 50_000;
+const SPACING: usize = 150_000;
 /// Ending a stage costs about as much as this many entries.
 const STAGE_COST: usize = 16;
 

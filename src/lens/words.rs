@@ -14,7 +14,7 @@ pub(crate) struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
-    /// Such as "Generation 0 to 1: AddNbrs, entry 1 of 2".
+    /// Such as "Generation 0 to 1: AddNbrs, 1 of 2".
     pub(crate) fn title(&self, last: Option<&Step>) -> String {
         let (at, entries) = (self.lists.position(), self.lists.entries());
         let (stage, progress) = match last {
@@ -31,12 +31,10 @@ impl Narrator<'_> {
                 let part = ["reading", "counting", "emptying {Live}", "checking"][part as usize];
                 format!("{name}: {}, {progress}", self.names.fill(part))
             }
-            _ if !self.lists.is_mid_generation() => {
-                format!("Generation {}: {name} done", grouped(at.generation))
-            }
-            _ => {
+            Stage::Phase(_) => {
+                let from = at.generation - u128::from(!self.lists.is_mid_generation());
                 let comma = if at.done == 0 { "" } else { "," };
-                format!("Generation {}: {name}{comma} {progress}", grouped(at.generation))
+                format!("Generation {} to {}: {name}{comma} {progress}", grouped(from), grouped(from + 1))
             }
         }
     }

@@ -19,6 +19,8 @@ const LARGEST_CELL: u32 = 88;
 const MOST_CELLS: u128 = 1 << 16;
 /// The caption has room for this many letters a line, however narrow the grid.
 const SHORTEST_LINE: f32 = 40.0;
+/// Of the title and the sentences, so that the pictures of a series are mostly of one size.
+const LEAST_LINES: [usize; 2] = [1, 3];
 const LEADING: f32 = 1.45;
 const TITLE: f32 = 1.15;
 
@@ -66,10 +68,11 @@ impl Layout {
         let with_cell = |cell: u32| {
             let (cell, theme, has_grid_lines) = (cell as f32, style.theme, style.grid_lines);
             let text = (cell * area.width() as f32 / 24.0).min(0.3 * cell + 8.0).max(11.0).round();
-            let layout = Self { area, numbering, theme, has_grid_lines, cell, text, labels, lines: [1, 1] };
+            let layout =
+                Self { area, numbering, theme, has_grid_lines, cell, text, labels, lines: LEAST_LINES };
             let lines = captions.iter().map(|caption| layout.wrapped(caption).map(|lines| lines.len()));
             Self {
-                lines: lines.fold([1, 1], |most, lines| [0, 1].map(|at| most[at].max(lines[at]))),
+                lines: lines.fold(layout.lines, |most, lines| [0, 1].map(|at| most[at].max(lines[at]))),
                 ..layout
             }
         };
