@@ -48,7 +48,7 @@ fn exercise(name: &str, file: &Path, notches: usize) {
     }
     for y in (200..600).step_by(50) {
         let stroke = format!("mousemove 200 {y} mousedown 1 mousemove 700 {y} mouseup 1");
-        answer(&stroke, &|before, now| now.edition > before.edition);
+        answer(&stroke, &|before, now| now.revision > before.revision);
         screen.xdo("sleep 0.5");
     }
     answer("key Return", &|_, now| !now.is_running);

@@ -32,6 +32,7 @@ mod cli;
 mod engine;
 mod formats;
 mod homework;
+mod jobs;
 mod lens;
 mod lesson;
 mod library;
@@ -40,6 +41,9 @@ mod picture;
 mod platform;
 mod progress;
 mod rule;
+mod sheet;
+mod storage;
+mod tabs;
 mod text;
 
 pub use cli::main;

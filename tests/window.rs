@@ -3,16 +3,17 @@
 
 mod common;
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
-use common::window::{Screen, TOOLS, eventually};
+use common::window::{HEIGHT, Screen, TOOLS, WIDTH, eventually};
 use common::{VIVIFY, golly, has, shape};
 use vivify::Document;
 
 const STEP_BUTTON: (usize, usize) = (125, 47);
 /// An empty grid has cells of this many pixels. The point is the middle of one.
 const CELL: usize = 12;
-const MIDDLE: (usize, usize) = (498, 403);
+const MIDDLE: (usize, usize) = (458, 353);
 
 fn open_empty(screen: &Screen) -> common::window::Process {
     std::fs::write(screen.file("empty.rle"), "x = 0, y = 0\n!").unwrap();
@@ -55,8 +56,8 @@ fn a_paused_window_stops_drawing_whatever_is_open() {
     }
     let screen = Screen::new();
     let _window = screen.open(Some("r-pentomino".as_ref()));
-    // The library, a census and its plot, the lens, the help and the file dialog.
-    for keys in ["f", "c", "l", "F1", "Escape ctrl+o"] {
+    // The library, a census and its plot, the lens, the help, the file dialog, a second tab and earlier work.
+    for keys in ["f", "c", "l", "F1", "Escape ctrl+o", "Escape sleep 0.5 key ctrl+n", "alt+1 ctrl+w ctrl+e"] {
         let before = screen.frames().len();
         screen.xdo(&format!("mousemove 400 300 key {keys}"));
         eventually(&format!("it wakes for {keys}"), || screen.frames().len() > before);
@@ -97,6 +98,46 @@ fn a_drawing_survives_a_kill() {
     drop(window);
     let _window = screen.open(None);
     expect_picture(&screen, ["...", "OOO", "..."]);
+}
+
+#[test]
+fn a_signal_to_end_keeps_the_last_moment() {
+    if !has(&TOOLS, "the test of a window that is told to end") {
+        return;
+    }
+    for (name, number) in [("TERM", 15), ("HUP", 1)] {
+        let screen = Screen::new();
+        let mut window = open_empty(&screen);
+        click_in_a_blinker(&screen);
+        // Autosave is slow to follow mere running, so only the signal's own save can keep this step.
+        screen.xdo("key space");
+        eventually("it has stepped", || screen.frames().last().is_some_and(|frame| frame.generation == 1.0));
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {}", window.0.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(window.0.wait().unwrap().signal(), Some(number));
+        let _window = screen.open(None);
+        expect_picture(&screen, [".O.", ".O.", ".O."]);
+    }
+}
+
+#[test]
+fn the_first_window_leaves_room_for_a_title_bar_and_a_task_bar() {
+    if !has(&TOOLS, "the test of the window's size") {
+        return;
+    }
+    let screen = Screen::new();
+    let _window = screen.open(None);
+    let said =
+        screen.command("xdotool").args(["getwindowfocus", "getwindowgeometry", "--shell"]).output().unwrap();
+    let said = String::from_utf8(said.stdout).unwrap();
+    let side =
+        |name: &str| said.lines().find_map(|line| line.strip_prefix(name)?.parse::<usize>().ok()).unwrap();
+    assert!(side("WIDTH=") <= WIDTH - 20 && side("HEIGHT=") <= HEIGHT - 80, "{said}");
 }
 
 #[test]

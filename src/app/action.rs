@@ -1,24 +1,23 @@
 //! Everything that a key, a menu or a button can ask for.
 
-use bevy::prelude::Event;
+use std::path::PathBuf;
 
-use super::picking::Tool;
-use super::speed::Speed;
-use crate::pattern::{Point, Turn};
+use bevy::prelude::{Event, Resource};
+
+use crate::pattern::Point;
 use crate::picture::Kind;
-use crate::rule::Rule;
+use crate::sheet::{Edit, Move, Speed};
+use crate::storage::Id;
+use crate::tabs::{Answer, Source};
 
-#[derive(Event, Clone, Copy, Debug, PartialEq)]
+#[derive(Event, Clone, Debug, PartialEq)]
 pub(super) enum Action {
     // Time
-    StartOrStop,
-    Step,
+    Move(Move),
+    /// Turns on the lens, and after that runs one phase.
     StepPhase,
-    StepBack,
     /// Forward by the chosen jump size.
     Jump,
-    GoTo(u128),
-    Reset,
     Faster,
     Slower,
     SetSpeed(Speed),
@@ -26,22 +25,17 @@ pub(super) enum Action {
     Escape,
 
     // Editing
+    Edit(Edit),
     Undo,
     Redo,
     Use(Tool),
-    Clear,
     FillRandomly,
-    SetRule(Rule),
     SelectAll,
     Cut,
     Copy,
     Paste,
     /// An arrow key: nudges the selection if there is one, and otherwise pans.
     Arrow(Point),
-    Turn(Turn),
-    Delete,
-    Crop,
-    AdvanceSelection,
 
     // Looking
     ZoomIn,
@@ -57,13 +51,52 @@ pub(super) enum Action {
     /// By its row in the census.
     ShowSpecies(usize),
 
+    // Tabs
+    NewTab,
+    CloseTab,
+    CloseTabAt(usize),
+    ReopenTab,
+    DuplicateTab,
+    ShowTab(usize),
+    ShowLastTab,
+    /// Shows the tab this many places along, going round at the ends.
+    CycleTabs(isize),
+    /// Moves the tab that is shown this many places along.
+    MoveTab(isize),
+    ShowEarlierWork,
+    PreviewWork(Id),
+    ReopenWork(Id),
+    DeleteWork(Id),
+
     // Files
-    Open,
+    /// Shows the file dialog, which ends in `UseFile`.
+    ChooseFile(FileUse),
+    UseFile(FileUse, PathBuf),
+    Open(Source),
+    /// By its place in the library.
+    OpenFromLibrary(usize),
     OpenClipboard,
     Save,
-    SaveAs,
-    Export(Kind),
-    ExportPopulation,
     RescanLibrary,
+    Answer(Answer),
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum FileUse {
+    Open,
+    SaveAs,
+    /// The same, but under a name that spares the sheet's own file.
+    SaveCopy,
+    ExportPicture(Kind),
+    ExportPopulation,
+}
+
+/// What the left button does.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Tool {
+    #[default]
+    Draw,
+    Select,
+    Pan,
 }

@@ -7,15 +7,14 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::time::Instant;
 
 use bevy::app::MainScheduleOrder;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
-use super::camera::View;
-use super::grid::Grid;
-use super::playback::Playback;
+use super::simulation::Sheets;
+use super::view::View;
+use crate::platform::Instant;
 
 pub(super) fn plugin(app: &mut App) {
     let Some(Ok(file)) = std::env::var_os("VIVIFY_FRAME_LOG").map(File::create) else { return };
@@ -48,12 +47,14 @@ fn microseconds_without_a_core() -> u128 {
     figures.split(' ').nth(1).and_then(|nanoseconds| nanoseconds.parse::<u128>().ok()).unwrap_or(0) / 1000
 }
 
-fn write_line(mut log: ResMut<Log>, grid: Res<Grid>, view: Res<View>, playback: Res<Playback>) {
+fn write_line(mut log: ResMut<Log>, sheets: Res<Sheets>, view: Res<View>) {
+    let sheet = sheets.sheet();
     let waited = microseconds_without_a_core().saturating_sub(log.waited);
     let (took, centre) = (log.began.elapsed().as_micros(), view.centre_cell());
-    let (generation, edition, zoom) = (grid.generation(), grid.edition(), view.zoom.pixels_per_cell());
-    let is_running = u8::from(playback.is_running());
+    let (generation, revision, zoom) =
+        (sheet.generation(), sheet.revision().number(), view.zoom.pixels_per_cell());
+    let is_running = u8::from(sheet.playback().is_running());
     let line =
-        format!("{took} {waited} {generation} {edition} {is_running} {zoom} {} {}\n", centre.x, centre.y);
+        format!("{took} {waited} {generation} {revision} {is_running} {zoom} {} {}\n", centre.x, centre.y);
     let _ = log.file.write_all(line.as_bytes());
 }

@@ -1,25 +1,23 @@
-//! Opening the real window, and letting it sleep when nothing is happening.
+//! Opening the real window.
 
-use std::path::PathBuf;
-use std::time::Duration;
-
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::window::{WindowEvent, WindowResizeConstraints};
-use bevy::winit::{UpdateMode, WinitSettings};
+use bevy::window::{Monitor, PrimaryWindow, WindowResizeConstraints};
 use bevy_egui::EguiPlugin;
 
-use super::action::Action;
-use super::library::Library;
-use super::notices::Notices;
 use super::panel::SMALLEST_WINDOW;
-use super::playback::Playback;
-use super::tasks::Running;
-use super::worker::Worker;
-use super::workspace::{Argument, Folders, Workspace};
-use crate::formats::Loaded;
+use super::setup::Setup;
+use super::work::{Argument, register_sources};
+use super::{frame_log, signals, sleep};
+use crate::tabs::Opening;
+
+/// In points. With its title bar and a task bar, it fits a screen of 1280 × 800.
+const FIRST_WINDOW: (u32, u32) = (1200, 700);
+/// What a frame, a title bar and a task bar take of a screen, in points.
+const SURROUND: Vec2 = Vec2::new(20.0, 100.0);
 
 const NO_DISPLAY: &str =
     "there is no display to open a window on; `vivify --help` lists the commands that need none";
@@ -27,13 +25,13 @@ const NO_ADAPTER: &str = "no graphics adapter was found; install a Vulkan, Metal
 const NO_LIBRARY: &str = "a system library that the window needs is missing (on Debian, libxkbcommon-x11-0, libxcursor1 and libxi6)";
 
 /// Runs the window until it is closed.
-pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result<()> {
+pub(crate) fn run(argument: Option<Opening>) -> anyhow::Result<()> {
     explain_start_up_panics();
-    let folders = Folders::of_this_user();
+    let setup = Setup::of_this_user();
     let window = Window {
         title: "Vivify".into(),
         name: Some("vivify".into()),
-        resolution: (1280, 800).into(),
+        resolution: FIRST_WINDOW.into(),
         resize_constraints: WindowResizeConstraints {
             min_width: SMALLEST_WINDOW.x,
             min_height: SMALLEST_WINDOW.y,
@@ -42,24 +40,35 @@ pub(crate) fn run(argument: Option<(Loaded, Option<PathBuf>)>) -> anyhow::Result
         ..default()
     };
     let mut app = App::new();
-    super::library::register_sources(&mut app, &folders);
+    register_sources(&mut app, &setup);
     // A shader that was compiled in the background could be ready only after the window had gone to sleep.
     let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-    let mut plugins =
-        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(renderer);
+    // The close button asks to quit, which waits until the work is safe.
+    let windows = WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() };
+    let mut plugins = DefaultPlugins.set(windows).set(renderer).disable::<TerminalCtrlCHandlerPlugin>();
     if std::env::var_os("RUST_LOG").is_none() {
         plugins = plugins.disable::<LogPlugin>();
     }
     app.add_plugins((plugins, EguiPlugin::default()))
-        .insert_resource(folders)
+        .insert_resource(setup)
         .insert_resource(Argument(argument));
-    app.add_plugins((super::plugin, super::frame_log::plugin));
-    app.init_resource::<Wakefulness>()
-        .add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
-    app.add_systems(Last, sleep_when_idle);
+    app.add_plugins((super::plugin, sleep::plugin, signals::plugin, frame_log::plugin));
+    app.add_systems(Startup, fit_small_screen);
     run_on_one_thread(&mut app);
-    anyhow::ensure!(app.run().is_success(), "the window failed; RUST_LOG=info may say why");
+    let exit = app.run();
+    signals::end_as_signalled();
+    anyhow::ensure!(exit.is_success(), "the window failed; RUST_LOG=info may say why");
     Ok(())
+}
+
+fn fit_small_screen(monitors: Query<&Monitor>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    let room = |monitor: &Monitor| monitor.physical_size().as_vec2() / monitor.scale_factor as f32 - SURROUND;
+    if let Some(room) =
+        monitors.iter().map(room).reduce(Vec2::max).filter(|room| room.cmplt(window.size()).any())
+    {
+        let size = window.size().min(room).max(Vec2::new(SMALLEST_WINDOW.x, SMALLEST_WINDOW.y));
+        window.resolution.set(size.x, size.y);
+    }
 }
 
 /// A frame's systems are many and short, so sharing them between threads costs more than it saves.
@@ -87,53 +96,4 @@ fn explain_start_up_panics() {
         eprintln!("error: {explanation}");
         std::process::exit(1);
     }));
-}
-
-/// A change takes a few frames to pass from the panels through the systems and the renderer to the screen.
-#[derive(Resource)]
-struct Wakefulness {
-    frames_left: u32,
-}
-
-impl Default for Wakefulness {
-    /// At the start, nothing is drawn until the shaders have loaded.
-    fn default() -> Self {
-        Self { frames_left: 60 }
-    }
-}
-
-impl Wakefulness {
-    fn renew(&mut self) {
-        self.frames_left = self.frames_left.max(4);
-    }
-}
-
-fn sleep_when_idle(
-    (playback, worker, tasks, library): (Res<Playback>, Res<Worker>, Res<Running>, Res<Library>),
-    (workspace, notices): (Res<Workspace>, Res<Notices>),
-    mut events: MessageReader<WindowEvent>,
-    (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
-) {
-    let has_input = events.read().any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
-    events.clear();
-    if has_input
-        || playback.is_running()
-        || playback.goal.is_some()
-        || worker.is_busy()
-        || !tasks.0.is_empty()
-        || library.is_loading()
-    {
-        awake.renew();
-    }
-    awake.frames_left = awake.frames_left.saturating_sub(1);
-    let wait = match awake.frames_left {
-        // A hidden window has no vertical sync to wait for, so even a busy one must not spin.
-        1.. => Duration::from_millis(8),
-        0 if workspace.has_work() || notices.has_passing() => Duration::from_millis(250),
-        0 => Duration::from_secs(3600),
-    };
-    let mode = UpdateMode::reactive_low_power(wait);
-    if winit.focused_mode != mode {
-        *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
-    }
 }

@@ -1,39 +1,26 @@
-//! The window: a Bevy app with one plugin for each concern.
+//! The window: a Bevy app with one plugin for each feature.
 //!
-//! Start with [`grid`], the resource that holds the cells and the lists. [`tick`] runs the four phases
-//! on it, [`picking`] edits it with the mouse, [`sprites`] shows what changed, and [`panel`] has the
-//! controls. Keys, menus and buttons all trigger an [`Action`](action::Action), which the plugins observe.
+//! Start with [`simulation`], which has the resource that holds the grid and the lists, and the tick that runs the
+//! four phases on it. [`input`] edits it with the mouse, [`view`] shows what changed, and [`panel`] has the
+//! controls. Keys, menus and buttons all trigger an [`Action`], which the plugins observe.
 
 mod action;
-mod camera;
-mod clipboard;
-mod editing;
-mod escape;
-mod files;
 mod frame_log;
-mod ghost;
-mod glow;
-mod grid;
-mod history;
-mod keys;
+mod input;
 mod launch;
-mod lens;
-mod library;
 mod notices;
 mod panel;
-mod picking;
-mod playback;
-mod selection;
 mod settings;
-mod speed;
-mod sprites;
+mod setup;
+mod signals;
+mod simulation;
+mod sleep;
 mod study;
-mod tasks;
-mod tick;
-mod timeline;
-mod worker;
-mod workspace;
+mod view;
+mod work;
 
+use action::Action;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 pub(crate) use launch::run;
 
@@ -41,38 +28,37 @@ pub(crate) use launch::run;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
     ReadInput,
-    /// Take in what other threads have finished, and give them more.
     Exchange,
-    Record,
+    RunWorker,
     MoveCamera,
     Draw,
 }
 
+/// Takes in what the sheets and the jobs have finished. It runs every frame, and also after every action, so
+/// that the next key finds the result of the last even if both come in one frame.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Exchange;
+
+fn exchange(world: &mut World) {
+    // An action that the exchange itself triggers finds it running already.
+    let _ = world.try_run_schedule(Exchange);
+}
+
+/// Needs the [`Setup`](setup::Setup) resource.
 fn plugin(app: &mut App) {
-    app.configure_sets(
-        Update,
-        (Stage::ReadInput, Stage::Exchange, Stage::Record, Stage::MoveCamera, Stage::Draw).chain(),
-    );
+    let stages = (Stage::ReadInput, Stage::Exchange, Stage::RunWorker, Stage::MoveCamera, Stage::Draw);
+    app.configure_sets(Update, stages.chain()).add_systems(Update, exchange.in_set(Stage::Exchange));
+    app.add_observer(|_: On<Action>, mut commands: Commands| commands.queue(exchange));
     app.add_plugins((
-        grid::plugin,
-        tick::plugin,
-        playback::plugin,
-        worker::plugin,
-        timeline::plugin,
-        lens::plugin,
+        notices::plugin,
+        settings::plugin,
+        simulation::plugin,
+        view::plugin,
+        study::plugin,
+        work::plugin,
+        input::plugin,
+        panel::plugin,
     ));
-    app.add_plugins((
-        keys::plugin,
-        picking::plugin,
-        history::plugin,
-        editing::plugin,
-        ghost::plugin,
-        selection::plugin,
-        clipboard::plugin,
-        escape::plugin,
-    ));
-    app.add_plugins((camera::plugin, sprites::plugin, panel::plugin, notices::plugin, settings::plugin));
-    app.add_plugins((tasks::plugin, files::plugin, library::plugin, study::plugin, workspace::plugin));
 }
 
 #[cfg(test)]

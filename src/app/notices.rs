@@ -1,18 +1,68 @@
-//! Messages for the user. The panel shows them in a corner of the grid.
+//! Every message for the user. The panel shows them at the foot of the grid.
 
+use std::mem::discriminant;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
 
 use super::action::Action;
+use crate::analysis::AnalysisError;
 use crate::engine::Stop;
-use crate::text::printable;
+use crate::formats::{Format, ReadError, WriteError};
+use crate::rule::{Rule, Topology};
+use crate::sheet::{Edit, EditError};
+use crate::storage::StorageError;
+use crate::text::{counted, printable, sentence};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire_notices);
 }
 
 const MOST_NOTICES: usize = 4;
+const PASSING_TIME: Duration = Duration::from_secs(4);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Notice {
+    // Editing
+    Refused(EditError),
+    Clipped(u128),
+    MovedOntoGrid,
+    LeftEditsBehind,
+    /// With this many requests that were waiting.
+    Cancelled(usize),
+    TooFarToDraw,
+    Copied(u128, Format),
+    CopiedApgcode,
+    NothingToPlace,
+    OtherRule {
+        theirs: Rule,
+        ours: Rule,
+    },
+
+    // Running and studying
+    Stopped(Stop),
+    CannotAnalyse(AnalysisError),
+    Crashed,
+
+    // Files
+    Warnings(Vec<String>),
+    Unreadable(ReadError),
+    LeftOutOfLibrary(ReadError),
+    Saved(PathBuf),
+    Unwritable(WriteError),
+
+    // Storage
+    /// By its title.
+    Shelved(String),
+    Recovered(Vec<StorageError>),
+    CannotReopen(StorageError),
+    CannotDelete(StorageError),
+    NotKept(StorageError),
+    KeptAgain,
+    SettingsUnused(StorageError),
+    SettingsNotKept(StorageError),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tone {
@@ -22,74 +72,121 @@ pub(super) enum Tone {
     Error,
 }
 
-pub(super) struct Notice {
-    pub(super) text: String,
-    pub(super) tone: Tone,
-    /// A button's words, and what it does.
-    pub(super) offer: Option<(String, Action)>,
-    age: Duration,
+impl Notice {
+    pub(super) fn tone(&self) -> Tone {
+        use Notice::*;
+        match self {
+            Refused(EditError::NothingSelected | EditError::OffGrid) => Tone::Passing,
+            MovedOntoGrid | LeftEditsBehind | Cancelled(_) | TooFarToDraw | NothingToPlace => Tone::Passing,
+            Copied(..) | CopiedApgcode | Saved(_) | Shelved(_) | KeptAgain => Tone::Passing,
+            Clipped(_) | OtherRule { .. } | Warnings(_) | LeftOutOfLibrary(_) => Tone::Warning,
+            Recovered(_) | CannotReopen(_) | SettingsUnused(_) | SettingsNotKept(_) => Tone::Warning,
+            Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed => Tone::Error,
+            Unreadable(_) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        let rule_name =
+            |rule: &Rule| rule.name().map_or_else(|| rule.on(Topology::PLANE).to_string(), str::to_owned);
+        let text = match self {
+            Self::Refused(error) => error.to_string(),
+            Self::Clipped(cells) => format!("Dropped {} outside the grid.", counted(*cells, "cell")),
+            Self::MovedOntoGrid => "The pattern was moved onto the grid.".into(),
+            Self::LeftEditsBehind => {
+                "The edits at later generations are left behind. Undo brings them back.".into()
+            }
+            Self::Cancelled(waiting) => {
+                format!("Stopped that, and {} that waited for it.", counted(*waiting as u128, "step"))
+            }
+            Self::TooFarToDraw => "Zoom in to draw: at this distance a pixel is many cells.".into(),
+            Self::Copied(cells, format) => format!("Copied {} as {format}.", counted(*cells, "cell")),
+            Self::CopiedApgcode => "Copied the apgcode.".into(),
+            Self::NothingToPlace => "That pattern has no live cells.".into(),
+            Self::OtherRule { theirs, ours } => {
+                format!(
+                    "That pattern's rule is {}, but this grid runs {}.",
+                    rule_name(theirs),
+                    rule_name(ours)
+                )
+            }
+            Self::Stopped(stop) => format!("Stopped at the last whole generation: {stop}."),
+            Self::CannotAnalyse(error) => sentence(error),
+            Self::Crashed => "That failed, which is a bug. Nothing was changed.".into(),
+            Self::Warnings(warnings) => warnings.join("\n"),
+            Self::Unreadable(error) => error.to_string(),
+            Self::LeftOutOfLibrary(error) => format!("Left out of the library: {error}"),
+            Self::Saved(file) => format!("Saved {}", file.display()),
+            Self::Unwritable(error) => sentence(error),
+            Self::Shelved(title) => format!("Your unsaved work on “{title}” is under File > Earlier work."),
+            Self::Recovered(damage) => {
+                let causes = damage.iter().map(|cause| format!("\n{cause}")).collect::<String>();
+                format!(
+                    "A workspace was damaged. What could be read is open, and the rest is set aside.{causes}"
+                )
+            }
+            Self::CannotReopen(cause) => format!("A workspace can't be opened: {cause}."),
+            Self::CannotDelete(cause) => format!("That work wasn't deleted: {cause}."),
+            Self::NotKept(cause) => {
+                format!("Your work isn't being kept automatically: {cause}. Save it somewhere else.")
+            }
+            Self::KeptAgain => "Your work is being kept again.".into(),
+            Self::SettingsUnused(cause) => format!("The settings aren't used: {cause}."),
+            Self::SettingsNotKept(cause) => format!("The settings aren't being kept: {cause}."),
+        };
+        text.lines().map(printable).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Each button's words, and what it does.
+    pub(super) fn offers(&self) -> Vec<(&'static str, Action)> {
+        match self {
+            Self::OtherRule { theirs, ours } => {
+                vec![("Switch to its rule", Action::Edit(Edit::SetRule(theirs.on(ours.topology()))))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// News of one file doesn't outdate news of another.
+    fn outdates(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            _ if earlier.tone() == Tone::Passing => true,
+            (
+                Self::Warnings(_) | Self::Unreadable(_) | Self::LeftOutOfLibrary(_) | Self::Unwritable(_),
+                _,
+            ) => self == earlier,
+            (Self::KeptAgain, Self::NotKept(_) | Self::SettingsNotKept(_)) => true,
+            (Self::NotKept(_), Self::SettingsNotKept(_)) => true,
+            _ => discriminant(self) == discriminant(earlier),
+        }
+    }
 }
 
+/// Each with its age.
 #[derive(Resource, Default)]
-pub(super) struct Notices(pub(super) Vec<Notice>);
+pub(super) struct Notices(Vec<(Notice, Duration)>);
 
 impl Notices {
-    fn add(&mut self, text: &str, tone: Tone, offer: Option<(String, Action)>) {
-        let mut text = text.lines().map(printable).collect::<Vec<_>>().join("\n");
-        // Errors are written to follow "error: ", but a file's name must keep its case.
-        if text.starts_with("can't")
-            || text.starts_with("it ")
-            || text.starts_with("no ")
-            || text.starts_with("the ")
-        {
-            text[..1].make_ascii_uppercase();
-        }
-        // A message that differs from the last only in its figures is an update of it.
-        let words = |text: &str| text.replace(|c: char| c.is_ascii_digit() || c == ',' || c == 's', "");
-        self.0.retain(|notice| notice.tone != Tone::Passing && words(&notice.text) != words(&text));
-        self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES - 1));
-        self.0.push(Notice { text, tone, offer, age: Duration::ZERO });
-    }
-
-    pub(super) fn tell(&mut self, text: impl AsRef<str>) {
-        self.add(text.as_ref(), Tone::Passing, None);
-    }
-
-    pub(super) fn warn(&mut self, text: impl AsRef<str>) {
-        self.add(text.as_ref(), Tone::Warning, None);
-    }
-
-    /// Several warnings about one thing make one notice.
-    pub(super) fn warn_all(&mut self, warnings: &[String]) {
-        if !warnings.is_empty() {
-            self.warn(warnings.join("\n"));
+    pub(super) fn add(&mut self, notice: Notice) {
+        if notice != Notice::Warnings(Vec::new()) {
+            self.retain(|earlier| !notice.outdates(earlier));
+            self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES - 1));
+            self.0.push((notice, Duration::ZERO));
         }
     }
 
-    pub(super) fn offer(&mut self, text: impl AsRef<str>, button: String, action: Action) {
-        self.add(text.as_ref(), Tone::Warning, Some((button, action)));
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Notice> {
+        self.0.iter().map(|(notice, _)| notice)
     }
 
-    pub(super) fn withdraw_offers(&mut self) {
-        self.0.retain(|notice| notice.offer.is_none());
-    }
-
-    pub(super) fn error(&mut self, text: impl AsRef<str>) {
-        self.add(text.as_ref(), Tone::Error, None);
-    }
-
-    pub(super) fn stopped(&mut self, stop: Stop) {
-        self.error(format!("Stopped at the last whole generation: {stop}."));
-    }
-
-    pub(super) fn has_passing(&self) -> bool {
-        self.0.iter().any(|notice| notice.tone == Tone::Passing)
+    pub(super) fn retain(&mut self, mut stays: impl FnMut(&Notice) -> bool) {
+        self.0.retain(|(notice, _)| stays(notice));
     }
 }
 
 fn expire_notices(time: Res<Time>, mut notices: ResMut<Notices>) {
-    notices.0.retain_mut(|notice| {
-        notice.age += time.delta();
-        notice.tone != Tone::Passing || notice.age < Duration::from_secs(4)
+    notices.0.retain_mut(|(notice, age)| {
+        *age += time.delta();
+        notice.tone() != Tone::Passing || *age < PASSING_TIME
     });
 }

@@ -1,79 +1,76 @@
-//! The user's preferences, which outlast any one pattern.
+//! The settings as a resource, read at the start and stored whenever they change.
 
-use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::engine::Engine;
-use crate::pattern::Soup;
-use crate::picture::Theme;
+use super::notices::{Notice, Notices};
+use super::setup::Setup;
+use crate::jobs::{Job, Kind, Task};
+use crate::platform;
+use crate::storage::{self, StorageError};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Settings>();
+    let loaded = storage::Settings::load(&*app.world().resource::<Setup>().store);
+    // A damaged file has been set aside. Any other that can't be used mustn't be overwritten.
+    let may_write = matches!(loaded, Ok(_) | Err(StorageError::Damaged { .. }));
+    let complain = |cause| app.world_mut().resource_mut::<Notices>().add(Notice::SettingsUnused(cause));
+    let settings = loaded.map_err(complain).unwrap_or_default();
+    let autosave = Autosave { may_write, sent: Some(settings.clone()), ..default() };
+    app.insert_resource(Settings(settings)).insert_resource(autosave);
+    app.add_systems(Last, store_settings.after(bevy::window::ExitSystems));
 }
 
-const MOST_RECENT_FILES: usize = 10;
+const INTERVAL: Duration = Duration::from_secs(2);
 
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Settings {
-    pub(super) theme: String,
-    pub(super) colouring: Colouring,
-    pub(super) trails: bool,
-    pub(super) grid_lines: bool,
-    pub(super) side_panel: bool,
-    /// The hint for newcomers, until they have drawn something or closed it.
-    pub(super) hint: bool,
-    pub(super) engine: Engine,
-    /// The generations that the Jump button advances.
-    pub(super) jump: u128,
-    pub(super) soup: Soup,
-    /// The side of a random fill, when there is no selection or bounded grid to fill.
-    pub(super) soup_side: u32,
-    /// Whether each fill first picks a new seed.
-    pub(super) fresh_seed: bool,
-    /// The latest first.
-    pub(super) recent_files: Vec<PathBuf>,
+#[derive(Resource, Deref, DerefMut)]
+pub(super) struct Settings(storage::Settings);
+
+#[derive(Resource, Default)]
+pub(super) struct Autosave {
+    may_write: bool,
+    /// What the latest save holds, or will if it succeeds.
+    sent: Option<storage::Settings>,
+    saving: Option<Job<Result<(), StorageError>>>,
+    next: Duration,
+    is_failing: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Colouring {
-    Plain,
-    Births,
-    Age,
-}
+impl Autosave {
+    pub(super) fn is_behind(&self, settings: &Settings) -> bool {
+        self.may_write && (self.saving.is_some() || self.sent.as_ref() != Some(settings))
+    }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            theme: Theme::all()[0].name.clone(),
-            colouring: Colouring::Plain,
-            trails: false,
-            grid_lines: true,
-            side_panel: true,
-            hint: true,
-            engine: Engine::Auto,
-            jump: 100,
-            soup: Soup::default(),
-            soup_side: 64,
-            fresh_seed: true,
-            recent_files: Vec::new(),
-        }
+    fn take_outcome(&mut self, notices: &mut Notices) {
+        let Some(outcome) = Job::finish(&mut self.saving) else { return };
+        let failure = outcome.unwrap_or_else(|cause| Err(cause.into())).err();
+        let was_failing = std::mem::replace(&mut self.is_failing, failure.is_some());
+        self.sent.take_if(|_| self.is_failing);
+        failure
+            .filter(|_| !was_failing)
+            .into_iter()
+            .for_each(|cause| notices.add(Notice::SettingsNotKept(cause)));
     }
 }
 
-impl Settings {
-    pub(super) fn theme(&self) -> &'static Theme {
-        Theme::named(&self.theme).unwrap_or(&Theme::all()[0])
-    }
-
-    pub(super) fn remember(&mut self, file: PathBuf) {
-        // RON can't hold a path that isn't Unicode, and one such would stop all settings from being saved.
-        if file.to_str().is_some() {
-            self.recent_files.retain(|recent| *recent != file);
-            self.recent_files.insert(0, file);
-            self.recent_files.truncate(MOST_RECENT_FILES);
-        }
+fn store_settings(
+    (settings, setup, time): (Res<Settings>, Res<Setup>, Res<Time<Real>>),
+    (mut autosave, mut notices): (ResMut<Autosave>, ResMut<Notices>),
+    exits: MessageReader<AppExit>,
+) {
+    let is_leaving = !exits.is_empty();
+    platform::wait_until(|| {
+        autosave.take_outcome(&mut notices);
+        !is_leaving || autosave.saving.is_none()
+    });
+    if autosave.saving.is_none()
+        && autosave.is_behind(&settings)
+        && (is_leaving || time.elapsed() >= autosave.next)
+    {
+        let (sent, store) = (settings.clone(), Arc::clone(&setup.store));
+        (autosave.sent, autosave.next) = (Some(sent.clone()), time.elapsed() + INTERVAL);
+        let task = Task::new(Kind::Hidden, move |_| sent.save(&*store));
+        autosave.saving = Some(setup.jobs.start(task.quick_if(is_leaving)));
     }
 }

@@ -109,8 +109,17 @@ fn parse_arguments() -> Arguments {
 
 #[cfg(feature = "window")]
 fn open_window(pattern: Option<PathBuf>) -> anyhow::Result<()> {
-    let opened = pattern.map(|pattern| source::Source::named(pattern).open()).transpose()?;
-    crate::app::run(opened)
+    use crate::tabs::{Opening, Source};
+    let open = |pattern: PathBuf| {
+        if pattern.is_file() {
+            return anyhow::Ok(Opening::read(&Source::File(pattern), &Default::default())?);
+        }
+        // What comes down a pipe is nowhere else.
+        let is_piped = pattern.as_os_str() == "-" || pattern.exists() && !pattern.is_dir();
+        let (loaded, _) = source::Source::named(pattern).open()?;
+        Ok(if is_piped { Opening::from_text(&loaded) } else { Opening::from_library(&loaded) })
+    };
+    crate::app::run(pattern.map(open).transpose()?)
 }
 
 #[cfg(not(feature = "window"))]

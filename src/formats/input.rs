@@ -11,7 +11,7 @@ use super::{ReadError, gzip};
 use crate::progress::Progress;
 
 /// The most bytes in a file, before and after unzipping.
-pub(super) const LARGEST_FILE: u64 = 512 << 20;
+pub(crate) const LARGEST_FILE: u64 = 512 << 20;
 /// How much of a file is looked at to tell its format. The rest is streamed.
 const HEAD: usize = 256 << 10;
 

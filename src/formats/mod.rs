@@ -42,6 +42,7 @@ pub(crate) use self::ron::{Behaviour, Facts, stated_version};
 pub(crate) use atomic::{check_folder, write_atomically};
 use detect::Detected;
 use draft::Draft;
+pub(crate) use input::LARGEST_FILE;
 use lines::Lines;
 pub(crate) use loss::{Loss, Losses};
 pub use output::{Format, WriteError};

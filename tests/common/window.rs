@@ -130,7 +130,7 @@ pub struct Frame {
     pub waiting: f64,
     pub generation: f64,
     /// Goes up with each edit.
-    pub edition: f64,
+    pub revision: f64,
     pub is_running: bool,
     pub pixels_per_cell: f64,
     pub centre: [f64; 2],
@@ -139,13 +139,13 @@ pub struct Frame {
 impl Frame {
     fn parse(line: &str) -> Self {
         let figures: Vec<_> = line.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
-        let [microseconds, waiting, generation, edition, running, pixels_per_cell, x, y] =
+        let [microseconds, waiting, generation, revision, running, pixels_per_cell, x, y] =
             figures.try_into().unwrap();
         Self {
             microseconds,
             waiting,
             generation,
-            edition,
+            revision,
             is_running: running > 0.0,
             pixels_per_cell,
             centre: [x, y],

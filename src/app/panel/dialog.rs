@@ -7,57 +7,51 @@ use bevy_egui::egui::{Align2, Key};
 use bevy_egui::{EguiContext, PrimaryEguiContext};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::Panels;
-use crate::app::action::Action;
-use crate::app::files::{Errand, UseFile};
-use crate::app::history::Details;
+use crate::app::action::{Action, FileUse};
+use crate::app::input::Focus;
 use crate::app::settings::Settings;
+use crate::app::simulation::Sheets;
 use crate::formats::Format;
+use crate::sheet::Sheet;
+use crate::storage::Id;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Dialog>().add_observer(open_dialog);
 }
 
-/// The open dialog, what it is for, and the extension for a name that is typed without one.
 #[derive(Resource, Default)]
-pub(super) struct Dialog(Option<(FileDialog, Errand, &'static str)>);
+pub(super) struct Dialog(Option<Open>);
+
+struct Open {
+    dialog: FileDialog,
+    purpose: FileUse,
+    /// For a name that is typed without one.
+    extension: &'static str,
+    /// The tab that it was opened for. Another may arrive in front meanwhile.
+    tab: Id,
+}
 
 fn open_dialog(
     action: On<Action>,
-    mut open: ResMut<Dialog>,
-    mut panels: ResMut<Panels>,
-    details: Res<Details>,
-    settings: Res<Settings>,
+    (mut open, mut focus): (ResMut<Dialog>, ResMut<Focus>),
+    (sheets, settings): (Res<Sheets>, Res<Settings>),
 ) {
-    let (errand, title, extension) = match *action {
-        Action::Open => (Errand::Open, "Open a pattern", ""),
-        Action::SaveAs => {
-            (Errand::Save, "Save as .rle, .mc, .cells, .lif, .csv or .ron", Format::Rle.extensions()[0])
-        }
-        Action::Export(kind) => (Errand::ExportPicture, "Export a picture", kind.extension()),
-        Action::ExportPopulation => (Errand::ExportPopulation, "Export the population", "csv"),
-        _ => return,
+    let Action::ChooseFile(purpose) = *action else { return };
+    let sheet = sheets.sheet();
+    // RLE holds everything, but would take for ever over a pattern that needed a tree.
+    let is_tree = sheet.file().is_some_and(|file| file.format == Some(Format::Macrocell));
+    let usual = if is_tree { Format::Macrocell } else { Format::Rle }.extensions()[0];
+    let (title, extension) = match purpose {
+        FileUse::Open => ("Open a pattern", ""),
+        FileUse::SaveAs | FileUse::SaveCopy => ("Save as .rle, .mc, .cells, .lif, .csv or .ron", usual),
+        FileUse::ExportPicture(kind) => ("Export a picture", kind.extension()),
+        FileUse::ExportPopulation => ("Export the population", "csv"),
     };
-    let last_folder = details
-        .file
-        .iter()
-        .chain(&settings.recent_files)
-        .filter_map(|file| file.parent())
-        .find(|folder| folder.is_dir());
+    let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);
+    let last_folder = files.filter_map(|file| file.parent()).find(|folder| folder.is_dir());
     let folder = last_folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
-    let stem = details
-        .file
-        .as_ref()
-        .and_then(|file| file.file_prefix())
-        .map_or_else(|| details.title(), |stem| stem.to_string_lossy().into());
-    let name = format!(
-        "{}.{extension}",
-        stem.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join("-")
-    );
+    let name =
+        format!("{}{}.{extension}", stem(sheet), if purpose == FileUse::SaveCopy { "-copy" } else { "" });
 
     let mut dialog =
         FileDialog::new().title(title).initial_directory(folder).default_file_name(&name).show_devices(false);
@@ -65,31 +59,39 @@ fn open_dialog(
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .default_size([600.0, 340.0])
         .show_pinned_folders(false);
-    if errand == Errand::Open {
+    if purpose == FileUse::Open {
         dialog.pick_file()
     } else {
         dialog.save_file()
     }
-    (open.0, panels.is_dialog_open) = (Some((dialog, errand, extension)), true);
+    (open.0, focus.is_dialog_open) =
+        (Some(Open { dialog, purpose, extension, tab: sheets.shown().id().clone() }), true);
+}
+
+fn stem(sheet: &Sheet) -> String {
+    let name = sheet.file().and_then(|file| file.path.file_prefix());
+    let name = name.map_or_else(|| sheet.title(), |stem| stem.to_string_lossy().into()).to_lowercase();
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 pub(super) fn draw(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
-    mut open: ResMut<Dialog>,
-    mut panels: ResMut<Panels>,
+    (mut open, mut focus, sheets): (ResMut<Dialog>, ResMut<Focus>, Res<Sheets>),
     mut commands: Commands,
 ) {
-    let Some((dialog, errand, extension)) = &mut open.0 else { return };
+    let Some(Open { dialog, purpose, extension, tab }) = &mut open.0 else { return };
     dialog.update(context.get_mut());
-    if let Some(file) = dialog.take_picked() {
+    let position = if *purpose == FileUse::Open { Some(sheets.position()) } else { sheets.position_of(tab) };
+    if let (Some(file), Some(position)) = (dialog.take_picked(), position) {
         // The dialog has asked before overwriting the name as typed, but not this longer one.
         let completed = Some(file.with_extension(*extension))
             .filter(|longer: &PathBuf| file.extension().is_none() && !longer.exists());
-        commands.trigger(UseFile(*errand, completed.unwrap_or(file)));
+        commands.trigger(Action::ShowTab(position));
+        commands.trigger(Action::UseFile(*purpose, completed.unwrap_or(file)));
     }
     // The dialog itself would take the first Escape only to leave a text field.
     let is_escaped = context.get_mut().input(|input| input.key_pressed(Key::Escape));
-    if is_escaped || *dialog.state() != DialogState::Open {
-        (open.0, panels.is_dialog_open) = (None, false);
+    if is_escaped || position.is_none() || *dialog.state() != DialogState::Open {
+        (open.0, focus.is_dialog_open) = (None, false);
     }
 }

@@ -1,18 +1,25 @@
 //! What floats over the canvas: the selection's buttons, hints, progress and notices.
 
+use std::time::Duration;
+
 use bevy_egui::egui::{self, Align2, Context, Pos2, Rect, RichText, Ui, vec2};
 
 use super::Model;
 use super::icons::Icon;
 use super::widgets::{Look, compact, icon_button, note};
 use crate::app::action::Action;
-use crate::app::camera::Follow;
 use crate::app::notices::Tone;
+use crate::app::view::Follow;
+use crate::jobs::Kind;
 use crate::pattern::Turn;
+use crate::sheet::Edit;
+
+/// Work that ends sooner than this shouldn't flash a progress bar.
+const WORTH_SHOWING: Duration = Duration::from_millis(200);
 
 pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
     let room = canvas.width() - 44.0;
-    if model.selection.area.is_some() && !model.pointer.is_dragging() && !model.ghost.is_held() {
+    if model.sheet().selection().area().is_some() && !model.pointer.is_dragging() && !model.ghost.is_held() {
         float(context, "selection", Align2::CENTER_TOP, canvas.center_top() + vec2(0.0, 10.0), |ui| {
             pill(ui, |ui| selection_bar(ui, model, room))
         });
@@ -51,17 +58,17 @@ fn selection_bar(ui: &mut Ui, model: &mut Model, room: f32) {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.spacing_mut().button_padding.x = 6.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    if let Some(area) = model.selection.area.filter(|_| room > 620.0) {
+    if let Some(area) = model.sheet().selection().area().filter(|_| room > 620.0) {
         note(ui, format!("{} × {} ", compact(area.width().into(), 7), compact(area.height().into(), 7)));
     }
     let buttons = [
-        ("Rotate", Action::Turn(Turn::CLOCKWISE)),
-        ("Flip X", Action::Turn(Turn::FLIP_X)),
-        ("Flip Y", Action::Turn(Turn::FLIP_Y)),
-        ("Advance", Action::AdvanceSelection),
+        ("Rotate", Action::Edit(Edit::Turn(Turn::CLOCKWISE))),
+        ("Flip X", Action::Edit(Edit::Turn(Turn::FLIP_X))),
+        ("Flip Y", Action::Edit(Edit::Turn(Turn::FLIP_Y))),
+        ("Advance", Action::Edit(Edit::AdvanceSelection)),
         ("Copy", Action::Copy),
-        ("Clear", Action::Delete),
-        ("Crop", Action::Crop),
+        ("Clear", Action::Edit(Edit::ClearSelection)),
+        ("Crop", Action::Edit(Edit::Crop)),
         ("Identify", Action::Identify),
     ];
     buttons
@@ -72,48 +79,54 @@ fn selection_bar(ui: &mut Ui, model: &mut Model, room: f32) {
 
 fn notices(ui: &mut Ui, model: &mut Model) {
     let commands = &mut model.commands;
-    model.notices.0.retain(|notice| {
+    model.notices.retain(|notice| {
+        let (text, tone, offers) = (notice.text(), notice.tone(), notice.offers());
         let mut stays = true;
         pill(ui, |ui| {
-            if notice.tone != Tone::Passing {
+            if tone != Tone::Passing {
                 let (dot, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
-                let ink = if notice.tone == Tone::Error {
+                let ink = if tone == Tone::Error {
                     ui.visuals().error_fg_color
                 } else {
                     ui.visuals().warn_fg_color
                 };
                 ui.painter().circle_filled(dot.center(), 4.0, ink);
             }
-            let lines: Vec<_> = notice.text.lines().collect();
+            let lines: Vec<_> = text.lines().collect();
             let more = if lines.len() > 6 {
                 format!("\n…and {} more lines.", lines.len() - 5)
             } else {
                 String::new()
             };
             let text = lines[..if more.is_empty() { lines.len() } else { 5 }].join("\n") + &more;
-            words(ui, text.into(), if notice.offer.is_some() { 200.0 } else { 56.0 });
-            if let Some((_, action)) = notice.offer.as_ref().filter(|(label, _)| ui.button(label).clicked()) {
-                commands.trigger(*action);
+            words(ui, text.into(), 56.0 + 144.0 * offers.len() as f32);
+            for (_, action) in offers.into_iter().filter(|(label, _)| ui.button(*label).clicked()) {
+                commands.trigger(action);
                 stays = false;
             }
-            stays &= notice.tone == Tone::Passing || !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
+            stays &= tone == Tone::Passing || !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
         });
         stays
     });
 }
 
 fn progress(ui: &mut Ui, model: &mut Model) {
-    let task = model
-        .tasks
-        .0
-        .iter()
-        .find(|task| task.is_worth_showing())
-        .map(|task| (task.label.to_owned(), task.progress.fraction()));
+    let jobs = model.setup.jobs.under_way();
+    let mut jobs =
+        jobs.iter().filter(|job| job.began.elapsed() > WORTH_SHOWING && !job.progress.is_cancelled());
+    let job = jobs.find_map(|job| match job.kind {
+        Kind::Hidden => None,
+        Kind::Vital(label) => Some((label.to_owned(), job.progress.fraction(), false)),
+        Kind::Stoppable(label) => Some((label.to_owned(), job.progress.fraction(), true)),
+    });
     let journey = || {
-        let (target, fraction) = model.worker.long_journey(model.grid.generation())?;
-        Some((format!("Going to generation {}", compact(target, 13)), fraction))
+        let (target, fraction) = model.worker.long_journey(model.sheet().generation())?;
+        Some((format!("Going to generation {}", compact(target, 13)), fraction, true))
     };
-    let Some((label, fraction)) = task.or_else(journey) else { return };
+    // A run of short edits is as much of a wait as one long one.
+    let backlog = model.sheet().backlog();
+    let queue = || (backlog > 1).then(|| ("Editing".into(), 0.0, true));
+    let Some((label, fraction, can_stop)) = job.or_else(journey).or_else(queue) else { return };
     pill(ui, |ui| {
         ui.add(egui::Spinner::new().size(14.0));
         ui.label(label);
@@ -125,7 +138,12 @@ fn progress(ui: &mut Ui, model: &mut Model) {
                     .fill(ui.visuals().hyperlink_color),
             );
         }
-        model.button(ui, "Stop", Action::Escape);
+        if backlog > 0 {
+            note(ui, format!("{backlog} more waiting"));
+        }
+        if can_stop {
+            model.button(ui, "Stop", Action::Escape);
+        }
     });
 }
 
@@ -144,7 +162,7 @@ fn hint(ui: &mut Ui, model: &mut Model) {
             ui.label("The camera is following.");
             model.button(ui, "Let go", Action::ToggleFollow);
         });
-    } else if model.settings.hint && model.notices.0.is_empty() {
+    } else if model.settings.hint && model.notices.iter().next().is_none() {
         pill(ui, |ui| {
             let text = "Drag to draw, and right-drag to erase. Scroll to zoom; middle-drag or the arrows pan. Enter starts and stops, and ? lists every key.";
             words(ui, text.into(), 40.0);

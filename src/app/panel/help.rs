@@ -4,8 +4,8 @@ use bevy_egui::egui::{self, Align, Context, Layout, RichText, Ui, vec2};
 
 use super::Model;
 use super::icons::Icon;
-use super::widgets::{Look, heading, icon_button, key_cap};
-use crate::app::keys::BINDINGS;
+use super::widgets::{Look, heading, icon_button, key_cap, modal};
+use crate::app::input::BINDINGS;
 
 const COLUMN_WIDTH: f32 = 330.0;
 
@@ -18,23 +18,22 @@ const MOUSE: [(&str, &str); 5] = [
 ];
 
 pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
-    if !model.panels.is_help_open {
+    if !model.focus.is_help_open {
         return;
     }
     let room = window.size() - vec2(70.0, 110.0);
-    // The groups that each column takes, counting the mouse as the sixth.
+    // The groups that each column takes, counting the mouse as the seventh.
     let columns: &[&[usize]] = match room.x / COLUMN_WIDTH {
-        ..2.0 => &[&[5, 0, 1, 2, 3, 4]],
-        ..3.0 => &[&[5, 0, 1, 2], &[3, 4]],
-        _ => &[&[5, 0, 2], &[3], &[1, 4]],
+        ..2.0 => &[&[6, 0, 1, 2, 3, 4, 5]],
+        ..3.0 => &[&[6, 0, 1, 2, 4], &[3, 5]],
+        _ => &[&[6, 0, 1], &[3, 2], &[4, 5]],
     };
-    let frame = egui::Frame::popup(&context.global_style()).inner_margin(16);
-    let modal = egui::Modal::new("help".into()).frame(frame).show(context, |ui| {
+    let shown = modal(context, "help", |ui| {
         ui.set_width(COLUMN_WIDTH * columns.len() as f32);
         ui.horizontal(|ui| {
             ui.heading("Keys and mouse");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                model.panels.is_help_open &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked()
+                model.focus.is_help_open &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked()
             });
         });
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
@@ -46,7 +45,7 @@ pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
             });
         });
     });
-    model.panels.is_help_open &= !modal.should_close();
+    model.focus.is_help_open &= !shown.should_close();
 }
 
 fn group(ui: &mut Ui, at: usize) {
@@ -56,7 +55,11 @@ fn group(ui: &mut Ui, at: usize) {
     };
     heading(ui, name);
     for same in bindings.chunk_by(|a, b| a.label == b.label) {
-        line(ui, same[0].label, same.iter().flat_map(|binding| binding.keys()).collect());
+        let mut keys: Vec<_> = same.iter().flat_map(|binding| binding.keys()).collect();
+        if keys.len() > 4 {
+            keys = vec![format!("{} … {}", keys[0], keys[keys.len() - 1])];
+        }
+        line(ui, same[0].label, keys);
     }
 }
 

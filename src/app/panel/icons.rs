@@ -15,7 +15,7 @@ pub(super) enum Icon {
     Marquee,
     Hand,
     Dice,
-    Bin,
+    Plus,
     Fit,
     Lens,
     Panel,
@@ -76,11 +76,7 @@ pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32
                 .into_iter()
                 .for_each(|at| _ = painter.circle_filled(centre + vec2(at, -at), 1.2, colour));
         }
-        Icon::Bin => {
-            line(&[(-6.0, -4.0), (6.0, -4.0)]);
-            line(&[(-2.0, -4.0), (-2.0, -6.5), (2.0, -6.5), (2.0, -4.0)]);
-            line(&[(-4.5, -4.0), (-3.5, 6.5), (3.5, 6.5), (4.5, -4.0)]);
-        }
+        Icon::Plus => [(5.5, 0.0), (0.0, 5.5)].into_iter().for_each(|(x, y)| line(&[(-x, -y), (x, y)])),
         Icon::Fit => {
             corners
                 .iter()

@@ -1,19 +1,16 @@
 //! The menu bar.
 
-use std::time::SystemTime;
-
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::Model;
-use crate::app::action::Action;
-use crate::app::camera::Follow;
-use crate::app::files::{Errand, UseFile};
-use crate::app::keys::Binding;
-use crate::app::settings::Colouring;
-use crate::app::workspace::Reopen;
-use crate::pattern::Turn;
+use crate::app::action::{Action, FileUse};
+use crate::app::input::Binding;
+use crate::app::view::Follow;
 use crate::picture::{Kind, Theme};
-use crate::text::{counted, excerpt};
+use crate::sheet::{Edit, Move};
+use crate::storage::Colouring;
+use crate::tabs::Source;
+use crate::text::excerpt;
 
 type Contents = fn(&mut Ui, &mut Model);
 
@@ -34,10 +31,10 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             });
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let words = &model.details.words;
-            let mark = if model.details.is_unsaved { " (edited)" } else { "" };
+            let words = model.sheet().notes();
+            let mark = if model.sheet().is_unsaved() { " (edited)" } else { "" };
             let title =
-                ui.add(egui::Label::new(RichText::new(model.details.title() + mark).weak()).truncate());
+                ui.add(egui::Label::new(RichText::new(model.sheet().title() + mark).weak()).truncate());
             if words.author.is_some() || !words.comments.is_empty() {
                 title.on_hover_ui(|ui| {
                     ui.set_max_width(440.0);
@@ -51,99 +48,66 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     });
 }
 
-fn labelled(ui: &mut Ui, model: &mut Model, label: &str, action: Action, is_on: bool) {
-    let key = Binding::of(action).and_then(|binding| binding.keys().next()).unwrap_or_default();
-    if ui.add(egui::Button::new(label).shortcut_text(key).selected(is_on)).clicked() {
-        model.commands.trigger(action);
-    }
-}
-
-fn switch(ui: &mut Ui, model: &mut Model, action: Action, is_on: bool) {
-    labelled(ui, model, Binding::of(action).map_or("", |binding| binding.label), action, is_on);
-}
-
-fn items(ui: &mut Ui, model: &mut Model, actions: &[Action]) {
-    actions.iter().for_each(|&action| switch(ui, model, action, false));
-}
-
 fn file(ui: &mut Ui, model: &mut Model) {
-    items(ui, model, &[Action::Clear, Action::Open, Action::OpenClipboard]);
+    model.menu_items(ui, &[Action::NewTab, Action::ChooseFile(FileUse::Open), Action::OpenClipboard]);
     ui.add_enabled_ui(!model.settings.recent_files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for file in &model.settings.recent_files {
                 let name = excerpt(&file.file_name().unwrap_or_default().to_string_lossy());
                 if ui.button(name).on_hover_text(file.display().to_string()).clicked() {
-                    model.commands.trigger(UseFile(Errand::Open, file.clone()));
+                    model.commands.trigger(Action::Open(Source::File(file.clone())));
                 }
             }
         });
     });
-    ui.add_enabled_ui(!model.workspace.earlier.is_empty(), |ui| {
-        ui.menu_button("Earlier work", |ui| {
-            egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                for work in &model.workspace.earlier {
-                    if ui
-                        .add(
-                            egui::Button::new(work.unsaved_title().unwrap_or_default())
-                                .shortcut_text(ago(work.saved)),
-                        )
-                        .clicked()
-                    {
-                        model.commands.trigger(Reopen(work.folder.clone()));
-                    }
-                }
-            });
-        });
-    });
+    model.menu_items(ui, &[Action::ShowEarlierWork]);
     ui.separator();
-    items(ui, model, &[Action::Save, Action::SaveAs]);
+    model.menu_items(ui, &[Action::Save, Action::ChooseFile(FileUse::SaveAs)]);
     ui.menu_button("Export", |ui| {
         for (label, kind) in
             [("PNG picture…", Kind::Png), ("SVG drawing…", Kind::Svg), ("GIF animation…", Kind::Gif)]
         {
-            labelled(ui, model, label, Action::Export(kind), false);
+            model.menu_item(ui, label, Action::ChooseFile(FileUse::ExportPicture(kind)), false);
         }
-        labelled(ui, model, "Population as CSV…", Action::ExportPopulation, false);
+        model.menu_item(ui, "Population as CSV…", Action::ChooseFile(FileUse::ExportPopulation), false);
     });
     ui.separator();
-    items(ui, model, &[Action::Quit]);
-}
-
-fn ago(time: SystemTime) -> String {
-    match time.elapsed().map_or(0, |age| u128::from(age.as_secs()) / 60) {
-        0 => "just now".into(),
-        minutes @ ..60 => counted(minutes, "minute") + " ago",
-        minutes @ ..2880 => counted(minutes / 60, "hour") + " ago",
-        minutes => counted(minutes / 1440, "day") + " ago",
-    }
+    model.menu_items(ui, &[Action::DuplicateTab, Action::CloseTab]);
+    ui.add_enabled_ui(!model.sheets.earlier_work().is_empty(), |ui| {
+        model.menu_items(ui, &[Action::ReopenTab])
+    });
+    ui.separator();
+    model.menu_items(ui, &[Action::Quit]);
 }
 
 fn edit(ui: &mut Ui, model: &mut Model) {
     for (change, (verb, action)) in
-        model.history.labels().into_iter().zip([("Undo", Action::Undo), ("Redo", Action::Redo)])
+        model.sheet().undo_labels().into_iter().zip([("Undo", Action::Undo), ("Redo", Action::Redo)])
     {
         let label = format!("{verb} {}", change.unwrap_or_default());
-        ui.add_enabled_ui(change.is_some(), |ui| labelled(ui, model, &label, action, false));
+        ui.add_enabled_ui(change.is_some(), |ui| model.menu_item(ui, &label, action, false));
     }
     ui.separator();
-    let has_selection = model.selection.area.is_some();
-    ui.add_enabled_ui(has_selection, |ui| items(ui, model, &[Action::Cut]));
-    items(ui, model, &[Action::Copy, Action::Paste, Action::SelectAll, Action::FillRandomly]);
+    let has_selection = model.sheet().selection().area().is_some();
+    ui.add_enabled_ui(has_selection, |ui| model.menu_items(ui, &[Action::Cut]));
+    model.menu_items(ui, &[Action::Copy, Action::Paste, Action::SelectAll, Action::FillRandomly]);
     ui.separator();
-    let turns = [Turn::CLOCKWISE, Turn::ANTICLOCKWISE, Turn::FLIP_X, Turn::FLIP_Y].map(Action::Turn);
-    ui.add_enabled_ui(has_selection || model.ghost.is_held(), |ui| items(ui, model, &turns));
-    ui.add_enabled_ui(has_selection, |ui| {
-        items(ui, model, &[Action::Delete, Action::Crop, Action::AdvanceSelection])
-    });
+    for binding in Binding::all() {
+        let Action::Edit(edit) = &binding.action else { continue };
+        let is_possible = has_selection
+            || !edit.needs_selection()
+            || matches!(edit, Edit::Turn(_)) && model.ghost.is_held();
+        ui.add_enabled_ui(is_possible, |ui| model.menu_switch(ui, binding.action.clone(), false));
+    }
 }
 
 fn view(ui: &mut Ui, model: &mut Model) {
-    items(ui, model, &[Action::ZoomIn, Action::ZoomOut, Action::Fit]);
-    switch(ui, model, Action::ToggleFollow, model.view.follow != Follow::Nothing);
-    switch(ui, model, Action::ToggleLens, model.lens.is_on);
-    switch(ui, model, Action::TogglePanel, false);
+    model.menu_items(ui, &[Action::ZoomIn, Action::ZoomOut, Action::Fit]);
+    model.menu_switch(ui, Action::ToggleFollow, model.view.follow != Follow::Nothing);
+    model.menu_switch(ui, Action::ToggleLens, model.lens.is_on);
+    model.menu_switch(ui, Action::TogglePanel, false);
     ui.separator();
-    let settings = &mut *model.settings;
+    let settings = &mut **model.settings;
     for theme in Theme::all() {
         let name = theme.name[..1].to_uppercase() + &theme.name[1..].replace('-', " ");
         ui.radio_value(&mut settings.theme, theme.name.clone(), name);
@@ -161,26 +125,25 @@ fn view(ui: &mut Ui, model: &mut Model) {
 }
 
 fn run(ui: &mut Ui, model: &mut Model) {
-    items(
+    model.menu_items(
         ui,
-        model,
         &[
-            Action::StartOrStop,
-            Action::Step,
+            Action::Move(Move::StartOrStop),
+            Action::Move(Move::Forward(1)),
             Action::StepPhase,
             Action::Jump,
-            Action::StepBack,
-            Action::Reset,
+            Action::Move(Move::Back),
+            Action::Move(Move::Reset),
         ],
     );
     ui.separator();
-    items(ui, model, &[Action::Faster, Action::Slower]);
+    model.menu_items(ui, &[Action::Faster, Action::Slower]);
     ui.separator();
-    items(ui, model, &[Action::Identify, Action::TakeCensus]);
+    model.menu_items(ui, &[Action::Identify, Action::TakeCensus]);
 }
 
 fn help(ui: &mut Ui, model: &mut Model) {
-    items(ui, model, &[Action::ToggleHelp]);
+    model.menu_items(ui, &[Action::ToggleHelp]);
     ui.separator();
     ui.weak(concat!("  Vivify ", env!("CARGO_PKG_VERSION")));
 }

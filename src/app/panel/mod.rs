@@ -1,17 +1,22 @@
 //! The bevy_egui panels: one file for each part of the screen.
 
+mod buttons;
 mod dialog;
+mod earlier_work;
 mod floating;
-mod grid_tab;
+mod grid_page;
 mod help;
 mod icons;
 mod input;
-mod lens_tab;
-mod library_tab;
+mod lens_page;
+mod library_page;
 mod menus;
 mod overlay;
-mod study_tab;
+mod question;
+mod study_page;
 mod style;
+mod tab_strip;
+mod thumbnail;
 mod timebar;
 mod toolbar;
 mod widgets;
@@ -20,26 +25,17 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
-pub(super) use input::Claims;
 
-use super::action::Action;
-use super::camera::View;
-use super::ghost::Ghost;
-use super::grid::Grid;
-use super::history::{Details, History};
-use super::lens::Lens;
-use super::library::Library;
+use super::action::{Action, Tool};
+use super::input::{Focus, Pointer};
 use super::notices::Notices;
-use super::picking::{Pointer, Tool};
-use super::playback::Playback;
-use super::selection::Selection;
 use super::settings::Settings;
+use super::setup::Setup;
+use super::simulation::{AchievedSpeed, Lens, Sheets, Worker};
 use super::study::Study;
-use super::tasks::Running;
-use super::tick::Tally;
-use super::timeline::Timeline;
-use super::worker::Worker;
-use super::workspace::{Folders, Workspace};
+use super::view::{Ghost, View};
+use super::work::Library;
+use crate::sheet::Sheet;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Panels>().add_plugins((dialog::plugin, input::plugin)).add_observer(show_or_hide);
@@ -53,17 +49,16 @@ const SIDE_PANEL_WIDTH: f32 = 284.0;
 /// What the panels remember from frame to frame.
 #[derive(Resource, Default)]
 pub(super) struct Panels {
-    tab: Tab,
-    is_help_open: bool,
-    is_dialog_open: bool,
-    is_typing: bool,
-    is_menu_open: bool,
+    page: Page,
+    /// The position of the tab that the strip last scrolled to, and among how many.
+    tab_in_sight: Option<(usize, usize)>,
     styled_for: String,
-    library: library_tab::State,
+    library: library_page::State,
+    earlier_work: earlier_work::State,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Tab {
+enum Page {
     #[default]
     Patterns,
     Grid,
@@ -74,23 +69,17 @@ enum Tab {
 /// All that the panels show, and their way to act on it.
 #[derive(SystemParam)]
 struct Model<'w, 's> {
-    grid: Res<'w, Grid>,
-    playback: Res<'w, Playback>,
-    timeline: Res<'w, Timeline>,
-    history: Res<'w, History>,
-    details: Res<'w, Details>,
-    selection: Res<'w, Selection>,
+    sheets: Res<'w, Sheets>,
+    achieved: Res<'w, AchievedSpeed>,
     ghost: Res<'w, Ghost>,
     pointer: Res<'w, Pointer>,
     tool: Res<'w, Tool>,
     lens: Res<'w, Lens>,
-    tally: Res<'w, Tally>,
     study: Res<'w, Study>,
     library: Res<'w, Library>,
     worker: Res<'w, Worker>,
-    tasks: Res<'w, Running>,
-    workspace: Res<'w, Workspace>,
-    folders: Res<'w, Folders>,
+    setup: Res<'w, Setup>,
+    focus: ResMut<'w, Focus>,
     view: ResMut<'w, View>,
     settings: ResMut<'w, Settings>,
     notices: ResMut<'w, Notices>,
@@ -98,12 +87,24 @@ struct Model<'w, 's> {
     commands: Commands<'w, 's>,
 }
 
-fn show_or_hide(action: On<Action>, mut panels: ResMut<Panels>, mut settings: ResMut<Settings>) {
+impl Model<'_, '_> {
+    fn sheet(&self) -> &Sheet {
+        self.sheets.sheet()
+    }
+}
+
+fn show_or_hide(
+    action: On<Action>,
+    mut panels: ResMut<Panels>,
+    mut focus: ResMut<Focus>,
+    mut settings: ResMut<Settings>,
+) {
     match *action {
-        Action::ToggleHelp => panels.is_help_open ^= true,
+        Action::ToggleHelp => focus.is_help_open ^= true,
+        Action::ShowEarlierWork => focus.is_earlier_work_open = true,
         Action::TogglePanel => settings.side_panel ^= true,
-        Action::Identify | Action::TakeCensus => (panels.tab, settings.side_panel) = (Tab::Study, true),
-        Action::ToggleLens => (panels.tab, settings.side_panel) = (Tab::Lens, true),
+        Action::Identify | Action::TakeCensus => (panels.page, settings.side_panel) = (Page::Study, true),
+        Action::ToggleLens => (panels.page, settings.side_panel) = (Page::Lens, true),
         _ => {}
     }
 }
@@ -131,12 +132,20 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
         let panel = egui::Panel::right("side").resizable(false).exact_size(SIDE_PANEL_WIDTH);
         panel.frame(bar(12, 8)).show(&mut ui, |ui| draw_side_panel(ui, model));
     }
+    if model.sheets.all().len() > 1 {
+        egui::Panel::top("tabs")
+            .frame(bar(0, 0))
+            .show_separator_line(false)
+            .show(&mut ui, |ui| tab_strip::draw(ui, model));
+    }
 
     // The sprites were placed before this, so the overlay goes by the view as they saw it.
     let canvas = ui.available_rect_before_wrap();
     overlay::draw(&ui.painter_at(canvas), model);
     floating::draw(context, canvas, model);
     help::draw(context, window, model);
+    earlier_work::draw(context, window, model);
+    question::draw(context, model);
 
     let scale = context.pixels_per_point();
     let [min, max] = [canvas.min, canvas.max].map(|corner| (Vec2::new(corner.x, corner.y) * scale).round());
@@ -144,26 +153,27 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
         (model.view.canvas, model.view.pixels_per_point) = (Rect { min, max }, scale);
         context.request_repaint();
     }
-    (model.panels.is_typing, model.panels.is_menu_open) =
+    (model.focus.is_typing, model.focus.is_menu_open) =
         (context.text_edit_focused(), egui::Popup::is_any_open(context));
     // A button that kept the focus would take Space and Enter as well as the keys' own actions.
-    if !model.panels.is_typing && !model.panels.is_dialog_open && !model.panels.is_menu_open {
+    if !model.focus.is_typing && !model.focus.is_dialog_open && !model.focus.is_menu_open {
         context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
     }
 }
 
 fn draw_side_panel(ui: &mut Ui, model: &mut Model) {
-    let tabs = [(Tab::Patterns, "Patterns"), (Tab::Grid, "Grid"), (Tab::Study, "Study"), (Tab::Lens, "Lens")];
-    widgets::tabs(ui, &mut model.panels.tab, &tabs);
+    let pages =
+        [(Page::Patterns, "Patterns"), (Page::Grid, "Grid"), (Page::Study, "Study"), (Page::Lens, "Lens")];
+    widgets::pages(ui, &mut model.panels.page, &pages);
     ui.add_space(4.0);
-    let draw = match model.panels.tab {
-        Tab::Patterns => return library_tab::draw(ui, model),
-        Tab::Grid => grid_tab::draw,
-        Tab::Study => study_tab::draw,
-        Tab::Lens => lens_tab::draw,
+    let draw = match model.panels.page {
+        Page::Patterns => return library_page::draw(ui, model),
+        Page::Grid => grid_page::draw,
+        Page::Study => study_page::draw,
+        Page::Lens => lens_page::draw,
     };
     egui::ScrollArea::vertical()
-        .id_salt(model.panels.tab as u8)
+        .id_salt(model.panels.page as u8)
         .auto_shrink(false)
         .show(ui, |ui| draw(ui, model));
 }

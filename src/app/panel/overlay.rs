@@ -6,9 +6,9 @@ use bevy_egui::egui::{
 
 use super::Model;
 use super::style::colour;
-use crate::app::camera::View;
-use crate::app::lens::{LEGIBLE_CELL, explain};
-use crate::app::picking::Tool;
+use crate::app::action::Tool;
+use crate::app::study::{LEGIBLE_CELL, explain};
+use crate::app::view::View;
 use crate::engine::lists::{List, Lists};
 use crate::pattern::{Point, Rect};
 use crate::picture::Theme;
@@ -25,7 +25,7 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         return;
     }
     let cell_size = view.zoom.pixels_per_cell() as f32 / view.pixels_per_point;
-    let lens = model.grid.lists.as_ref().filter(|_| model.lens.is_on);
+    let lens = model.sheets.lists().filter(|_| model.lens.is_on);
     if let Some(lists) = lens.filter(|_| cell_size >= SMALLEST_MARKED) {
         lens_marks(painter, model, lists, cell_size);
     }
@@ -40,7 +40,7 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
     edge(painter, model);
 
     let (accent, marker) = (colour(theme.accent), colour(theme.newborn));
-    for &place in model.study.marked_places(&model.grid) {
+    for &place in model.study.marked_places(model.sheet()) {
         painter.rect_stroke(
             place_of(view, place).expand(4.0),
             4,
@@ -48,7 +48,7 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
             StrokeKind::Outside,
         );
     }
-    if let Some(area) = model.selection.area {
+    if let Some(area) = model.sheet().selection().area() {
         painter.rect(
             place_of(view, area),
             0,
@@ -58,9 +58,9 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         );
     }
     let Some(cell) = model.pointer.cell else { return };
-    if let Some((_, _, area)) = model.ghost.over(cell) {
+    if let Some((stamp, _)) = model.ghost.shown() {
         painter.rect_stroke(
-            place_of(view, area),
+            place_of(view, stamp.bounds_at(cell)),
             0,
             Stroke::new(1.0, marker.gamma_multiply(0.5)),
             StrokeKind::Outside,
@@ -72,7 +72,9 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
     painter.ctx().set_cursor_icon(match *model.tool {
         Tool::Pan if model.pointer.is_dragging() => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Grab,
-        Tool::Select if model.selection.area.is_some_and(|area| area.contains(cell)) => CursorIcon::Move,
+        Tool::Select if model.sheet().selection().area().is_some_and(|area| area.contains(cell)) => {
+            CursorIcon::Move
+        }
         Tool::Select => CursorIcon::Crosshair,
         Tool::Draw => CursorIcon::Default,
     });
@@ -80,8 +82,8 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         caption(
             painter,
             place,
-            explain(lists, &model.grid.moment().rule, cell),
-            model.selection.area.is_some(),
+            explain(lists, &model.sheet().moment().rule, cell),
+            model.sheet().selection().area().is_some(),
         );
     }
 }
@@ -116,7 +118,7 @@ fn grid_lines(painter: &Painter, view: &View, theme: &Theme, opacity: f32) {
 
 /// Shades what is off the grid. A wall is a solid line, and an edge that is joined to another is dashed.
 fn edge(painter: &Painter, model: &Model) {
-    let (topology, theme) = (model.grid.moment().rule.topology(), model.settings.theme());
+    let (topology, theme) = (model.sheet().moment().rule.topology(), model.settings.theme());
     let (grid, canvas) = (place_of(&model.view, topology.area()), painter.clip_rect());
     if grid.contains_rect(canvas) {
         return;
@@ -143,7 +145,7 @@ fn edge(painter: &Painter, model: &Model) {
 
 /// The engine's own counts and lists. In the middle of a generation these are ahead of the sprites.
 fn lens_marks(painter: &Painter, model: &Model, lists: &Lists, cell_size: f32) {
-    let (theme, neighbourhood) = (model.settings.theme(), model.grid.moment().rule.neighbourhood());
+    let (theme, neighbourhood) = (model.settings.theme(), model.sheet().moment().rule.neighbourhood());
     let font = FontId::monospace((cell_size * 0.45).clamp(9.0, 30.0).round());
     let faint = colour(theme.background.towards(theme.text, 0.62));
     for (point, cell) in lists.cells_in(model.view.visible_cells()) {

@@ -6,6 +6,7 @@ use super::Model;
 use super::widgets::{compact, field};
 use crate::app::action::Action;
 use crate::engine::Engine;
+use crate::sheet::Move;
 use crate::text::{excerpt, grouped, parse_count};
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
@@ -18,11 +19,11 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
                 model.settings.jump = jump.max(1);
             }
             model.button(ui, "Jump by", Action::Jump);
-            let now = model.grid.generation();
+            let now = model.sheet().generation();
             if let Some(goal) =
                 field(ui, "go to", 128.0, ["", "Go to generation"], |text| parse_goal(text, now))
             {
-                model.commands.trigger(Action::GoTo(goal));
+                model.commands.trigger(Action::Move(Move::GoTo(goal)));
             }
             ui.add_space(6.0);
             scrubber(ui, model);
@@ -48,7 +49,7 @@ fn parse_goal(text: &str, now: u128) -> Result<u128, String> {
 fn scrubber(ui: &mut Ui, model: &mut Model) {
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::click_and_drag());
     let track = whole.shrink2(vec2(6.0, 0.0));
-    let (first, last) = (model.timeline.start().generation, model.timeline.end());
+    let (first, last) = (model.sheet().timeline().start().generation, model.sheet().timeline().end());
     let span = (last - first).max(1) as f64;
     let x_of = |generation: u128| {
         track.left()
@@ -60,9 +61,8 @@ fn scrubber(ui: &mut Ui, model: &mut Model) {
     };
 
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    let (baseline, now) =
-        (track.bottom() - 6.0, x_of(model.playback.goal.unwrap_or(model.grid.generation())));
-    let outline = outline(model.timeline.samples(), 300);
+    let (baseline, now) = (track.bottom() - 6.0, x_of(model.sheet().destination()));
+    let outline = outline(model.sheet().timeline().samples(), 300);
     let highest = outline.iter().map(|sample| sample.1).max().unwrap_or(0).max(1) as f64;
     let points = outline.iter().map(|&(generation, population)| {
         pos2(x_of(generation), baseline - 3.0 - 13.0 * (population as f64 / highest) as f32)
@@ -70,7 +70,7 @@ fn scrubber(ui: &mut Ui, model: &mut Model) {
     painter.line(points.collect(), Stroke::new(1.0, visuals.weak_text_color().gamma_multiply(0.55)));
     painter.hline(track.x_range(), baseline, Stroke::new(3.0, visuals.widgets.inactive.bg_fill));
     painter.hline(track.left()..=now, baseline, Stroke::new(3.0, visuals.hyperlink_color));
-    for generation in model.timeline.edits() {
+    for generation in model.sheet().timeline().edits() {
         painter.vline(
             x_of(generation),
             baseline - 5.0..=baseline + 5.0,
@@ -84,9 +84,8 @@ fn scrubber(ui: &mut Ui, model: &mut Model) {
     );
 
     let pointed = response.interact_pointer_pos().map(generation_at);
-    if let Some(goal) = pointed.filter(|&goal| goal != model.playback.goal.unwrap_or(model.grid.generation()))
-    {
-        model.commands.trigger(Action::GoTo(goal));
+    if let Some(goal) = pointed.filter(|&goal| goal != model.sheet().destination()) {
+        model.commands.trigger(Action::Move(Move::GoTo(goal)));
     }
     if let Some(at) = response.hover_pos() {
         response.on_hover_text_at_pointer(format!("Go to generation {}", grouped(generation_at(at))));
@@ -112,17 +111,17 @@ fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
 
 fn figures(ui: &mut Ui, model: &mut Model) {
     let is_wide = ui.available_width() > 1100.0;
-    let moment = model.grid.moment();
+    let moment = model.sheet().moment();
     for (name, number) in [("Generation", moment.generation), ("Population", moment.pattern.population())] {
         figure(ui, name, compact(number, if is_wide { 18 } else { 10 })).on_hover_text(grouped(number));
     }
-    if let Some(rate) = model.playback.achieved {
+    if let Some(rate) = model.achieved.generations_per_second {
         let shown = if rate < 10.0 { format!("{rate:.2}") } else { compact(rate.round() as u128, 7) };
         figure(ui, "Speed", shown + "/s").on_hover_text("The generations a second that are being achieved");
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         engine(ui, model);
-        let rule = model.grid.moment().rule;
+        let rule = model.sheet().moment().rule;
         let pointed = model.pointer.cell.map(|cell| format!("x {}  y {}", grouped(cell.x), grouped(cell.y)));
         // What doesn't fit is left out, the pointer's place last.
         let mut room =
@@ -147,9 +146,9 @@ fn engine(ui: &mut Ui, model: &mut Model) {
         Engine::HashLife => ("HashLife", "Remembers the futures of squares: best for regular patterns"),
     };
     let chosen = model.settings.engine;
-    let running = match (&model.grid.lists, chosen.for_rule(&model.grid.moment().rule)) {
+    let running = match (model.sheets.lists(), chosen.for_rule(&model.sheet().moment().rule)) {
         (Some(_), _) => Engine::Lists,
-        (None, Engine::Auto) => model.worker.engine,
+        (None, Engine::Auto) => model.worker.engine(),
         (None, engine) => engine,
     };
     let label = if chosen == Engine::Auto {

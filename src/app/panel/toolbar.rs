@@ -5,9 +5,8 @@ use bevy_egui::egui::{self, Align, Layout, Ui, vec2};
 use super::Model;
 use super::icons::Icon;
 use super::widgets::Look;
-use crate::app::action::Action;
-use crate::app::picking::Tool;
-use crate::app::speed::Speed;
+use crate::app::action::{Action, Tool};
+use crate::sheet::{Move, Speed};
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     let width = ui.available_width();
@@ -15,13 +14,13 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     let word = |word: &'static str, from_width: f32| if width >= from_width { word } else { "" };
     ui.allocate_ui_with_layout(vec2(width, 28.0), Layout::left_to_right(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let is_going = model.playback.is_running() || model.playback.goal.is_some();
+        let is_going = model.sheet().playback().is_going();
         let (icon, label) = if is_going { (Icon::Pause, "Stop") } else { (Icon::Play, "Start") };
-        model.tool_button(ui, icon, label, Look::Primary, Action::StartOrStop);
+        model.tool_button(ui, icon, label, Look::Primary, Action::Move(Move::StartOrStop));
         ui.add_space(4.0);
-        model.tool_button(ui, Icon::Step, word("Step", 700.0), Look::Quiet, Action::Step);
-        model.tool_button(ui, Icon::Back, word("Back", 1100.0), Look::Quiet, Action::StepBack);
-        model.tool_button(ui, Icon::Reset, word("Reset", 880.0), Look::Quiet, Action::Reset);
+        model.tool_button(ui, Icon::Step, word("Step", 700.0), Look::Quiet, Action::Move(Move::Forward(1)));
+        model.tool_button(ui, Icon::Back, word("Back", 1100.0), Look::Quiet, Action::Move(Move::Back));
+        model.tool_button(ui, Icon::Reset, word("Reset", 880.0), Look::Quiet, Action::Move(Move::Reset));
         divide(ui);
         speed(ui, model, ((width - 600.0) / 2.0).clamp(56.0, 160.0));
         divide(ui);
@@ -33,14 +32,14 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             model.tool_button(
                 ui,
                 icon,
-                word(label, 1200.0),
+                word(label, 1150.0),
                 Look::chosen_if(*model.tool == tool),
                 Action::Use(tool),
             );
         }
         divide(ui);
         model.tool_button(ui, Icon::Dice, word("Random", 1000.0), Look::Quiet, Action::FillRandomly);
-        model.tool_button(ui, Icon::Bin, word("Clear", 1000.0), Look::Quiet, Action::Clear);
+        model.tool_button(ui, Icon::Plus, word("New", 1000.0), Look::Quiet, Action::NewTab);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             model.tool_button(ui, Icon::Panel, "", Look::Quiet, Action::TogglePanel);
             model.tool_button(
@@ -60,7 +59,7 @@ fn divide(ui: &mut Ui) {
 }
 
 fn speed(ui: &mut Ui, model: &mut Model, width: f32) {
-    let mut notch = model.playback.speed.notch();
+    let mut notch = model.sheet().playback().speed().notch();
     ui.spacing_mut().slider_width = width;
     let slider =
         ui.add(egui::Slider::new(&mut notch, 0..=Speed::FLAT_OUT.notch()).show_value(false).smart_aim(false));
@@ -70,6 +69,6 @@ fn speed(ui: &mut Ui, model: &mut Model, width: f32) {
     ui.add_space(4.0);
     ui.allocate_ui_with_layout(vec2(84.0, 28.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(84.0);
-        ui.label(egui::RichText::new(model.playback.speed.label()).size(13.0));
+        ui.label(egui::RichText::new(model.sheet().playback().speed().label()).size(13.0));
     });
 }

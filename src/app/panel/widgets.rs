@@ -1,11 +1,12 @@
 //! Small pieces that several panels use.
 
-use bevy_egui::egui::{self, Align2, Color32, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+use std::sync::Arc;
 
-use super::Model;
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Response, RichText, Sense, Stroke, TextStyle, Ui, vec2,
+};
+
 use super::icons::{self, Icon};
-use crate::app::action::Action;
-use crate::app::keys::Binding;
 use crate::text::grouped;
 
 const BUTTON_HEIGHT: f32 = 28.0;
@@ -49,31 +50,28 @@ pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str, look: Look) -> R
     response
 }
 
-impl Model<'_, '_> {
-    /// Makes a widget trigger an action, with a tooltip that gives its name and key.
-    pub(super) fn bind(&mut self, response: Response, action: Action) {
-        if response.clicked() {
-            self.commands.trigger(action);
-        }
-        if let Some(binding) = Binding::of(action) {
-            response.on_hover_ui(|ui| {
-                ui.horizontal(|ui| {
-                    ui.label(binding.label);
-                    binding.keys().take(1).for_each(|key| key_cap(ui, &key));
-                });
-            });
-        }
-    }
+pub(super) fn primary_button(ui: &mut Ui, label: &str) -> Response {
+    let visuals = ui.visuals();
+    ui.add(
+        egui::Button::new(RichText::new(label).color(visuals.extreme_bg_color)).fill(visuals.hyperlink_color),
+    )
+}
 
-    pub(super) fn button(&mut self, ui: &mut Ui, label: &str, action: Action) {
-        let response = ui.button(label);
-        self.bind(response, action);
-    }
+/// A box over everything else, which has the keyboard and the mouse to itself.
+pub(super) fn modal(
+    context: &egui::Context,
+    id: &str,
+    contents: impl FnOnce(&mut Ui),
+) -> egui::ModalResponse<()> {
+    let frame = egui::Frame::popup(&context.global_style()).inner_margin(16);
+    egui::Modal::new(egui::Id::new(id)).frame(frame).show(context, contents)
+}
 
-    pub(super) fn tool_button(&mut self, ui: &mut Ui, icon: Icon, label: &str, look: Look, action: Action) {
-        let response = icon_button(ui, icon, label, look);
-        self.bind(response, action);
-    }
+/// Text that ends in an ellipsis if it is wider than `width`.
+pub(super) fn one_line(ui: &Ui, text: String, font: FontId, width: f32) -> Arc<egui::Galley> {
+    let mut job = egui::text::LayoutJob::simple_singleline(text, font, Color32::PLACEHOLDER);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(width);
+    ui.painter().layout_job(job)
 }
 
 pub(super) fn key_cap(ui: &mut Ui, key: &str) {
@@ -87,18 +85,18 @@ pub(super) fn key_cap(ui: &mut Ui, key: &str) {
     ui.painter().galley(area.center() - text.size() / 2.0, text, Color32::PLACEHOLDER);
 }
 
-pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, tabs: &[(T, &str)]) {
+pub(super) fn pages<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, pages: &[(T, &str)]) {
     let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
-    let width = whole.width() / tabs.len() as f32;
+    let width = whole.width() / pages.len() as f32;
     ui.painter().hline(whole.x_range(), whole.bottom(), ui.visuals().widgets.noninteractive.bg_stroke);
-    for (at, &(tab, name)) in tabs.iter().enumerate() {
+    for (at, &(page, name)) in pages.iter().enumerate() {
         let area =
             egui::Rect::from_min_size(whole.min + vec2(at as f32 * width, 0.0), vec2(width, whole.height()));
         let response = ui.interact(area, ui.id().with(name), Sense::click());
         if response.clicked() {
-            *chosen = tab;
+            *chosen = page;
         }
-        let ink = if *chosen == tab || response.hovered() {
+        let ink = if *chosen == page || response.hovered() {
             ui.visuals().text_color()
         } else {
             ui.visuals().weak_text_color()
@@ -110,7 +108,7 @@ pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, tabs: &[(T,
             TextStyle::Button.resolve(ui.style()),
             ink,
         );
-        if *chosen == tab {
+        if *chosen == page {
             ui.painter().hline(area.x_range(), area.bottom(), Stroke::new(2.0, ui.visuals().hyperlink_color));
         }
     }

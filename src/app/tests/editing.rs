@@ -1,8 +1,6 @@
 //! Selecting, the clipboard, the ghost, and undo.
 
 use super::*;
-use crate::app::selection::Selection;
-use crate::app::settings::Settings;
 
 #[test]
 fn a_clicked_object_passes_over_others_without_harming_them() {
@@ -10,7 +8,7 @@ fn a_clicked_object_passes_over_others_without_harming_them() {
     let (glider, block) = (loaded("glider").document.pattern, cells(&[(7, 0), (8, 0), (7, 1), (8, 1)]));
     app.press("S");
     app.click((1, 0));
-    assert_eq!(app.get::<Selection>().area, glider.bounds());
+    assert_eq!(app.sheet().selection().area(), glider.bounds());
     (0..10).for_each(|_| app.press("Right"));
     app.drag(MouseButton::Left, (11, 1), (12, 4));
     assert_eq!(app.pattern(), block.union(&glider.moved(Point::new(11, 3)).unwrap()));
@@ -73,11 +71,11 @@ fn every_change_can_be_undone_and_redone() {
     let changes: [&dyn Fn(&mut Harness); 7] = [
         &|app| app.drag(MouseButton::Left, (4, 4), (8, 4)),
         &|app| app.press("Space"),
-        &|app| app.act(Action::SetRule("B36/S23:P6,6".parse().unwrap())),
-        &|app| app.act(Action::FillRandomly),
-        &|app| app.open("pulsar"),
-        &|app| app.act(Action::GoTo(7)),
-        &|app| app.press("Ctrl+N"),
+        &|app| app.act(Action::Edit(Edit::SetRule("B36/S23:P6,6".parse().unwrap()))),
+        &|app| app.press_quickly("Ctrl+A R"),
+        &|app| app.press("Ctrl+R"),
+        &|app| app.act(Action::Move(Move::GoTo(7))),
+        &|app| app.press("Ctrl+Delete"),
     ];
     let mut states = vec![app.moment()];
     for change in changes {
@@ -101,9 +99,9 @@ fn a_seed_repeats_a_fill_and_a_smaller_grid_warns_of_what_it_drops() {
     app.act(Action::FillRandomly);
     let first = app.pattern();
     app.get_mut::<Settings>().fresh_seed = false;
-    app.act(Action::Clear);
+    app.act(Action::NewTab);
     app.act(Action::FillRandomly);
     assert!(first.population() > 1500 && app.pattern() == first);
-    app.act(Action::SetRule("Life:T10,10".parse().unwrap()));
+    app.act(Action::Edit(Edit::SetRule("Life:T10,10".parse().unwrap())));
     assert!(app.notices().contains("outside the grid"));
 }

@@ -1,8 +1,6 @@
 //! Opening, saving, exporting, the library's folders and analysis.
 
 use super::*;
-use crate::app::files::{Errand, UseFile};
-use crate::app::library::Library;
 use crate::app::study::Study;
 
 #[test]
@@ -20,7 +18,7 @@ fn a_dropped_file_opens_fitted_and_paused_and_a_bad_one_changes_nothing() {
     drop(&mut app, "far.txt", "5000 9000\n-7000 100\n");
     let opened = app.moment();
     assert_eq!(opened.pattern, cells(&[(9000, 5000), (100, -7000)]));
-    assert!(!app.get::<Playback>().is_running() && app.notices().contains("no heading"));
+    assert!(!app.sheet().playback().is_running() && app.notices().contains("no heading"));
     assert!(app.get::<View>().visible_cells().encloses(opened.pattern.bounds().unwrap()));
 
     drop(&mut app, "bad.rle", "x = 1, y = 1\n\no?!");
@@ -31,10 +29,12 @@ fn a_dropped_file_opens_fitted_and_paused_and_a_bad_one_changes_nothing() {
 fn patterns_pictures_and_populations_are_saved() {
     let (folder, mut app) = (tempfile::tempdir().unwrap(), Harness::with("r-pentomino"));
     (0..3).for_each(|_| app.press("Space"));
-    for (errand, name) in
-        [(Errand::Save, "a.rle"), (Errand::ExportPicture, "a.gif"), (Errand::ExportPopulation, "a.csv")]
-    {
-        app.trigger(UseFile(errand, folder.path().join(name)));
+    for (purpose, name) in [
+        (FileUse::SaveAs, "a.rle"),
+        (FileUse::ExportPicture(crate::picture::Kind::Gif), "a.gif"),
+        (FileUse::ExportPopulation, "a.csv"),
+    ] {
+        app.trigger(Action::UseFile(purpose, folder.path().join(name)));
         app.settle();
     }
     let read = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
@@ -74,7 +74,7 @@ fn the_census_runs_the_grid_on_and_its_rows_point_at_objects() {
     let mut app = Harness::with("r-pentomino");
     app.act(Action::TakeCensus);
     app.act(Action::ShowSpecies(1));
-    let gliders = app.get::<Study>().marked_places(app.get()).to_vec();
+    let gliders = app.get::<Study>().marked_places(app.sheet()).to_vec();
     assert_eq!((app.moment().generation, gliders.len()), (1103, 6));
     assert!(gliders.iter().all(|&place| app.pattern().inside(place).population() == 5));
 
@@ -84,7 +84,7 @@ fn the_census_runs_the_grid_on_and_its_rows_point_at_objects() {
     app.click((cell.x, cell.y));
     app.act(Action::Identify);
     app.trigger(Action::FollowShip);
-    app.act(Action::GoTo(1_000_000));
+    app.act(Action::Move(Move::GoTo(1_000_000)));
     assert_eq!(app.pattern().inside(app.get::<View>().visible_cells()).population(), 5);
 }
 

@@ -1,11 +1,10 @@
 //! Stepping by phase.
 
 use super::*;
-use crate::app::files::{Errand, UseFile};
-use crate::app::lens::explain;
+use crate::app::study::explain;
 
 fn said_of(app: &Harness, x: i64, y: i64) -> String {
-    explain(app.get::<Grid>().lists.as_ref().unwrap(), &app.moment().rule, Point::new(x, y))
+    explain(app.sheets().lists().unwrap(), &app.moment().rule, Point::new(x, y))
 }
 
 #[test]
@@ -43,11 +42,11 @@ fn editing_saving_and_running_from_the_middle_of_a_generation_are_right() {
         let go_part_way = |app: &mut Harness| {
             app.open("r-pentomino");
             (0..phases).for_each(|_| app.press("P"));
-            assert!(app.get::<Grid>().is_mid_generation());
+            assert!(app.sheet().grid().is_mid_generation());
         };
         app.press("L");
         go_part_way(&mut app);
-        app.trigger(UseFile(Errand::Save, folder.path().join("a.rle")));
+        app.trigger(Action::UseFile(FileUse::SaveAs, folder.path().join("a.rle")));
         app.settle();
         assert_eq!(Document::open(folder.path().join("a.rle")).unwrap().document.moment(), start);
         app.press("Enter");

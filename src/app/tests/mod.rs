@@ -4,11 +4,16 @@ mod drawing;
 mod editing;
 mod files;
 mod lens;
+mod model;
+mod order;
 mod random_actions;
 mod running;
+mod saving;
+mod tabs;
 mod workspace;
 
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use bevy::camera::RenderTargetInfo;
@@ -19,23 +24,27 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::{PrimaryWindow, WindowEvent};
 
-use super::action::Action;
-use super::camera::{View, Zoom};
-use super::clipboard::OwnClipboard;
-use super::files::Opened;
-use super::grid::Grid;
-use super::notices::Notices;
-use super::playback::Playback;
-use super::workspace::{Argument, Folders};
+use super::action::{Action, FileUse};
+use super::notices::{Notice, Notices};
+use super::settings::Settings;
+use super::setup::Setup;
+use super::simulation::{Budget, Sheets, Worker};
+use super::view::{View, Zoom};
+use super::work::{Argument, Library, OwnClipboard};
 use crate::engine::Moment;
 use crate::engine::tests::step_plainly;
 use crate::formats::{Document, Loaded};
+use crate::jobs::{Jobs, Work, lock};
 use crate::pattern::{Pattern, Point};
+use crate::sheet::{Edit, Move, Sheet, Speed};
+use crate::storage::memory::Memory;
+use crate::tabs::{Answer, Opening, Question, Source};
 
 struct Harness {
     app: App,
     window: Entity,
-    _home: Option<tempfile::TempDir>,
+    /// Jobs that haven't been run yet, if the test is the one to run them.
+    held: Arc<Mutex<Vec<Work>>>,
 }
 
 fn loaded(text: &str) -> Loaded {
@@ -63,33 +72,58 @@ fn size_camera(window: Single<&Window>, mut camera: Single<&mut Camera>) {
 impl Harness {
     /// Paused on a built-in pattern, or on one given as text.
     fn with(pattern: &str) -> Self {
-        let home = tempfile::tempdir().unwrap();
-        let harness = Self::start(home.path(), Some(pattern));
-        Self { _home: Some(home), ..harness }
+        Self::in_memory(&Memory::default(), Some(pattern), Jobs::default())
     }
 
+    /// Its jobs, even quick ones if `holds_quick` says so, wait until the test runs them or waits for something.
+    fn holding_jobs(
+        store: &Memory,
+        argument: Option<&str>,
+        holds_quick: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let held = Arc::<Mutex<Vec<Work>>>::default();
+        let shelf = Arc::clone(&held);
+        let jobs = Jobs::run_by(
+            move |work, is_quick| if is_quick && !holds_quick() { work() } else { lock(&shelf).push(work) },
+        );
+        Self { held, ..Self::in_memory(store, argument, jobs) }
+    }
+
+    fn in_memory(store: &Memory, argument: Option<&str>, jobs: Jobs) -> Self {
+        let nowhere = Path::new("no such folder");
+        Self::set_up(
+            Setup { store: Arc::new(store.clone()), jobs, ..Setup::new(nowhere, nowhere, nowhere) },
+            argument,
+        )
+    }
+
+    /// On a real disk.
     fn start(home: &Path, argument: Option<&str>) -> Self {
-        let folders = Folders::new(&home.join("config"), &home.join("data"), &home.join("assets"));
+        Self::set_up(Setup::new(&home.join("config"), &home.join("data"), &home.join("assets")), argument)
+    }
+
+    fn set_up(setup: Setup, argument: Option<&str>) -> Self {
         let mut app = App::new();
-        super::library::register_sources(&mut app, &folders);
+        super::work::register_sources(&mut app, &setup);
         app.add_plugins((
             MinimalPlugins,
             AssetPlugin::default(),
             bevy::input::InputPlugin,
-            WindowPlugin::default(),
+            WindowPlugin { close_when_requested: false, ..default() },
         ));
         app.init_asset::<Image>().init_asset::<Shader>().add_plugins(bevy_egui::EguiPlugin::default());
-        app.insert_resource(folders).insert_resource(Argument(argument.map(|text| (loaded(text), None))));
+        app.insert_resource(setup)
+            .insert_resource(Argument(argument.map(|text| Opening::from_library(&loaded(text)))));
         app.add_plugins(super::plugin).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.add_systems(First, size_camera);
         super::launch::run_on_one_thread(&mut app);
         // No test may depend on how fast the machine is, or touch the real clipboard.
-        app.world_mut().resource_mut::<super::tick::Budget>().each_frame = Duration::from_secs(60);
+        app.world_mut().resource_mut::<Budget>().each_frame = Duration::from_secs(60);
         app.world_mut().resource_mut::<OwnClipboard>().is_private = true;
         app.update();
         let window =
             app.world_mut().query_filtered::<Entity, With<PrimaryWindow>>().single(app.world()).unwrap();
-        let mut harness = Self { app, window, _home: None };
+        let mut harness = Self { app, window, held: default() };
         harness.resize(1280, 720);
         harness
     }
@@ -116,19 +150,58 @@ impl Harness {
                 "gave up waiting; the notices are: {}",
                 self.notices()
             );
-            std::thread::sleep(Duration::from_millis(1));
+            if !self.run_latest_job() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
             self.frames(1);
         }
     }
 
+    /// The latest first is the order that is most likely to go wrong.
+    fn run_latest_job(&self) -> bool {
+        let work = lock(&self.held).pop();
+        work.map(|work| work()).is_some()
+    }
+
+    /// Waits until all that has been asked is done, or a question is in the way.
     fn settle(&mut self) {
         self.until(|app| {
-            let is_working = app.get::<super::worker::Worker>().is_busy()
-                || !app.get::<super::tasks::Running>().0.is_empty();
-            !is_working
-                && app.get::<Playback>().goal.is_none()
-                && !app.get::<super::library::Library>().is_loading()
+            let is_working = app.get::<Worker>().is_busy()
+                || !app.get::<Setup>().jobs.under_way().is_empty()
+                || app.get::<Library>().is_loading();
+            !is_working && app.sheet().playback().goal().is_none()
         });
+    }
+
+    /// Lets time pass quickly until autosave has caught up.
+    fn wait_for_autosave(&mut self) {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1)));
+        self.until(|app| {
+            app.sheets().is_stored() && !app.get::<super::settings::Autosave>().is_behind(app.get())
+        });
+        self.app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        self.settle();
+    }
+
+    fn has_exited(&self) -> bool {
+        self.app.should_exit().is_some()
+    }
+
+    fn quit(mut self) {
+        self.trigger(Action::Quit);
+        self.until(Self::has_exited);
+    }
+
+    fn sheets(&self) -> &Sheets {
+        self.get()
+    }
+
+    fn sheet(&self) -> &Sheet {
+        self.sheets().sheet()
+    }
+
+    fn titles(&self) -> Vec<String> {
+        self.sheets().all().iter().map(|tab| tab.sheet().title()).collect()
     }
 
     fn get<R: Resource>(&self) -> &R {
@@ -140,7 +213,7 @@ impl Harness {
     }
 
     fn moment(&self) -> Moment {
-        self.get::<Grid>().moment().clone()
+        self.sheet().moment().clone()
     }
 
     fn pattern(&self) -> Pattern {
@@ -148,7 +221,7 @@ impl Harness {
     }
 
     fn notices(&self) -> String {
-        self.get::<Notices>().0.iter().map(|notice| notice.text.as_str()).collect()
+        self.get::<Notices>().iter().map(Notice::text).collect()
     }
 
     fn trigger<E: for<'a> Event<Trigger<'a>: Default>>(&mut self, event: E) {
@@ -162,8 +235,12 @@ impl Harness {
     }
 
     fn open(&mut self, pattern: &str) {
-        self.trigger(Opened { loaded: loaded(pattern), file: None });
+        self.get_mut::<Sheets>().adopt(Opening::from_library(&loaded(pattern)));
         self.settle();
+    }
+
+    fn open_file(&mut self, file: &Path) {
+        self.act(Action::Open(Source::File(file.to_owned())));
     }
 
     fn send(&mut self, event: impl Into<WindowEvent>) {
@@ -172,10 +249,24 @@ impl Harness {
 
     /// Presses and lets go of a chord such as "Ctrl+Z", all within one frame.
     fn press(&mut self, chord: &str) {
+        self.send_chord(chord);
+        self.frames(1);
+    }
+
+    /// Chords with spaces between them, all within one frame.
+    fn press_quickly(&mut self, chords: &str) {
+        chords.split(' ').for_each(|chord| self.send_chord(chord));
+        self.frames(1);
+    }
+
+    fn send_chord(&mut self, chord: &str) {
         let key = |name: &str| match name {
             "Ctrl" if cfg!(target_os = "macos") => (Key::Super, KeyCode::SuperLeft),
             "Ctrl" => (Key::Control, KeyCode::ControlLeft),
             "Shift" => (Key::Shift, KeyCode::ShiftLeft),
+            "Alt" => (Key::Alt, KeyCode::AltLeft),
+            "Tab" => (Key::Tab, KeyCode::Tab),
+            "PageUp" => (Key::PageUp, KeyCode::PageUp),
             "Enter" => (Key::Enter, KeyCode::Enter),
             "Space" => (Key::Space, KeyCode::Space),
             "Backspace" => (Key::Backspace, KeyCode::Backspace),
@@ -203,7 +294,6 @@ impl Harness {
                 self.app.world_mut().write_message(input);
             }
         }
-        self.frames(1);
     }
 
     fn point_at_screen(&mut self, position: Vec2) {
@@ -228,6 +318,14 @@ impl Harness {
         self.point_at(to);
         self.button(button, ButtonState::Released);
         self.frames(1);
+    }
+
+    /// Draws one cell, wherever the view was.
+    fn draw(&mut self, cell: (i64, i64)) {
+        self.trigger(Action::Use(super::action::Tool::Draw));
+        self.get_mut::<Notices>().retain(|_| false);
+        self.look_at(cell, 12.0);
+        self.click(cell);
     }
 
     fn click(&mut self, cell: (i64, i64)) {

@@ -1,183 +1,433 @@
-//! Thousands of random actions, held to a model that keeps every generation and steps them plainly.
+//! An impatient user, held to a model. Nothing is waited for, jobs finish late and in any order, saves fail, other
+//! programs change the files, and the process dies and starts again.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
 
 use fastrand::Rng;
 
+use super::model::Model;
 use super::*;
-use crate::app::lens::Lens;
-use crate::app::picking::Tool;
-use crate::app::settings::Settings;
+use crate::app::simulation::Lens;
 use crate::engine::Engine;
 use crate::pattern::Turn;
+use crate::sheet::{Fingerprint, Gesture, Request};
+use crate::storage::Id;
+
+/// Few enough that every closed tab keeps its undo.
+const MOST_TABS: usize = 6;
 
 #[derive(Clone)]
-struct Story {
-    /// Every generation seen, from 0, and whether an edit made it.
-    moments: Vec<(Moment, bool)>,
-    now: usize,
+struct Tab {
+    model: Model,
+    is_open: bool,
+    file: Option<PathBuf>,
+    /// Whether the file has changed since the tab last read or wrote it.
+    is_tampered: bool,
+    /// Whether storage is known to hold it.
+    is_stored: bool,
+    /// Each set of edits that it has had since then. A crash may bring back any of them, but no other.
+    versions: Vec<Vec<Moment>>,
 }
 
-struct Model {
-    story: Story,
-    /// Each step says whether it is a run, since runs in a row are undone together.
-    undo: Vec<(Story, bool)>,
-    redo: Vec<(Story, bool)>,
-    /// How many phases of the next generation have been run.
-    phases: u8,
+struct Trial {
+    random: Rng,
+    app: Harness,
+    store: Memory,
+    folder: tempfile::TempDir,
+    has_lens: bool,
+    tabs: Vec<(Id, Tab)>,
+    /// Tabs that have been asked for, in order.
+    coming: Vec<Tab>,
+    /// What each of the user's files has held since the last look, and so will hold last.
+    disk: BTreeMap<PathBuf, Vec<Moment>>,
+    /// How questions are answered until the next look.
+    overwrites: bool,
+    /// Whether anything since the last look may bring a closed tab back.
+    has_trouble: bool,
 }
 
-impl Model {
-    fn moment(&self) -> &Moment {
-        &self.story.moments[self.story.now].0
-    }
+fn edits_of(sheet: &Sheet) -> Vec<Moment> {
+    sheet.timeline().checkpoints().filter(|kept| kept.1).map(|kept| kept.0.clone()).collect()
+}
 
-    fn go_to(&mut self, generation: usize) {
-        let moments = &mut self.story.moments;
-        (moments.len()..=generation).for_each(|at| moments.push((step_plainly(&moments[at - 1].0), false)));
-        (self.story.now, self.phases) = (generation, 0);
-    }
+fn start(store: &Memory, argument: Option<&str>, seed: u64, has_lens: bool) -> Harness {
+    let coin = Mutex::new(Rng::with_seed(seed));
+    let mut app = Harness::holding_jobs(store, argument, move || lock(&coin).bool());
+    (app.get_mut::<Settings>().side_panel, app.get_mut::<Lens>().is_on) = (false, has_lens);
+    app
+}
 
-    fn push(&mut self, is_run: bool) {
-        self.undo.push((self.story.clone(), is_run));
-        self.redo.clear();
-    }
-
-    fn record_run(&mut self) {
-        if !(self.undo.last().is_some_and(|step| step.1) && self.redo.is_empty()) {
-            self.push(true);
-        }
-    }
-
-    fn begin_run(&mut self) {
-        if self.story.moments[self.story.now + 1..].iter().any(|later| later.1) {
-            self.push(true);
-            self.story.moments.truncate(self.story.now + 1);
-            self.story.moments[self.story.now].1 = true;
-        } else {
-            self.record_run();
-        }
-    }
-
-    fn complete_generation(&mut self) {
-        self.go_to(self.story.now + usize::from(self.phases > 0));
-    }
-
-    fn edit(&mut self, change: impl FnOnce(Moment) -> Moment) {
-        self.complete_generation();
-        self.push(false);
-        let Moment { pattern, rule, generation } = change(self.moment().clone());
-        self.story.moments.truncate(self.story.now);
-        self.story.moments.push((Moment::new(pattern, rule, generation), true));
-    }
-
-    fn open(&mut self, moment: Moment) {
-        self.complete_generation();
-        self.push(false);
-        self.story = Story { moments: vec![(moment, true)], now: 0 };
-    }
-
-    fn travel(&mut self, backward: bool) {
-        let (from, to) =
-            if backward { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
-        if let Some((story, is_run)) = from.pop() {
-            to.push((std::mem::replace(&mut self.story, story), is_run));
-            self.phases = 0;
+impl Tab {
+    fn new(model: Model, file: Option<PathBuf>) -> Self {
+        Self {
+            versions: vec![model.edits()],
+            model,
+            is_open: true,
+            file,
+            is_tampered: false,
+            is_stored: false,
         }
     }
 }
 
-fn act_at_random(random: &mut Rng, app: &mut Harness, model: &mut Model) {
-    let now = model.story.now;
-    match random.u8(..16) {
-        0..3 => {
-            let (cell, alive) = ((random.i64(-6..6), random.i64(-6..6)), random.bool());
-            app.act(Action::Use(Tool::Draw));
-            app.look_at((0, 0), 12.0);
-            app.get_mut::<Notices>().0.clear();
-            app.drag(if alive { MouseButton::Left } else { MouseButton::Right }, cell, cell);
-            if model.phases > 0 || model.moment().pattern.is_alive(Point::new(cell.0, cell.1)) != alive {
-                let change = if alive { Pattern::union } else { Pattern::without };
-                model.edit(|old| Moment { pattern: change(&old.pattern, &cells(&[cell])), ..old });
+impl Trial {
+    fn new(seed: u64) -> Self {
+        let (store, has_lens) = (Memory::default(), seed.is_multiple_of(3));
+        let mut app = start(&store, Some("acorn"), seed, has_lens);
+        app.wait_for_autosave();
+        let tab = Tab { is_stored: true, ..Tab::new(Model::new(&[app.moment()], 0), None) };
+        let (tabs, folder) = (vec![(app.sheets().shown().id().clone(), tab)], tempfile::tempdir().unwrap());
+        let (random, coming, disk) = (Rng::with_seed(seed), Vec::new(), BTreeMap::new());
+        Self {
+            random,
+            app,
+            store,
+            folder,
+            has_lens,
+            tabs,
+            coming,
+            disk,
+            overwrites: true,
+            has_trouble: false,
+        }
+    }
+
+    fn fresh_file(&mut self) -> PathBuf {
+        self.folder.path().join(format!("{}.{}", self.random.u64(..), ["rle", "mc"][self.random.usize(..2)]))
+    }
+
+    /// Runs some of the held jobs, in any order, and perhaps a frame.
+    fn let_a_little_happen(&mut self) {
+        while self.random.u8(..3) == 0 && !lock(&self.app.held).is_empty() {
+            let at = self.random.usize(..lock(&self.app.held).len());
+            let work = lock(&self.app.held).remove(at);
+            work();
+        }
+        self.app.frames(usize::from(self.random.u8(..3) == 0));
+    }
+
+    /// Shows a tab first, since a failed save or a new tab may at any time bring another to the front.
+    fn in_tab(&mut self, at: usize, action: Action) {
+        let position = self.app.sheets().position_of(&self.tabs[at].0).unwrap();
+        self.app.get_mut::<Sheets>().show(position);
+        self.app.trigger(action);
+    }
+
+    fn change(&mut self, at: usize, action: Action, change: impl FnOnce(&mut Model)) {
+        self.in_tab(at, action);
+        self.note_change(at, change);
+    }
+
+    fn note_change(&mut self, at: usize, change: impl FnOnce(&mut Model)) {
+        let tab = &mut self.tabs[at].1;
+        change(&mut tab.model);
+        tab.versions.push(tab.model.edits());
+    }
+
+    fn any_tab(&mut self, is_open: bool) -> Option<usize> {
+        self.random
+            .choice((0..self.tabs.len()).filter(|&at| self.tabs[at].1.is_open == is_open).collect::<Vec<_>>())
+    }
+
+    fn edit_or_move(&mut self, at: usize) {
+        let model = self.tabs[at].1.model.clone();
+        let (now, random) = (model.moment().generation, &mut self.random);
+        let how = match random.u8(..13) {
+            0..3 => return self.paint(at),
+            3 => Move::Forward(1),
+            4 => Move::Forward(random.u128(2..6)),
+            5 if self.has_lens => Move::Phase,
+            5 => return self.app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..4)],
+            6 => Move::Back,
+            7 => Move::GoTo(random.u128(..now.min(30) + 5)),
+            8 => Move::Reset,
+            9 | 10 => {
+                let is_undo = random.u8(..3) > 0;
+                return self.change(at, if is_undo { Action::Undo } else { Action::Redo }, |model| {
+                    model.undo_or_redo(is_undo)
+                });
             }
-        }
-        3 => {
-            app.act(Action::Step);
-            model.begin_run();
-            model.go_to(now + 1);
-        }
-        4 => {
-            app.press("Enter");
-            app.until(|app| app.moment().generation > now as u128);
-            app.press("Enter");
-            model.begin_run();
-            model.go_to(app.moment().generation as usize);
-        }
-        5 | 6 if app.get::<Lens>().is_on => {
-            app.act(Action::StepPhase);
-            model.begin_run();
-            model.phases += 1;
-            if model.phases == 4 {
-                model.complete_generation();
+            11 => {
+                let law = ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "B2/S34H"][random.usize(..5)];
+                let rule =
+                    format!("{law}{}", ["", ":T600,600", ":K600*,600"][random.usize(..3)]).parse().unwrap();
+                return self.change(at, Action::Edit(Edit::SetRule(rule)), |model| {
+                    if rule != model.moment().rule {
+                        model.edit(|old| Moment { rule, ..old });
+                    }
+                });
             }
-        }
-        5..=7 => {
-            app.act(Action::ToggleLens);
+            _ if model.phases == 0 && !model.moment().pattern.is_empty() => return self.flip_and_nudge(at),
+            _ => return,
+        };
+        self.change(at, Action::Move(how), |model| model.move_in_time(how));
+    }
+
+    fn paint(&mut self, at: usize) {
+        let (cell, alive) = (Point::new(self.random.i64(-4..4), self.random.i64(-4..4)), self.random.bool());
+        let mut sheets = self.app.get_mut::<Sheets>();
+        let position = sheets.position_of(&self.tabs[at].0).unwrap();
+        sheets.show(position);
+        sheets.ask(Request::Paint { cells: vec![cell], alive, gesture: Gesture::fresh() });
+        self.note_change(at, |model| {
             model.complete_generation();
-        }
-        8 => {
-            app.act(Action::StepBack);
-            model.go_to(now.saturating_sub(usize::from(model.phases == 0)));
-        }
-        9 => {
-            let generation = random.usize(..model.story.moments.len() + 4);
-            app.act(Action::GoTo(generation as u128));
-            if generation >= model.story.moments.len() {
-                model.record_run();
+            if model.moment().pattern.is_alive(cell) != alive {
+                let change = if alive { Pattern::union } else { Pattern::without };
+                model
+                    .edit(|old| Moment { pattern: change(&old.pattern, &Pattern::from_iter([cell])), ..old });
             }
-            model.go_to(generation);
-        }
-        10 | 11 => {
-            let backward = random.u8(..3) > 0;
-            app.act(if backward { Action::Undo } else { Action::Redo });
-            model.travel(backward);
-        }
-        12 => app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..4)],
-        13 => {
-            let law = ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "B2/S34H"][random.usize(..5)];
-            let rule =
-                format!("{law}{}", ["", ":T600,600", ":K600*,600"][random.usize(..3)]).parse().unwrap();
-            app.act(Action::SetRule(rule));
-            if rule != model.moment().rule {
-                model.edit(|old| Moment { rule, ..old });
+        });
+    }
+
+    fn flip_and_nudge(&mut self, at: usize) {
+        let bounds = self.tabs[at].1.model.moment().pattern.bounds().unwrap();
+        let mapped = |old: Moment, map: &dyn Fn(Point) -> Point| Moment {
+            pattern: old.pattern.cells().map(map).collect(),
+            ..old
+        };
+        self.in_tab(at, Action::SelectAll);
+        self.change(at, Action::Edit(Edit::Turn(Turn::FLIP_X)), |model| {
+            model.edit(|old| mapped(old, &|cell| Point::new(bounds.left + bounds.right - cell.x, cell.y)))
+        });
+        let way = Point::new(self.random.i64(-1..=1), 1);
+        self.change(at, Action::Arrow(way), |model| model.edit(|old| mapped(old, &|cell| cell + way)));
+    }
+
+    fn save(&mut self, at: usize) {
+        let (other, tab) = (self.fresh_file(), self.tabs[at].1.clone());
+        let file = match (self.random.u8(..5), tab.file) {
+            (0, _) => {
+                self.has_trouble = true;
+                return self.in_tab(at, Action::UseFile(FileUse::SaveAs, other.join("no such folder.rle")));
             }
-        }
-        14 if model.phases == 0 && !model.moment().pattern.is_empty() => {
-            app.act(Action::SelectAll);
-            app.act(Action::Turn(Turn::FLIP_X));
-            let bounds = model.moment().pattern.bounds().unwrap();
-            let mirrored = |cell: Point| Point::new(bounds.left + bounds.right - cell.x, cell.y);
-            model.edit(|old| Moment { pattern: old.pattern.cells().map(mirrored).collect(), ..old });
-        }
-        _ => {
-            let name = ["glider", "r-pentomino", "toad", EMPTY][random.usize(..4)];
-            app.open(name);
-            model.open(loaded(name).document.moment());
+            (2.., Some(own)) => {
+                self.in_tab(at, Action::Save);
+                self.has_trouble |= tab.is_tampered;
+                if tab.is_tampered && !self.overwrites {
+                    return;
+                }
+                own
+            }
+            _ => {
+                self.in_tab(at, Action::UseFile(FileUse::SaveAs, other.clone()));
+                other
+            }
+        };
+        self.disk.entry(file.clone()).or_default().push(tab.model.moment().clone());
+        (self.tabs[at].1.file, self.tabs[at].1.is_tampered) = (Some(file), false);
+    }
+
+    fn write_as_another_program(&mut self, file: &Path) -> Moment {
+        let mut document = loaded(["glider", "r-pentomino", "toad"][self.random.usize(..3)]).document;
+        document.name = Some(self.random.u64(..).to_string());
+        document.save(file).unwrap();
+        self.disk.insert(file.to_owned(), vec![document.moment()]);
+        document.moment()
+    }
+
+    fn act(&mut self) {
+        let at = self.any_tab(true).unwrap();
+        let has_room = self.tabs.len() + self.coming.len() < MOST_TABS;
+        match self.random.u8(..30) {
+            0..3 => self.save(at),
+            3 if has_room => {
+                let file = self.fresh_file();
+                let moment = self.write_as_another_program(&file);
+                self.app.trigger(Action::Open(Source::File(file.clone())));
+                self.coming.push(Tab::new(Model::new(&[moment], 0), Some(file)));
+            }
+            4 if has_room => {
+                self.in_tab(at, Action::DuplicateTab);
+                let original = &self.tabs[at].1.model;
+                self.coming.push(Tab::new(Model::new(&original.edits(), original.moment().generation), None));
+            }
+            5 if !self.has_trouble && self.tabs.iter().filter(|tab| tab.1.is_open).count() > 1 => {
+                self.in_tab(at, Action::CloseTab);
+                self.tabs[at].1.is_open = false;
+            }
+            6 if let Some(closed) = self.any_tab(false) => {
+                self.app.trigger(Action::ReopenWork(self.tabs[closed].0.clone()));
+                self.tabs[closed].1.is_open = true;
+            }
+            7 => self.in_tab(at, Action::MoveTab(1)),
+            _ => self.edit_or_move(at),
         }
     }
-    app.settle();
+
+    /// Lets everything finish, and compares the tabs and the files with the model.
+    fn look(&mut self) {
+        self.app.settle();
+        while let Some(question) = self.app.sheets().question() {
+            assert!(matches!(question, Question::Overwrite { .. }), "{question:?}");
+            self.app.act(Action::Answer(if self.overwrites { Answer::GoAhead } else { Answer::Cancel }));
+        }
+        for tab in std::mem::take(&mut self.coming) {
+            let is_it = |new: &&crate::tabs::Tab| {
+                let (sheet, is_new) = (new.sheet(), self.tabs.iter().all(|known| known.0 != *new.id()));
+                is_new
+                    && sheet.file().map(|file| &file.path) == tab.file.as_ref()
+                    && sheet.moment() == tab.model.moment()
+                    && edits_of(sheet) == tab.model.edits()
+            };
+            let id =
+                self.app.sheets().all().iter().find(is_it).expect("a tab that was asked for").id().clone();
+            self.tabs.push((id, tab));
+        }
+        self.check_files(true);
+        let (sheets, earlier) = (self.app.sheets(), self.app.sheets().earlier_work());
+        assert_eq!(sheets.all().len(), self.tabs.iter().filter(|tab| tab.1.is_open).count());
+        for (id, tab) in &self.tabs {
+            let Some(sheet) = sheets.position_of(id).map(|position| sheets.all()[position].sheet()) else {
+                assert!(!tab.is_open && earlier.iter().any(|listing| listing.id == *id));
+                continue;
+            };
+            assert_eq!(
+                (sheet.moment(), sheet.grid().is_mid_generation()),
+                (tab.model.moment(), tab.model.phases > 0)
+            );
+            assert_eq!(
+                (edits_of(sheet), sheet.file().map(|file| &file.path)),
+                (tab.model.edits(), tab.file.as_ref())
+            );
+            if let Some(file) = tab.file.as_ref().filter(|_| !tab.is_tampered && !sheet.is_unsaved()) {
+                let saved = &self.disk[file][0];
+                assert_eq!(
+                    later(saved, sheet.generation() - saved.generation),
+                    *sheet.moment(),
+                    "the title says saved"
+                );
+            }
+        }
+        (self.overwrites, self.has_trouble) = (self.random.bool(), false);
+    }
+
+    /// Each file holds what was last saved there or, after a crash, something that was.
+    fn check_files(&mut self, is_drained: bool) {
+        self.disk.retain(|file, contents| {
+            let Ok(found) = Document::open(file).map(|loaded| loaded.document.moment()) else {
+                assert!(!is_drained && !file.exists());
+                return false;
+            };
+            assert!(
+                if is_drained { contents.last() == Some(&found) } else { contents.contains(&found) },
+                "{file:?}"
+            );
+            *contents = vec![found];
+            true
+        });
+    }
+
+    fn store_everything(&mut self) {
+        self.store.allow_writes(None);
+        self.app.wait_for_autosave();
+        for (_, tab) in &mut self.tabs {
+            (tab.is_stored, tab.versions) = (true, vec![tab.model.edits()]);
+        }
+    }
+
+    /// Ends the process where it stands, starts another, and goes on from what comes back.
+    fn restart(&mut self, is_all_stored: bool) {
+        self.store.allow_writes(Some(0));
+        lock(&self.app.held).clear();
+        self.app.app = App::empty();
+        self.store.allow_writes(None);
+        self.check_files(is_all_stored);
+        self.app = start(&self.store, None, self.random.u64(..), self.has_lens);
+        let was_open = |trial: &Self, id: &Id| trial.app.sheets().position_of(id).is_some();
+        assert!(!is_all_stored || self.tabs.iter().all(|(id, tab)| was_open(self, id) == tab.is_open));
+        for listing in self.app.sheets().earlier_work() {
+            self.app.act(Action::ReopenWork(listing.id));
+        }
+
+        let (before, coming) = (std::mem::take(&mut self.tabs), std::mem::take(&mut self.coming));
+        assert!(before.iter().all(|(id, tab)| !tab.is_stored || was_open(self, id)), "a stored tab is gone");
+        for tab in self.app.sheets().all() {
+            let (sheet, old) = (tab.sheet(), before.iter().find(|old| old.0 == *tab.id()).map(|old| &old.1));
+            let model = Model::new(&edits_of(sheet), sheet.generation());
+            assert_eq!(sheet.moment(), model.moment(), "the present follows from the edits");
+            match old {
+                Some(old) if is_all_stored => {
+                    assert_eq!((model.edits(), model.moment()), (old.model.edits(), old.model.moment()))
+                }
+                Some(old) if old.is_stored => assert!(old.versions.contains(&model.edits())),
+                // Its first save may have been cut short, and left only some of its edits.
+                _ => assert!(old.is_some() || !coming.is_empty()),
+            }
+            let is_tampered =
+                sheet.file().is_some_and(|file| file.fingerprint != Fingerprint::of(&file.path));
+            let file = sheet.file().map(|file| file.path.clone());
+            self.tabs.push((tab.id().clone(), Tab { is_tampered, ..Tab::new(model, file) }));
+        }
+        self.store_everything();
+    }
+
+    fn round(&mut self) {
+        let is_disk_filling = self.random.u8(..5) == 0;
+        if is_disk_filling {
+            self.store.allow_writes(Some(self.random.u64(..6)));
+            self.has_trouble = true;
+        }
+        for _ in 0..self.random.usize(1..16) {
+            self.act();
+            self.let_a_little_happen();
+        }
+        if self.random.u8(..12) == 0 {
+            return self.restart(false);
+        }
+        self.look();
+        if is_disk_filling {
+            self.store_everything();
+        }
+        let at = self.any_tab(true).unwrap();
+        match self.random.u8(..14) {
+            0 => {
+                self.app.trigger(Action::Quit);
+                self.app.until(Harness::has_exited);
+                self.restart(true);
+            }
+            1 => {
+                self.store_everything();
+                self.restart(true);
+            }
+            2 => self.store_everything(),
+            3 | 4
+                if let Some(file) = self.tabs[at].1.file.clone().filter(|file| fs::exists(file).unwrap()) =>
+            {
+                self.write_as_another_program(&file);
+                self.tabs[at].1.is_tampered = true;
+            }
+            5 => {
+                for _ in 0..=self.tabs[at].1.model.undo_depth() {
+                    self.change(at, Action::Undo, |model| model.undo_or_redo(true));
+                }
+                assert_eq!(
+                    self.app.moment(),
+                    self.tabs[at].1.model.first,
+                    "undoing everything restores the start"
+                );
+            }
+            6 => {
+                let from = self.tabs[at].1.model.moment().generation;
+                self.in_tab(at, Action::Move(Move::StartOrStop));
+                self.app.until(|app| app.moment().generation > from);
+                self.app.trigger(Action::Move(Move::StartOrStop));
+                let generations = self.app.moment().generation - from;
+                self.note_change(at, |model| model.move_in_time(Move::Forward(generations)));
+            }
+            _ => {}
+        }
+    }
 }
 
 #[test]
 fn the_app_agrees_with_a_plain_model() {
-    for seed in 0..4 {
-        let (random, mut app) = (&mut Rng::with_seed(seed), Harness::with("acorn"));
-        app.get_mut::<Settings>().side_panel = false;
-        let story = Story { moments: vec![(app.moment(), true)], now: 0 };
-        let blank = Story { moments: vec![(Moment::default(), true)], now: 0 };
-        let mut model = Model { story, undo: vec![(blank, false)], redo: Vec::new(), phases: 0 };
-        for count in 0..750 {
-            act_at_random(random, &mut app, &mut model);
-            let found = (app.moment(), app.get::<Grid>().is_mid_generation());
-            assert_eq!(found, (model.moment().clone(), model.phases > 0), "seed {seed}, action {count}");
+    for seed in 0..12 {
+        let mut trial = Trial::new(seed);
+        for round in 0..50 {
+            println!("seed {seed}, round {round}");
+            trial.round();
         }
     }
 }

@@ -1,10 +1,6 @@
 //! The tick, speed, the engines and the timeline.
 
 use super::*;
-use crate::app::settings::Settings;
-use crate::app::speed::Speed;
-use crate::app::tick::Budget;
-use crate::app::timeline::Timeline;
 use crate::engine::{Engine, Options, Universe};
 
 #[test]
@@ -44,7 +40,7 @@ fn the_keys_and_the_start_button_control_time() {
     app.settle();
     assert_eq!(app.moment(), later(&start, 2));
     app.press("+");
-    assert_eq!(app.get::<Playback>().speed, Speed::from(30.0));
+    assert_eq!(app.sheet().playback().speed(), Speed::from(30.0));
 
     app.point_at_screen(Vec2::new(45.0, 47.0));
     for state in [ButtonState::Pressed, ButtonState::Released] {
@@ -77,10 +73,10 @@ fn auto_leaves_the_lists_when_they_fall_behind_and_comes_back() {
     app.get_mut::<Budget>().each_frame = Duration::from_micros(200);
     app.act(Action::SetSpeed(Speed::FLAT_OUT));
     app.press("Enter");
-    app.until(|app| app.get::<Grid>().lists.is_none() && app.moment().generation > 1_000_000);
+    app.until(|app| app.sheets().lists().is_none() && app.moment().generation > 1_000_000);
     app.get_mut::<Budget>().each_frame = Duration::from_secs(60);
     app.trigger(Action::SetSpeed(Speed::default()));
-    app.until(|app| app.get::<Grid>().lists.is_some());
+    app.until(|app| app.sheets().lists().is_some());
     app.frames(20);
     let mut universe = Universe::at(start, Options::default());
     universe.advance(app.moment().generation).unwrap();
@@ -94,11 +90,11 @@ fn the_timeline_reaches_any_generation_on_any_engine() {
         let start = app.moment();
         app.get_mut::<Settings>().engine = engine;
         for generation in [300, 17, 299, 0, 150] {
-            app.act(Action::GoTo(generation));
+            app.act(Action::Move(Move::GoTo(generation)));
             assert_eq!(app.moment(), later(&start, generation), "{engine}");
         }
         assert_eq!(
-            (app.get::<Timeline>().end(), app.get::<Grid>().lists.is_some()),
+            (app.sheet().timeline().end(), app.sheets().lists().is_some()),
             (300, matches!(engine, Engine::Auto | Engine::Lists))
         );
     }
@@ -109,45 +105,28 @@ fn an_edit_in_the_past_carries_on_from_there_and_can_be_undone() {
     let mut app = Harness::with("r-pentomino");
     let start = app.moment();
     app.look_at((0, 0), 12.0);
-    app.act(Action::GoTo(100));
-    app.act(Action::GoTo(10));
+    app.act(Action::Move(Move::GoTo(100)));
+    app.act(Action::Move(Move::GoTo(10)));
     app.click((-4, 0));
     let edited = app.moment();
-    assert_eq!(app.get::<Timeline>().end(), 10);
+    assert_eq!(app.sheet().timeline().end(), 10);
     for (generation, expected) in [(40, later(&edited, 30)), (9, later(&start, 9)), (10, edited.clone())] {
-        app.act(Action::GoTo(generation));
+        app.act(Action::Move(Move::GoTo(generation)));
         assert_eq!(app.moment(), expected);
     }
-    // One undo for the run, and one for the edit.
+    // One undo for the travelling, and one for the edit.
     app.press("Ctrl+Z");
     app.press("Ctrl+Z");
-    assert_eq!((app.moment(), app.get::<Timeline>().end()), (later(&start, 10), 100));
+    assert_eq!((app.moment(), app.sheet().timeline().end()), (later(&start, 10), 100));
 }
 
 #[test]
 fn escape_stops_a_long_journey() {
     let mut app = Harness::with("x = 4, y = 2, rule = B2/S\n2o$3bo!");
-    app.trigger(Action::GoTo(1 << 60));
+    app.trigger(Action::Move(Move::GoTo(1 << 60)));
     app.until(|app| app.moment().generation > 0);
     app.press("Escape");
     let stopped = app.moment().generation;
     app.settle();
-    assert_eq!((app.get::<Playback>().goal, app.moment().generation), (None, stopped));
-}
-
-#[test]
-fn checkpoints_stay_within_their_memory_bound() {
-    let start = loaded("blinker").document.moment();
-    let mut timeline = Timeline::new(&start, 0);
-    for generation in 1..5000 {
-        let moment = Moment { generation, ..start.clone() };
-        if generation == 77 {
-            timeline.branch(&moment, 10 << 20)
-        } else {
-            timeline.keep(&moment, 10 << 20)
-        }
-        assert!(timeline.bytes() <= 256 << 20);
-    }
-    assert_eq!((timeline.start().generation, timeline.edits().collect::<Vec<_>>()), (0, vec![77]));
-    assert!(timeline.nearest_before(4990, &start).generation > 4950, "the recent past is close to hand");
+    assert_eq!((app.sheet().playback().goal(), app.moment().generation), (None, stopped));
 }

@@ -1,0 +1,49 @@
+//! The input that the panels keep for themselves.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::{EguiContext, PrimaryEguiContext, egui};
+
+use crate::app::action::{Action, FileUse};
+use crate::app::simulation::Sheets;
+
+/// What the panels have open. They keep it up to date.
+#[derive(Resource, Default)]
+pub(crate) struct Focus {
+    pub(crate) is_help_open: bool,
+    pub(crate) is_earlier_work_open: bool,
+    pub(crate) is_dialog_open: bool,
+    pub(crate) is_typing: bool,
+    pub(crate) is_menu_open: bool,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Claims<'w, 's> {
+    focus: Res<'w, Focus>,
+    contexts: Query<'w, 's, &'static mut EguiContext, With<PrimaryEguiContext>>,
+}
+
+impl Claims<'_, '_> {
+    /// Whether something floats over this point of the canvas. While a menu is open, a click only closes it.
+    pub(super) fn cover(&mut self, screen: Vec2) -> bool {
+        let Ok(mut context) = self.contexts.single_mut() else { return false };
+        let context = context.get_mut();
+        let layer = context.layer_id_at(egui::pos2(screen.x, screen.y) / context.pixels_per_point());
+        self.focus.is_menu_open || layer.is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    /// Whether the key for this action is free to trigger it.
+    pub(super) fn allow(&self, action: &Action, sheets: &Sheets) -> bool {
+        let Focus { is_help_open, is_earlier_work_open, is_dialog_open, is_typing, is_menu_open } =
+            *self.focus;
+        match action {
+            Action::Quit => true,
+            _ if is_dialog_open || is_earlier_work_open || sheets.question().is_some() => false,
+            Action::ChooseFile(FileUse::Open | FileUse::SaveAs) | Action::OpenClipboard | Action::Save => {
+                true
+            }
+            Action::ToggleHelp => !is_typing,
+            _ => !(is_typing || is_help_open || is_menu_open),
+        }
+    }
+}

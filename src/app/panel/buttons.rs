@@ -1,0 +1,49 @@
+//! Buttons and menu items that trigger an action, and show its name and key from the key table.
+
+use bevy_egui::egui::{self, Response, Ui};
+
+use super::Model;
+use super::icons::Icon;
+use super::widgets::{Look, icon_button, key_cap};
+use crate::app::action::Action;
+use crate::app::input::Binding;
+
+impl Model<'_, '_> {
+    fn bind(&mut self, response: Response, action: Action) {
+        let binding = Binding::of(&action);
+        if response.clicked() {
+            self.commands.trigger(action);
+        }
+        if let Some(binding) = binding {
+            response.on_hover_ui(|ui| {
+                ui.horizontal(|ui| {
+                    ui.label(binding.label);
+                    binding.keys().take(1).for_each(|key| key_cap(ui, &key));
+                });
+            });
+        }
+    }
+
+    pub(super) fn button(&mut self, ui: &mut Ui, label: &str, action: Action) {
+        self.bind(ui.button(label), action);
+    }
+
+    pub(super) fn tool_button(&mut self, ui: &mut Ui, icon: Icon, label: &str, look: Look, action: Action) {
+        self.bind(icon_button(ui, icon, label, look), action);
+    }
+
+    pub(super) fn menu_item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: bool) {
+        let key = Binding::of(&action).and_then(|binding| binding.keys().next()).unwrap_or_default();
+        if ui.add(egui::Button::new(label).shortcut_text(key).selected(is_on)).clicked() {
+            self.commands.trigger(action);
+        }
+    }
+
+    pub(super) fn menu_switch(&mut self, ui: &mut Ui, action: Action, is_on: bool) {
+        self.menu_item(ui, Binding::of(&action).map_or("", |binding| binding.label), action, is_on);
+    }
+
+    pub(super) fn menu_items(&mut self, ui: &mut Ui, actions: &[Action]) {
+        actions.iter().for_each(|action| self.menu_switch(ui, action.clone(), false));
+    }
+}

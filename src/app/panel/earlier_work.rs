@@ -1,0 +1,193 @@
+//! Earlier work: a list of closed tabs, with a preview of the one that is chosen.
+
+use bevy_egui::egui::{
+    self, Align, Align2, Context, FontId, Key, Layout, Rect, RichText, Sense, TextureHandle, Ui, vec2,
+};
+
+use super::Model;
+use super::icons::Icon;
+use super::thumbnail::{paint_thumbnail, thumbnail};
+use super::widgets::{Look, compact, icon_button, modal, note, one_line, primary_button};
+use crate::app::action::Action;
+use crate::platform::SystemTime;
+use crate::storage::{Id, Listing, StorageError};
+use crate::text::{counted, excerpt, sentence};
+
+const LIST_WIDTH: f32 = 290.0;
+const PICTURE: f32 = 250.0;
+const ROW_HEIGHT: f32 = 44.0;
+
+#[derive(Default)]
+pub(super) struct State {
+    chosen: Option<Id>,
+    /// Where the chosen one was, so that the next takes its place when it goes.
+    row: usize,
+    picture: Option<TextureHandle>,
+    is_deleting: bool,
+}
+
+pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
+    if !model.focus.is_earlier_work_open {
+        return model.panels.earlier_work = State::default();
+    }
+    let listings = model.sheets.earlier_work();
+    let state = &model.panels.earlier_work;
+    let row =
+        listings.iter().position(|listing| Some(&listing.id) == state.chosen.as_ref()).unwrap_or(state.row);
+    let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| context.input(|input| input.num_presses(key)));
+    let mut row = (row + down).saturating_sub(up).min(listings.len().saturating_sub(1));
+    let height = (window.height() - 130.0).min(372.0);
+
+    let shown = modal(context, "earlier work", |ui| {
+        ui.set_width(LIST_WIDTH + PICTURE + 16.0);
+        ui.horizontal(|ui| {
+            ui.heading("Earlier work");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                model.focus.is_earlier_work_open &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked()
+            });
+        });
+        if listings.is_empty() {
+            ui.label("Nothing is here yet.");
+            return note(
+                ui,
+                "A tab that you close waits here. If it has unsaved work, it stays until you delete it.",
+            );
+        }
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 16.0;
+            ui.allocate_ui_with_layout(vec2(LIST_WIDTH, height), Layout::top_down(Align::Min), |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).show(ui, |ui| {
+                    for (at, listing) in listings.iter().enumerate() {
+                        let response = entry(ui, listing, at == row);
+                        if at == row && up + down > 0 {
+                            response.scroll_to_me(None);
+                        }
+                        if response.double_clicked() {
+                            open(model, listing);
+                        } else if response.clicked() {
+                            row = at;
+                        }
+                    }
+                });
+            });
+            choose(model, &listings[row], row);
+            ui.allocate_ui_with_layout(vec2(PICTURE, height), Layout::top_down(Align::Min), |ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                preview(ui, model, &listings[row].id, PICTURE.min(height - 110.0));
+                ui.with_layout(Layout::bottom_up(Align::Min), |ui| buttons(ui, model, &listings[row]));
+            });
+        });
+    });
+    model.focus.is_earlier_work_open &= !shown.should_close();
+}
+
+fn choose(model: &mut Model, listing: &Listing, row: usize) {
+    if model.panels.earlier_work.chosen.as_ref() != Some(&listing.id) {
+        model.panels.earlier_work = State { chosen: Some(listing.id.clone()), row, ..State::default() };
+        model.commands.trigger(Action::PreviewWork(listing.id.clone()));
+    }
+}
+
+fn open(model: &mut Model, listing: &Listing) {
+    model.focus.is_earlier_work_open = false;
+    model.commands.trigger(Action::ReopenWork(listing.id.clone()));
+}
+
+fn entry(ui: &mut Ui, listing: &Listing, is_chosen: bool) -> egui::Response {
+    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    if !ui.is_rect_visible(area) {
+        return response;
+    }
+    let (title, state) = match &listing.summary {
+        Ok(summary) => {
+            (excerpt(&summary.title), if summary.has_work { "Unsaved work" } else { "Nothing unsaved" })
+        }
+        Err(StorageError::TooNew) => ("From a newer Vivify".into(), "Left as it is"),
+        Err(_) => ("A damaged workspace".into(), "May hold unsaved work"),
+    };
+    let (painter, visuals) = (ui.painter(), ui.visuals());
+    if is_chosen || response.hovered() {
+        painter.rect_filled(
+            area,
+            6,
+            if is_chosen { visuals.selection.bg_fill } else { visuals.widgets.inactive.weak_bg_fill },
+        );
+    }
+    let (left, title) = (
+        area.left_center() + vec2(10.0, 0.0),
+        one_line(ui, title, FontId::proportional(14.0), area.width() - 20.0),
+    );
+    painter.galley(
+        left - vec2(0.0, title.size().y),
+        title,
+        if listing.has_work() { visuals.text_color() } else { visuals.weak_text_color() },
+    );
+    let detail = format!("{state} · {}", ago(listing.saved));
+    painter.text(
+        left + vec2(0.0, 2.0),
+        Align2::LEFT_TOP,
+        detail,
+        FontId::proportional(12.0),
+        visuals.weak_text_color(),
+    );
+    response
+}
+
+fn ago(time: SystemTime) -> String {
+    match time.elapsed().map_or(0, |age| u128::from(age.as_secs()) / 60) {
+        0 => "just now".into(),
+        minutes @ ..60 => counted(minutes, "minute") + " ago",
+        minutes @ ..2880 => counted(minutes / 60, "hour") + " ago",
+        minutes => counted(minutes / 1440, "day") + " ago",
+    }
+}
+
+fn preview(ui: &mut Ui, model: &mut Model, id: &Id, side: f32) {
+    let (area, _) = ui.allocate_exact_size(vec2(PICTURE, side), Sense::hover());
+    let cells = model.sheets.preview(id);
+    let picture = cells.and_then(|cells| cells.as_ref().ok()).map(|document| {
+        &*model
+            .panels
+            .earlier_work
+            .picture
+            .get_or_insert_with(|| thumbnail(ui, &document.pattern, side - 20.0))
+    });
+    paint_thumbnail(ui, area, picture, model.settings.theme());
+    match cells {
+        None => note(ui, "Reading…"),
+        Some(Err(cause)) => note(ui, sentence(cause)),
+        Some(Ok(document)) => {
+            let cells = counted(document.pattern.population(), "cell");
+            ui.label(format!("{cells} at generation {}", compact(document.generation, 10)));
+            note(ui, excerpt(&document.rule.to_string()));
+        }
+    }
+}
+
+fn buttons(ui: &mut Ui, model: &mut Model, listing: &Listing) {
+    let is_deleting = model.panels.earlier_work.is_deleting;
+    let [has_enter, has_delete] =
+        [Key::Enter, Key::Delete].map(|key| ui.input(|input| input.key_pressed(key)));
+    ui.spacing_mut().button_padding = vec2(12.0, 5.0);
+    ui.allocate_ui_with_layout(vec2(PICTURE, 28.0), Layout::left_to_right(Align::Center), |ui| {
+        if is_deleting {
+            if ui.button(RichText::new("Delete for good").color(ui.visuals().error_fg_color)).clicked() {
+                model.commands.trigger(Action::DeleteWork(listing.id.clone()));
+            }
+        } else if ui.button(if listing.has_work() { "Delete…" } else { "Delete" }).clicked() || has_delete {
+            match listing.has_work() {
+                true => model.panels.earlier_work.is_deleting = true,
+                false => model.commands.trigger(Action::DeleteWork(listing.id.clone())),
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if primary_button(ui, if is_deleting { "Keep it" } else { "Open" }).clicked() || has_enter {
+                model.panels.earlier_work.is_deleting = false;
+                if !is_deleting {
+                    open(model, listing);
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,95 @@
+//! Asking before anything is lost.
+
+use bevy_egui::egui::{self, Align, Context, Key, Layout, RichText};
+
+use super::Model;
+use super::widgets::{modal, primary_button};
+use crate::app::action::{Action, FileUse};
+use crate::formats::Loss;
+use crate::sheet::{Risk, Tampering};
+use crate::tabs::{Answer, Question};
+use crate::text::{excerpt, listed, printable, sentence};
+
+struct Wording {
+    heading: String,
+    lines: Vec<String>,
+    /// The button that loses something.
+    go_ahead: &'static str,
+    /// The button that doesn't, which Enter presses too.
+    safe: (&'static str, Vec<Action>),
+}
+
+pub(super) fn draw(context: &Context, model: &mut Model) {
+    let Some(question) = model.sheets.question() else { return };
+    let Wording { heading, lines, go_ahead, safe } = wording(question);
+    let mut actions = Vec::new();
+    modal(context, "question", |ui| {
+        ui.set_width(440.0);
+        ui.label(RichText::new(heading).size(17.0));
+        ui.add_space(2.0);
+        egui::ScrollArea::vertical()
+            .max_height(220.0)
+            .show(ui, |ui| lines.iter().for_each(|line| _ = ui.label(printable(line))));
+        ui.add_space(10.0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
+            if ui.button(go_ahead).clicked() {
+                actions = vec![Action::Answer(Answer::GoAhead)];
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if primary_button(ui, safe.0).clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+                    actions = safe.1;
+                }
+                if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
+                    actions = vec![Action::Answer(Answer::Cancel)];
+                }
+            });
+        });
+    });
+    actions.into_iter().for_each(|action| model.commands.trigger(action));
+}
+
+fn wording(question: Question) -> Wording {
+    let cancel_and = |purpose| vec![Action::Answer(Answer::Cancel), Action::ChooseFile(purpose)];
+    match question {
+        Question::Overwrite { risk: Risk { path, tampering, losses, .. }, .. } => {
+            let tampering = tampering.map(|tampering| match tampering {
+                Tampering::Certain => "It has been changed since this tab last read or wrote it. Saving would undo that change.",
+                Tampering::Unknown => "Vivify can't tell whether it has been changed since it was opened, or whether it holds more than this pattern.",
+            });
+            let lost = (!losses.is_empty()).then(|| {
+                format!("Saving would leave it without {}.", listed(losses.iter().map(Loss::to_string)))
+            });
+            Wording {
+                heading: format!(
+                    "Save over “{}”?",
+                    excerpt(&path.file_name().unwrap_or_default().to_string_lossy())
+                ),
+                lines: tampering.map(str::to_owned).into_iter().chain(lost).collect(),
+                go_ahead: "Overwrite",
+                safe: ("Save a copy…", cancel_and(FileUse::SaveCopy)),
+            }
+        }
+        Question::Close { title, cause, .. } => Wording {
+            heading: format!("Close “{title}” and lose its work?"),
+            lines: vec![format!("It couldn't be kept under Earlier work: {cause}.")],
+            go_ahead: "Close anyway",
+            safe: ("Save as…", cancel_and(FileUse::SaveAs)),
+        },
+        Question::Quit { failed_saves, not_stored } => {
+            let is_stored = not_stored.is_empty();
+            let lost =
+                not_stored.into_iter().map(|(title, cause)| format!("“{title}” couldn't be kept: {cause}."));
+            let comfort = is_stored.then(|| "Its tab will be here when you come back.".to_owned());
+            Wording {
+                heading: if is_stored { "Quit, though a save failed?" } else { "Quit and lose work?" }.into(),
+                lines: failed_saves.iter().map(sentence).chain(lost).chain(comfort).collect(),
+                go_ahead: "Quit anyway",
+                safe: match is_stored {
+                    true => ("Save as…", cancel_and(FileUse::SaveAs)),
+                    false => ("Try again", vec![Action::Answer(Answer::TryAgain)]),
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The row of tabs above the grid. It is there only when there is more than one.
+
+use bevy_egui::egui::{self, FontId, Rect, Response, Sense, Stroke, Ui, vec2};
+
+use super::Model;
+use super::icons::{self, Icon};
+use super::style::colour;
+use super::widgets::{Look, one_line};
+use crate::app::action::Action;
+
+const HEIGHT: f32 = 30.0;
+const WIDTHS: egui::Rangef = egui::Rangef { min: 96.0, max: 200.0 };
+/// For the button that adds a tab.
+const RESERVED: f32 = 38.0;
+
+pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
+    let (count, room) = (model.sheets.all().len(), ui.available_width() - RESERVED);
+    let width = WIDTHS.clamp((room / count as f32).floor());
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.style_mut().always_scroll_the_only_direction = true;
+    ui.horizontal(|ui| {
+        let strip = egui::ScrollArea::horizontal().max_width(room).animated(false);
+        strip.scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
+            let (whole, _) = ui.allocate_exact_size(vec2(width * count as f32, HEIGHT), Sense::hover());
+            let area_of = |at: usize| {
+                Rect::from_min_size(whole.min + vec2(at as f32 * width, 0.0), vec2(width, HEIGHT))
+            };
+            let shown = model.sheets.position();
+            if model.panels.tab_in_sight.replace((shown, count)) != Some((shown, count)) {
+                ui.scroll_to_rect(area_of(shown), None);
+            }
+            for at in 0..count {
+                let response = tab(ui, model, at, area_of(at));
+                if let Some(pointer) =
+                    response.interact_pointer_pos().filter(|_| response.dragged() && at == shown)
+                {
+                    let wanted = (((pointer.x - whole.left()) / width) as usize).min(count - 1);
+                    if wanted != at {
+                        model.commands.trigger(Action::MoveTab(wanted as isize - at as isize));
+                    }
+                }
+            }
+        });
+        model.tool_button(ui, Icon::Plus, "", Look::Quiet, Action::NewTab);
+    });
+}
+
+fn tab(ui: &mut Ui, model: &mut Model, at: usize, area: Rect) -> Response {
+    let (tab, is_shown) = (&model.sheets.all()[at], at == model.sheets.position());
+    let (id, sheet) = (ui.id().with(tab.id()), tab.sheet());
+    let response = ui.interact(area, id, Sense::click_and_drag());
+    let corner = Rect::from_center_size(area.right_center() - vec2(15.0, 0.0), vec2(20.0, 20.0));
+    let close = ui.interact(corner, id.with("close"), Sense::click());
+    let (painter, visuals, is_pointed_at) = (ui.painter(), ui.visuals(), ui.rect_contains_pointer(area));
+
+    if is_shown {
+        painter.rect_filled(area, 0, colour(model.settings.theme().background));
+        painter.hline(area.x_range(), area.top() + 1.0, Stroke::new(2.0, visuals.hyperlink_color));
+    } else if is_pointed_at {
+        painter.rect_filled(area, 0, visuals.faint_bg_color);
+    }
+    painter.vline(area.right() - 0.5, area.y_range(), visuals.widgets.noninteractive.bg_stroke);
+    let ink = if is_shown || is_pointed_at { visuals.text_color() } else { visuals.weak_text_color() };
+    let title = one_line(ui, sheet.title(), FontId::proportional(13.5), area.width() - 38.0);
+    let is_cut_short = title.elided;
+    painter.galley(area.left_center() + vec2(11.0, -title.size().y / 2.0), title, ink);
+    if close.hovered() {
+        painter.rect_filled(corner, 4, visuals.widgets.hovered.weak_bg_fill);
+    }
+    if sheet.is_unsaved() && !is_pointed_at {
+        painter.circle_filled(corner.center(), 3.5, ink);
+    } else if is_shown || is_pointed_at {
+        icons::paint(Icon::Close, painter, corner.center(), ink);
+    }
+
+    let path = sheet.file().map(|file| file.path.display().to_string());
+    path.or_else(|| is_cut_short.then(|| sheet.title())).map(|text| response.clone().on_hover_text(text));
+    if close.clicked() || response.middle_clicked() {
+        model.commands.trigger(Action::CloseTabAt(at));
+    } else if !is_shown
+        && (response.is_pointer_button_down_on() && ui.input(|input| !input.pointer.middle_down())
+            || response.clicked()
+            || response.secondary_clicked())
+    {
+        model.commands.trigger(Action::ShowTab(at));
+    }
+    response.context_menu(|ui| {
+        ui.set_min_width(220.0);
+        model.menu_items(ui, &[Action::DuplicateTab, Action::CloseTab, Action::ReopenTab]);
+    });
+    response
+}

@@ -1,0 +1,70 @@
+//! Letting the window sleep when nothing is happening.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+use bevy::winit::{UpdateMode, WinitSettings};
+
+use super::action::Action;
+use super::notices::{Notices, Tone};
+use super::settings::{Autosave, Settings};
+use super::setup::Setup;
+use super::simulation::{Sheets, Worker};
+use super::work::Library;
+use crate::jobs::Kind;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Wakefulness>().add_systems(Last, sleep_when_idle);
+    app.add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
+}
+
+/// A change takes a few frames to pass from the panels through the systems and the renderer to the screen.
+#[derive(Resource)]
+struct Wakefulness {
+    frames_left: u32,
+}
+
+impl Default for Wakefulness {
+    /// At the start, nothing is drawn until the shaders have loaded.
+    fn default() -> Self {
+        Self { frames_left: 60 }
+    }
+}
+
+impl Wakefulness {
+    fn renew(&mut self) {
+        self.frames_left = self.frames_left.max(4);
+    }
+}
+
+fn sleep_when_idle(
+    (sheets, worker, library, setup): (Res<Sheets>, Res<Worker>, Res<Library>, Res<Setup>),
+    (notices, settings, autosave): (Res<Notices>, Res<Settings>, Res<Autosave>),
+    mut events: MessageReader<WindowEvent>,
+    (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
+) {
+    let has_input = events.read().any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
+    events.clear();
+    let jobs = setup.jobs.under_way();
+    let is_working =
+        worker.is_busy() || library.is_loading() || jobs.iter().any(|job| job.kind != Kind::Hidden);
+    if has_input || is_working || sheets.sheet().playback().is_going() {
+        awake.renew();
+    }
+    awake.frames_left = awake.frames_left.saturating_sub(1);
+    let has_passing_notice = notices.iter().any(|notice| notice.tone() == Tone::Passing);
+    let wait = match awake.frames_left {
+        // A hidden window has no vertical sync to wait for, so even a busy one must not spin.
+        1.. => Duration::from_millis(8),
+        0 if !jobs.is_empty() => Duration::from_millis(100),
+        0 if !sheets.is_stored() || autosave.is_behind(&settings) || has_passing_notice => {
+            Duration::from_millis(250)
+        }
+        0 => Duration::from_secs(3600),
+    };
+    let mode = UpdateMode::reactive_low_power(wait);
+    if winit.focused_mode != mode {
+        *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+    }
+}

@@ -1,0 +1,176 @@
+//! Identifying the pattern and taking its census, off the frame.
+
+use bevy::prelude::*;
+
+use crate::analysis::{AnalysisError, Census, Identity, census, identify};
+use crate::app::Exchange;
+use crate::app::action::Action;
+use crate::app::notices::{Notice, Notices};
+use crate::app::setup::Setup;
+use crate::app::simulation::Sheets;
+use crate::app::view::{Follow, View};
+use crate::jobs::{Kind, Queue, Task, Unfinished};
+use crate::pattern::Rect;
+use crate::progress::Progress;
+use crate::sheet::{Choice, Measured, Move, Request, Revision, Sheet, Snapshot};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Study>()
+        .add_observer(ask)
+        .add_observer(show_finding)
+        .add_systems(Exchange, take_answer);
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Study {
+    /// A new question replaces the last.
+    question: Option<Queue<Result<(Revision, Answer), AnalysisError>>>,
+    /// For each sheet, as long as its revision lasts.
+    findings: Vec<(Revision, Findings)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) identified: Option<Identified>,
+    pub(crate) census: Option<Census>,
+    /// The census's row whose objects are marked on the grid.
+    pub(crate) marked: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Identified {
+    pub(crate) identity: Identity,
+    pub(crate) is_selection: bool,
+    /// Where it was, and when.
+    place: Option<(Rect, u128)>,
+}
+
+enum Answer {
+    Identified(Identified),
+    Counted(Census, Measured),
+}
+
+impl Study {
+    pub(crate) fn of(&self, sheet: &Sheet) -> &Findings {
+        static NONE: Findings = Findings { identified: None, census: None, marked: None };
+        self.findings.iter().find(|known| known.0 == sheet.revision()).map_or(&NONE, |known| &known.1)
+    }
+
+    fn of_mut(&mut self, revision: Revision) -> &mut Findings {
+        let at = self.findings.iter().position(|known| known.0 == revision).unwrap_or_else(|| {
+            self.findings.push((revision, default()));
+            self.findings.len() - 1
+        });
+        &mut self.findings[at].1
+    }
+
+    /// Where the marked objects are, if the sheet is at the generation at which they were counted.
+    pub(crate) fn marked_places(&self, sheet: &Sheet) -> &[Rect] {
+        let Findings { census, marked, .. } = self.of(sheet);
+        let census = census.as_ref().filter(|census| census.moment.generation == sheet.generation());
+        census
+            .zip(*marked)
+            .and_then(|(census, row)| census.species.get(row))
+            .map_or(&[], |species| &species.places)
+    }
+}
+
+fn identify_sheet(sheet: &Snapshot, progress: &Progress) -> Result<Answer, AnalysisError> {
+    let selected = sheet.selected();
+    let moment = selected.as_ref().unwrap_or(&sheet.present.moment);
+    let place = moment.pattern.bounds().map(|area| (area, moment.generation));
+    Ok(Answer::Identified(Identified {
+        identity: identify(moment, progress)?,
+        is_selection: selected.is_some(),
+        place,
+    }))
+}
+
+fn count_sheet(sheet: &Snapshot, progress: &Progress) -> Result<Answer, AnalysisError> {
+    let census = census(&sheet.present.moment, progress)?;
+    let last = Measured::new(census.moment.clone());
+    Ok(Answer::Counted(census, last))
+}
+
+fn ask(action: On<Action>, mut sheets: ResMut<Sheets>, mut study: ResMut<Study>, setup: Res<Setup>) {
+    let (label, answer): (_, fn(&_, &_) -> _) = match *action {
+        Action::Identify => ("Identifying", identify_sheet),
+        Action::TakeCensus => {
+            // A census is a run, of a length that isn't known yet.
+            sheets.ask(Request::Move(Move::Stop));
+            sheets.ask(Request::Move(Move::Forward(0)));
+            ("Waiting for it to settle", count_sheet)
+        }
+        _ => return,
+    };
+    study.question.insert(Queue::new(&setup.jobs)).push_after(
+        sheets.sheet_mut().snapshot_in_turn(),
+        move |sheet| {
+            Task::new(Kind::Stoppable(label), move |progress| Ok((sheet.revision, answer(&sheet, progress)?)))
+        },
+    );
+}
+
+fn take_answer(
+    mut sheets: ResMut<Sheets>,
+    mut study: ResMut<Study>,
+    mut view: ResMut<View>,
+    mut notices: ResMut<Notices>,
+) {
+    match study.question.as_mut().and_then(Queue::poll) {
+        None | Some(Err(Unfinished::Cancelled)) => {}
+        Some(Err(Unfinished::Crashed)) => notices.add(Notice::Crashed),
+        Some(Ok(Err(error))) => notices.add(Notice::CannotAnalyse(error)),
+        Some(Ok(Ok((revision, Answer::Identified(found))))) => {
+            study.of_mut(revision).identified = Some(found)
+        }
+        Some(Ok(Ok((revision, Answer::Counted(census, last))))) => {
+            let is_shown = sheets.sheet().revision() == revision;
+            if let Some(sheet) =
+                sheets.sheets_mut().find(|sheet| census.settled && sheet.revision() == revision)
+            {
+                sheet.foresee(&census.populations, &last);
+                if is_shown {
+                    view.fit_grid(&last.moment);
+                }
+            }
+            let findings = study.of_mut(revision);
+            (findings.census, findings.marked) = (Some(census), None);
+        }
+    }
+    study.findings.retain(|known| sheets.all().iter().any(|tab| tab.sheet().revision() == known.0));
+}
+
+fn show_finding(
+    action: On<Action>,
+    mut sheets: ResMut<Sheets>,
+    mut study: ResMut<Study>,
+    mut view: ResMut<View>,
+) {
+    match (&*action, study.of(sheets.sheet())) {
+        (Action::FollowShip, Findings { identified: Some(found), .. }) => {
+            let (Identity::Periodic { motion, .. }, Some((area, generation))) =
+                (&found.identity, found.place)
+            else {
+                return;
+            };
+            let zoom = view.zoom;
+            view.look_at(area.centre(), zoom);
+            view.follow = Follow::Ship(*motion, generation);
+            sheets.ask(Request::Select(Choice::Nothing));
+            sheets.ask(Request::Move(Move::Start));
+        }
+        (&Action::ShowSpecies(row), Findings { census: Some(census), marked, .. }) => {
+            let marked = Some(row).filter(|&row| *marked != Some(row));
+            let places =
+                marked.and_then(|row| census.species.get(row)).map_or(&[][..], |species| &species.places);
+            if let Some(area) = places.iter().copied().reduce(Rect::union) {
+                view.follow = Follow::Nothing;
+                view.fit(area.padded(12));
+            }
+            sheets.ask(Request::Move(Move::GoTo(census.moment.generation)));
+            study.of_mut(sheets.sheet().revision()).marked = marked;
+        }
+        _ => {}
+    }
+}

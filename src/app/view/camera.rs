@@ -1,0 +1,299 @@
+//! Panning and zooming.
+//!
+//! Floats can't tell neighbouring cells apart a trillion cells out, so the view is all integers, and
+//! Bevy's own camera never moves: sprites are placed relative to it. *Screen* positions are physical
+//! pixels from the window's top-left corner. A cell is always a whole number of them, or they of cells.
+
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::math::Rect as ScreenRect;
+use bevy::prelude::*;
+
+use crate::analysis::Motion;
+use crate::app::Stage;
+use crate::app::action::Action;
+use crate::app::simulation::Sheets;
+use crate::engine::Moment;
+use crate::pattern::{Point, REACH, Rect};
+use crate::sheet::Revision;
+use crate::text::grouped;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<View>().add_observer(control_view).add_systems(Startup, spawn_camera);
+    app.add_systems(Update, (refit, follow).chain().in_set(Stage::MoveCamera));
+}
+
+/// Positions are kept in these parts of a cell. Every cell size divides it.
+const PARTS: i128 = 1920;
+const CELL_SIZES: [u8; 20] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 24, 30, 40, 48, 60, 80, 96, 120, 160];
+/// At 2^56 cells a pixel, the whole universe is 128 pixels across.
+const FURTHEST: i8 = -56;
+/// Fitting doesn't make cells larger than this many points.
+const LARGEST_FITTED: f32 = 32.0;
+
+/// From 0 up, an index into the cell sizes. Below, a pixel is 2^−n cells across.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Zoom(i8);
+
+impl Zoom {
+    fn all() -> impl DoubleEndedIterator<Item = Self> {
+        (FURTHEST..CELL_SIZES.len() as i8).map(Self)
+    }
+
+    fn by(self, notches: i32) -> Self {
+        Self((i32::from(self.0) + notches).clamp(FURTHEST.into(), CELL_SIZES.len() as i32 - 1) as i8)
+    }
+
+    /// The least zoom at which a cell is this many pixels across.
+    pub(crate) fn showing(pixels_per_cell: f64) -> Self {
+        Self::all().find(|zoom| zoom.pixels_per_cell() >= pixels_per_cell).unwrap_or(Self(0).by(100))
+    }
+
+    /// A texel is 2^level cells across.
+    pub(crate) fn texel_level(self) -> u8 {
+        self.0.min(0).unsigned_abs()
+    }
+
+    pub(crate) fn pixels_per_texel(self) -> u8 {
+        CELL_SIZES[self.0.max(0) as usize]
+    }
+
+    pub(crate) fn pixels_per_cell(self) -> f64 {
+        PARTS as f64 / self.parts_per_pixel() as f64
+    }
+
+    fn parts_per_pixel(self) -> i128 {
+        (PARTS << self.texel_level()) / i128::from(self.pixels_per_texel())
+    }
+
+    pub(crate) fn label(self) -> String {
+        match self.texel_level() {
+            0 => format!("{}:1", self.pixels_per_texel()),
+            level @ 1..=10 => format!("1:{}", grouped(1 << level)),
+            level => format!("1:2^{level}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Follow {
+    Nothing,
+    /// Pans and zooms out as far as it must to keep every cell in sight.
+    Pattern,
+    /// Keeps pace with a spaceship. It was last level with it at this generation.
+    Ship(Motion, u128),
+}
+
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub(crate) struct View {
+    /// What is in the middle of the canvas, in parts of a cell.
+    centre: [i128; 2],
+    pub(crate) zoom: Zoom,
+    pub(crate) follow: Follow,
+    /// The part of the screen that the panels leave free.
+    pub(crate) canvas: ScreenRect,
+    pub(crate) pixels_per_point: f32,
+    /// What was last fitted, and to which canvas. Until the view is moved, a new canvas fits it again.
+    fitted: Option<(Rect, ScreenRect)>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            centre: [0; 2],
+            zoom: Zoom::showing(12.0),
+            follow: Follow::Nothing,
+            canvas: default(),
+            pixels_per_point: 1.0,
+            fitted: None,
+        }
+    }
+}
+
+impl View {
+    pub(crate) fn has_canvas(&self) -> bool {
+        self.canvas.size().min_element() >= 16.0
+    }
+
+    /// Whether any fitting has been done on the canvas as it now is.
+    pub(super) fn is_settled(&self) -> bool {
+        self.fitted.is_none_or(|(_, canvas)| canvas == self.canvas && self.has_canvas())
+    }
+
+    /// Becomes another view of the same canvas, and gives what it was.
+    pub(super) fn swap(&mut self, other: Self) -> Self {
+        std::mem::replace(
+            self,
+            Self { canvas: self.canvas, pixels_per_point: self.pixels_per_point, ..other },
+        )
+    }
+
+    /// What to add to a screen position to count pixels from the corner of cell (0, 0).
+    fn offset(&self) -> [i128; 2] {
+        [0, 1].map(|axis| {
+            self.centre[axis].div_euclid(self.zoom.parts_per_pixel()) - self.canvas.center()[axis] as i128
+        })
+    }
+
+    fn parts_from_screen(&self, screen: Vec2) -> [i128; 2] {
+        [0, 1].map(|axis| (screen[axis].floor() as i128 + self.offset()[axis]) * self.zoom.parts_per_pixel())
+    }
+
+    pub(crate) fn cell_from_screen(&self, screen: Vec2) -> Point {
+        let [x, y] = self.parts_from_screen(screen).map(|parts| parts.div_euclid(PARTS));
+        Point::clamped(x, y)
+    }
+
+    /// The top-left corner of a cell. One that is far off the screen is brought to where floats are exact.
+    pub(crate) fn screen_from_cell(&self, cell: Point) -> Vec2 {
+        let pixel = |axis: usize, cell: i64| {
+            (i128::from(cell) * PARTS).div_euclid(self.zoom.parts_per_pixel()) - self.offset()[axis]
+        };
+        Vec2::from([pixel(0, cell.x), pixel(1, cell.y)].map(|pixel| pixel.clamp(-(1 << 20), 1 << 20) as f32))
+    }
+
+    pub(crate) fn screen_from_area(&self, area: Rect) -> ScreenRect {
+        let last_texel = self.screen_from_cell(area.far_corner()) + f32::from(self.zoom.pixels_per_texel());
+        ScreenRect::from_corners(self.screen_from_cell(area.corner()), last_texel)
+    }
+
+    pub(crate) fn visible_cells(&self) -> Rect {
+        Rect::spanning(self.cell_from_screen(self.canvas.min), self.cell_from_screen(self.canvas.max))
+    }
+
+    pub(crate) fn centre_cell(&self) -> Point {
+        Point::clamped(self.centre[0].div_euclid(PARTS), self.centre[1].div_euclid(PARTS))
+    }
+
+    fn move_by(&mut self, parts: [i128; 2]) {
+        let reach = i128::from(REACH) * PARTS;
+        self.centre = [0, 1].map(|axis| self.centre[axis].saturating_add(parts[axis]).clamp(-reach, reach));
+        self.fitted = None;
+    }
+
+    /// Moves the view by whole pixels, which ends any following.
+    pub(crate) fn pan(&mut self, pixels: Vec2) {
+        self.move_by(pixels.to_array().map(|pixels| pixels.round() as i128 * self.zoom.parts_per_pixel()));
+        self.follow = Follow::Nothing;
+    }
+
+    /// Pans by a tenth of the canvas.
+    pub(crate) fn stride(&mut self, way: Point) {
+        self.pan(Vec2::new(way.x as f32, way.y as f32) * self.canvas.size().min_element() / 10.0);
+    }
+
+    /// Zooms so that what is at `anchor` stays there. Closing in from afar, that is the middle of its pixel.
+    pub(crate) fn zoom_about(&mut self, anchor: Vec2, notches: i32) {
+        let middle_of_anchor =
+            |view: &Self| view.parts_from_screen(anchor).map(|parts| parts + view.zoom.parts_per_pixel() / 2);
+        let before = middle_of_anchor(self);
+        self.zoom = self.zoom.by(notches);
+        let (each, from_centre) =
+            (self.zoom.parts_per_pixel(), anchor.floor() - self.canvas.center().floor());
+        self.move_by([0, 1].map(|axis| before[axis] - from_centre[axis] as i128 * each - self.centre[axis]));
+        if self.follow == Follow::Pattern && notches > 0 {
+            self.follow = Follow::Nothing;
+        }
+    }
+
+    pub(crate) fn look_at(&mut self, cell: Point, zoom: Zoom) {
+        (self.centre, self.zoom, self.fitted) =
+            ([cell.x, cell.y].map(|at| i128::from(at) * PARTS + PARTS / 2), zoom, None);
+    }
+
+    /// Shows all of `area`, as large as it will go.
+    pub(crate) fn fit(&mut self, area: Rect) {
+        self.fitted = Some((area, self.canvas));
+        if self.has_canvas() {
+            self.zoom = self.zoom_to_fit(area);
+            let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) * PARTS / 2;
+            self.centre = [middle(area.left, area.right), middle(area.top, area.bottom)];
+        }
+    }
+
+    /// Shows the whole pattern, or the whole grid if that is bounded and not much larger.
+    pub(crate) fn fit_grid(&mut self, moment: &Moment) {
+        let whole = moment.rule.topology().area();
+        match moment.pattern.bounds() {
+            bounds
+                if whole.area()
+                    <= bounds.map_or(1 << 20, |cells| cells.area().saturating_mul(16).max(1 << 14)) =>
+            {
+                self.fit(whole)
+            }
+            Some(bounds) => self.fit(bounds),
+            None => self.look_at(Point::default(), Zoom::showing(12.0 * f64::from(self.pixels_per_point))),
+        }
+    }
+
+    fn zoom_to_fit(&self, area: Rect) -> Zoom {
+        let room = (self.canvas.size() * 0.92).as_dvec2();
+        let most = (room.x / area.width() as f64)
+            .min(room.y / area.height() as f64)
+            .min((LARGEST_FITTED * self.pixels_per_point).into());
+        Zoom::all().rfind(|zoom| zoom.pixels_per_cell() <= most).unwrap_or(Zoom(FURTHEST))
+    }
+}
+
+fn spawn_camera(mut commands: Commands) {
+    // Cells are square and sharp, and their colours exact.
+    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+}
+
+fn control_view(action: On<Action>, mut view: ResMut<View>, sheets: Res<Sheets>) {
+    let middle = view.canvas.center();
+    match *action {
+        Action::ZoomIn => view.zoom_about(middle, 1),
+        Action::ZoomOut => view.zoom_about(middle, -1),
+        Action::Fit => view.fit_grid(sheets.sheet().moment()),
+        Action::ToggleFollow if view.follow == Follow::Nothing => view.follow = Follow::Pattern,
+        Action::ToggleFollow => view.follow = Follow::Nothing,
+        _ => {}
+    }
+}
+
+fn refit(mut view: ResMut<View>) {
+    if let Some((area, _)) = view.fitted.filter(|&(_, canvas)| canvas != view.canvas) {
+        view.fit(area);
+    }
+}
+
+fn follow(mut view: ResMut<View>, sheets: Res<Sheets>, mut last_seen: Local<Option<(Revision, u128)>>) {
+    let sheet = sheets.sheet();
+    let now = (sheet.revision(), sheet.generation());
+    let has_changed = last_seen.replace(now) != Some(now);
+    match view.follow {
+        Follow::Ship(motion, last) if last != sheet.generation() => {
+            let travelled = |generation: u128, shift: i64| {
+                let (laps, rest) =
+                    (generation / u128::from(motion.period), generation % u128::from(motion.period));
+                let parts = i128::from(shift) * PARTS;
+                (laps as i128)
+                    .wrapping_mul(parts)
+                    .wrapping_add(rest as i128 * parts / i128::from(motion.period))
+            };
+            let since_last =
+                |shift: i64| travelled(sheet.generation(), shift).wrapping_sub(travelled(last, shift));
+            view.move_by([since_last(motion.shift.x), since_last(motion.shift.y)]);
+            view.follow = Follow::Ship(motion, sheet.generation());
+        }
+        Follow::Pattern if view.has_canvas() && (has_changed || view.is_changed()) => {
+            let Some(bounds) = sheet.grid().pattern().bounds() else { return };
+            let (cells, room) = (
+                view.screen_from_area(bounds),
+                view.canvas.inflate(-0.04 * view.canvas.size().min_element()),
+            );
+            let overhang = (cells.max - room.max).max(Vec2::ZERO) + (cells.min - room.min).min(Vec2::ZERO);
+            if view.zoom_to_fit(bounds) < view.zoom && !cells.size().cmple(room.size()).all()
+                || overhang.length() > room.size().length()
+            {
+                let zoom = view.zoom;
+                view.fit(bounds);
+                view.zoom = view.zoom.min(zoom);
+            } else if overhang.abs().max_element() >= 1.0 {
+                view.pan(overhang);
+                view.follow = Follow::Pattern;
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,109 @@
+//! The ghost: a pasted or library pattern that follows the pointer, from tab to tab, until it is placed.
+
+use bevy::prelude::*;
+
+use crate::app::Exchange;
+use crate::app::notices::{Notice, Notices};
+use crate::app::simulation::Sheets;
+use crate::formats::Loaded;
+use crate::jobs::{Job, Jobs, Kind, Task};
+use crate::pattern::{Point, Turn};
+use crate::rule::Rule;
+use crate::sheet::{Edit, Measured, Stamp};
+use crate::storage::Id;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Ghost>().add_observer(pick_up).add_systems(Exchange, (finish_turn, compare_rules));
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Ghost {
+    held: Option<(Stamp, Rule)>,
+    /// The cell under the pointer, unless a panel is in the way.
+    pub(crate) at: Option<Point>,
+    turning: Option<Job<Stamp>>,
+    /// The tab whose rule has been compared with the ghost's.
+    compared_with: Option<Id>,
+}
+
+/// A pattern that is ready to become the ghost.
+pub(crate) struct Pickup {
+    held: Option<(Stamp, Rule)>,
+    warnings: Vec<String>,
+}
+
+impl From<Loaded> for Pickup {
+    fn from(Loaded { document, warnings, .. }: Loaded) -> Self {
+        Self { held: Stamp::new(document.pattern).map(|stamp| (stamp, document.rule)), warnings }
+    }
+}
+
+#[derive(Event)]
+pub(crate) struct PickUp(pub(crate) Pickup);
+
+impl Ghost {
+    pub(crate) fn is_held(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// The cells, and the cell that their middle is over.
+    pub(crate) fn shown(&self) -> Option<(&Stamp, Point)> {
+        Some((&self.held.as_ref()?.0, self.at?))
+    }
+
+    pub(crate) fn turn(&mut self, turn: Turn, jobs: &Jobs) {
+        let Some((stamp, _)) = &mut self.held else { return };
+        stamp.turn_later(turn);
+        let (stamp, is_quick) = (stamp.clone(), stamp.bytes() <= Measured::LARGE);
+        let task = Task::new(Kind::Stoppable("Turning"), move |_| stamp.with_turns_made());
+        self.turning = Some(jobs.start(task.quick_if(is_quick)));
+    }
+
+    /// The edit that adds the ghost's cells to the grid. The ghost goes, unless it is to be kept for another copy.
+    pub(crate) fn place(&mut self, cell: Point, keep: bool) -> Option<Edit> {
+        let edit = Edit::Place(self.held.as_ref()?.0.clone(), cell);
+        if !keep {
+            (self.held, self.turning) = (None, None);
+        }
+        Some(edit)
+    }
+
+    /// Lets go of it unplaced, and with it any offer to switch to its rule.
+    pub(crate) fn dismiss(&mut self, notices: &mut Notices) {
+        if self.held.take().is_some() {
+            self.turning = None;
+            withdraw_offer(notices);
+        }
+    }
+}
+
+fn withdraw_offer(notices: &mut Notices) {
+    notices.retain(|notice| !matches!(notice, Notice::OtherRule { .. }));
+}
+
+fn pick_up(mut picked: On<PickUp>, mut ghost: ResMut<Ghost>, mut notices: ResMut<Notices>) {
+    (ghost.held, ghost.turning, ghost.compared_with) = (picked.0.held.take(), None, None);
+    notices.add(Notice::Warnings(picked.0.warnings.clone()));
+    if !ghost.is_held() {
+        notices.add(Notice::NothingToPlace);
+    }
+}
+
+fn finish_turn(mut ghost: ResMut<Ghost>, mut notices: ResMut<Notices>) {
+    match (Job::finish(&mut ghost.turning), &mut ghost.held) {
+        (Some(Ok(turned)), Some((stamp, _))) => *stamp = turned,
+        // It would be placed turned, though it isn't shown so.
+        (Some(Err(_)), _) => ghost.dismiss(&mut notices),
+        _ => {}
+    }
+}
+
+fn compare_rules(mut ghost: ResMut<Ghost>, sheets: Res<Sheets>, mut notices: ResMut<Notices>) {
+    let (tab, ours) = (sheets.shown().id(), sheets.sheet().moment().rule);
+    if ghost.compared_with.replace(tab.clone()).as_ref() != Some(tab) {
+        withdraw_offer(&mut notices);
+        if let Some(&(_, theirs)) = ghost.held.as_ref().filter(|(_, theirs)| !theirs.acts_like(&ours)) {
+            notices.add(Notice::OtherRule { theirs, ours });
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! What is seen of the grid: the camera, the sprites and the ghost.
+
+mod camera;
+mod ghost;
+mod glow;
+mod per_tab;
+mod sprites;
+
+use bevy::prelude::App;
+pub(super) use camera::{Follow, View, Zoom};
+pub(super) use ghost::{Ghost, PickUp, Pickup};
+pub(super) use per_tab::follow_shown_tab;
+#[cfg(test)]
+pub(super) use sprites::Sprites;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((camera::plugin, per_tab::plugin, ghost::plugin, sprites::plugin));
+}

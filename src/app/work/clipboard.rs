@@ -1,0 +1,133 @@
+//! Cut, copy and paste, as text that Golly and forums understand. A paste waits for the copies before it.
+
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+
+use crate::app::Exchange;
+use crate::app::action::Action;
+use crate::app::notices::{Notice, Notices};
+use crate::app::setup::Setup;
+use crate::app::simulation::Sheets;
+use crate::app::view::{PickUp, Pickup};
+use crate::formats::{Document, Format, ReadError, WriteError};
+use crate::jobs::{Kind, Queue, Task, Unfinished};
+use crate::rule::Topology;
+use crate::sheet::{Edit, Request, Snapshot};
+use crate::tabs::Source;
+
+pub(super) fn plugin(app: &mut App) {
+    let jobs = &app.world().resource::<Setup>().jobs;
+    app.insert_resource(Transfers { turns: Queue::new(jobs), pastes: Queue::new(jobs) });
+    app.init_resource::<OwnClipboard>().add_observer(use_clipboard);
+    app.add_systems(Exchange, (take_turns, take_pastes).chain());
+}
+
+/// More cells than this are copied as macrocell, which Golly pastes too.
+const MOST_RLE_CELLS: u128 = 20_000_000;
+
+/// Stands in for the system's clipboard where there is none.
+#[derive(Resource, Default)]
+pub(crate) struct OwnClipboard {
+    pub(crate) text: String,
+    /// Set by tests, which must leave the system's clipboard alone.
+    pub(crate) is_private: bool,
+}
+
+#[derive(Resource)]
+struct Transfers {
+    turns: Queue<Turn>,
+    pastes: Queue<Result<Pickup, ReadError>>,
+}
+
+/// What is to be done with the clipboard now.
+enum Turn {
+    Copy(Result<Copied, WriteError>),
+    Paste,
+    Open,
+}
+
+struct Copied {
+    text: String,
+    population: u128,
+    format: Format,
+}
+
+fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: ResMut<Transfers>) {
+    let at_once = |turn: Turn| Task::new(Kind::Hidden, move |_| turn).quick_if(true);
+    let is_cut = *action == Action::Cut;
+    match *action {
+        Action::Paste => transfers.turns.push(at_once(Turn::Paste)),
+        Action::OpenClipboard => transfers.turns.push(at_once(Turn::Open)),
+        Action::Copy | Action::Cut if !is_cut || sheets.sheet().will_have_selection() => {
+            transfers.turns.push_after(sheets.sheet_mut().snapshot_in_turn(), move |sheet| {
+                let is_quick =
+                    !sheet.present.is_large() && sheet.present.moment.pattern.population() <= 100_000;
+                // Once cells are cut, the copy is all that is left of them.
+                let kind = if is_cut { Kind::Vital("Copying") } else { Kind::Stoppable("Copying") };
+                Task::new(kind, move |_| Turn::Copy(as_text(&sheet))).quick_if(is_quick)
+            })
+        }
+        _ => {}
+    }
+    if is_cut {
+        sheets.ask(Request::edit(Edit::ClearSelection));
+    }
+}
+
+fn as_text(sheet: &Snapshot) -> Result<Copied, WriteError> {
+    // A part goes without the name, place and grid of the whole.
+    let document = match sheet.selected() {
+        Some(part) => {
+            Document { pattern: part.pattern.at_origin(), rule: part.rule.on(Topology::PLANE), ..default() }
+        }
+        None => sheet.document(),
+    };
+    let population = document.pattern.population();
+    let write = |format| document.to_text(format).map(|text| Copied { text, population, format });
+    let as_rle = (population <= MOST_RLE_CELLS).then(|| write(Format::Rle).ok()).flatten();
+    as_rle.map_or_else(|| write(Format::Macrocell), Ok)
+}
+
+fn take_turns(
+    (mut transfers, mut notices): (ResMut<Transfers>, ResMut<Notices>),
+    (system, mut own): (Option<ResMut<EguiClipboard>>, ResMut<OwnClipboard>),
+    mut commands: Commands,
+) {
+    let mut system = system.filter(|_| !own.is_private);
+    while let Some(turn) = transfers.turns.poll() {
+        let mut contents = || {
+            let text = system.as_mut().and_then(|system| system.get_text());
+            Source::Clipboard(text.as_deref().unwrap_or(&own.text).into())
+        };
+        match turn {
+            Ok(Turn::Open) => commands.trigger(Action::Open(contents())),
+            Ok(Turn::Paste) => {
+                let source = contents();
+                let is_quick = source.is_quick();
+                let task = Task::new(Kind::Stoppable("Pasting"), move |progress| {
+                    source.read(progress).map(Pickup::from)
+                });
+                transfers.pastes.push(task.quick_if(is_quick));
+            }
+            Ok(Turn::Copy(Ok(Copied { text, population, format }))) => {
+                system.iter_mut().for_each(|system| system.set_text(&text));
+                own.text = text;
+                notices.add(Notice::Copied(population, format));
+            }
+            Ok(Turn::Copy(Err(error))) => notices.add(Notice::Unwritable(error)),
+            Err(Unfinished::Crashed) => notices.add(Notice::Crashed),
+            Err(Unfinished::Cancelled) => {}
+        }
+    }
+}
+
+fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, mut commands: Commands) {
+    while let Some(paste) = transfers.pastes.poll() {
+        match paste {
+            Ok(Ok(pickup)) => commands.trigger(PickUp(pickup)),
+            Ok(Err(error)) => notices.add(Notice::Unreadable(error)),
+            Err(Unfinished::Crashed) => notices.add(Notice::Crashed),
+            Err(Unfinished::Cancelled) => {}
+        }
+    }
+}

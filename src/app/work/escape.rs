@@ -1,0 +1,36 @@
+//! Escape lets go of one thing at a time, the most pressing first. It never stops a save.
+
+use bevy::prelude::*;
+
+use crate::app::action::Action;
+use crate::app::notices::Notices;
+use crate::app::setup::Setup;
+use crate::app::simulation::Sheets;
+use crate::app::view::Ghost;
+use crate::sheet::{Choice, Request};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(escape);
+}
+
+fn escape(
+    action: On<Action>,
+    (mut sheets, mut ghost, mut notices): (ResMut<Sheets>, ResMut<Ghost>, ResMut<Notices>),
+    setup: Res<Setup>,
+) {
+    if *action != Action::Escape || setup.jobs.stop() {
+        return;
+    }
+    let playback = sheets.sheet().playback();
+    if sheets.is_quitting() {
+        sheets.stay();
+    } else if ghost.is_held() && playback.goal().is_none() {
+        ghost.dismiss(&mut notices);
+    } else if playback.is_going() {
+        sheets.sheet_mut().stop();
+    } else if sheets.sheet().will_have_selection() {
+        sheets.ask(Request::Select(Choice::Nothing));
+    } else {
+        notices.retain(|_| false);
+    }
+}

@@ -1,0 +1,70 @@
+//! Polling the tabs, and passing on what they and their sheets report.
+
+use bevy::prelude::*;
+
+use crate::app::Exchange;
+use crate::app::action::{Action, FileUse};
+use crate::app::notices::{Notice, Notices};
+use crate::app::settings::Settings;
+use crate::app::simulation::Sheets;
+use crate::app::view::{Follow, Ghost, View, follow_shown_tab};
+use crate::sheet;
+use crate::tabs::Event;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Exchange, (poll_tabs, follow_shown_tab, report).chain());
+}
+
+fn poll_tabs(mut sheets: ResMut<Sheets>, time: Res<Time<Real>>) {
+    sheets.poll(time.elapsed());
+}
+
+fn report(
+    (mut sheets, mut notices, mut settings): (ResMut<Sheets>, ResMut<Notices>, ResMut<Settings>),
+    (mut view, mut ghost): (ResMut<View>, ResMut<Ghost>),
+    mut commands: Commands,
+) {
+    for event in sheets.take_events() {
+        let notice = match event {
+            Event::Opened { file, warnings } => {
+                file.into_iter().for_each(|file| settings.remember(file));
+                ghost.dismiss(&mut notices);
+                Notice::Warnings(warnings)
+            }
+            Event::Unreadable(error) => Notice::Unreadable(error),
+            Event::Crashed => Notice::Crashed,
+            Event::Recovered(damage) => Notice::Recovered(damage),
+            Event::CannotReopen(cause) => Notice::CannotReopen(cause),
+            Event::CannotDelete(cause) => Notice::CannotDelete(cause),
+            Event::Shelved(title) => Notice::Shelved(title),
+            Event::NotKept(cause) => Notice::NotKept(cause),
+            Event::KeptAgain => Notice::KeptAgain,
+            Event::Sheet(tab, event) => match event {
+                sheet::Event::Refused(error) => Notice::Refused(error),
+                sheet::Event::Clipped(cells) => Notice::Clipped(cells),
+                sheet::Event::MovedOntoGrid => Notice::MovedOntoGrid,
+                sheet::Event::LeftEditsBehind => Notice::LeftEditsBehind,
+                sheet::Event::Stopped(stop) => Notice::Stopped(stop),
+                sheet::Event::Cancelled(waiting @ 1..) => Notice::Cancelled(waiting),
+                sheet::Event::Crashed => Notice::Crashed,
+                sheet::Event::SaveFailed(error) => Notice::Unwritable(error),
+                sheet::Event::Saved(file, warnings) => {
+                    settings.remember(file.clone());
+                    notices.add(Notice::Warnings(warnings));
+                    Notice::Saved(file)
+                }
+                sheet::Event::NeedsFile => {
+                    commands.trigger(Action::ChooseFile(FileUse::SaveAs));
+                    continue;
+                }
+                sheet::Event::Reshaped if tab == *sheets.shown().id() => {
+                    view.follow = Follow::Nothing;
+                    view.fit_grid(sheets.sheet().moment());
+                    continue;
+                }
+                sheet::Event::Reshaped | sheet::Event::Cancelled(0) | sheet::Event::Spawned(..) => continue,
+            },
+        };
+        notices.add(notice);
+    }
+}

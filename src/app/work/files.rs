@@ -1,0 +1,90 @@
+//! Opening, saving and exporting.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use crate::app::action::{Action, FileUse};
+use crate::app::notices::{Notice, Notices};
+use crate::app::settings::Settings;
+use crate::app::setup::Setup;
+use crate::app::simulation::Sheets;
+use crate::app::{Exchange, Stage};
+use crate::formats::{WriteError, write_atomically};
+use crate::jobs::{Kind, Queue, Task, Unfinished};
+use crate::picture::{self, Style};
+use crate::progress::Progress;
+use crate::sheet::{Request, Snapshot};
+use crate::tabs::Source;
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Exports(Queue::new(&app.world().resource::<Setup>().jobs))).add_observer(use_file);
+    app.add_systems(Update, open_dropped.in_set(Stage::ReadInput)).add_systems(Exchange, finish_exports);
+}
+
+#[derive(Resource, Deref)]
+pub(super) struct Exports(Queue<Result<PathBuf, WriteError>>);
+
+fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            commands.trigger(Action::Open(Source::File(path_buf.clone())));
+        }
+    }
+}
+
+fn use_file(
+    action: On<Action>,
+    mut sheets: ResMut<Sheets>,
+    mut exports: ResMut<Exports>,
+    settings: Res<Settings>,
+) {
+    let (purpose, file) = match action.clone() {
+        Action::Open(source) => return sheets.open(source),
+        Action::Save => return sheets.ask(Request::Save(None)),
+        Action::UseFile(FileUse::Open, file) => return sheets.open(Source::File(file)),
+        Action::UseFile(FileUse::SaveAs | FileUse::SaveCopy, file) => {
+            return sheets.ask(Request::Save(Some(file)));
+        }
+        Action::UseFile(purpose, file) => (purpose, file),
+        _ => return,
+    };
+    let style = Style { grid_lines: settings.grid_lines, ..Style::new(settings.theme()) };
+    exports.0.push_after(sheets.sheet_mut().snapshot_in_turn(), move |sheet| {
+        Task::new(Kind::Stoppable("Exporting"), move |progress| {
+            match purpose {
+                FileUse::ExportPopulation => write_populations(&sheet, &file, progress)?,
+                _ => {
+                    let cells = sheet.selected().unwrap_or(sheet.present.moment);
+                    picture::save(&sheet.notes.at(cells), &style, &file, progress)?
+                }
+            }
+            Ok(file)
+        })
+    });
+}
+
+fn write_populations(sheet: &Snapshot, file: &Path, progress: &Progress) -> Result<(), WriteError> {
+    write_atomically(file, progress, |out| {
+        writeln!(out, "generation,population")?;
+        let mut samples = sheet.timeline.samples().iter();
+        samples.try_for_each(|(generation, population)| writeln!(out, "{generation},{population}"))
+    })
+}
+
+fn finish_exports(mut exports: ResMut<Exports>, mut sheets: ResMut<Sheets>, mut notices: ResMut<Notices>) {
+    while let Some(outcome) = exports.0.poll() {
+        let failure = match outcome {
+            Ok(Ok(file)) => {
+                notices.add(Notice::Saved(file));
+                continue;
+            }
+            Err(Unfinished::Cancelled) => continue,
+            Ok(Err(error)) => Notice::Unwritable(error),
+            Err(Unfinished::Crashed) => Notice::Crashed,
+        };
+        // Quitting now would hide the message.
+        sheets.stay();
+        notices.add(failure);
+    }
+}

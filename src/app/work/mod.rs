@@ -1,0 +1,22 @@
+//! Actions on people's work: editing, the clipboard, files, the library, tabs and quitting.
+
+mod clipboard;
+mod editing;
+mod escape;
+mod events;
+mod files;
+mod library;
+mod quitting;
+mod start;
+mod tabs;
+
+use bevy::prelude::App;
+#[cfg(test)]
+pub(super) use clipboard::OwnClipboard;
+pub(super) use library::{Item, Library, OWN_CATEGORY, register_sources};
+pub(super) use start::Argument;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));
+    app.add_plugins((start::plugin, tabs::plugin, events::plugin, quitting::plugin));
+}

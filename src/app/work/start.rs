@@ -1,0 +1,42 @@
+//! What the window starts with: last time's tabs and the argument, or else something to watch.
+
+use bevy::prelude::*;
+
+use crate::app::exchange;
+use crate::app::notices::{Notice, Notices};
+use crate::app::simulation::Sheets;
+use crate::app::view::View;
+use crate::formats::{Document, Loaded};
+use crate::pattern::{Point, Rect};
+use crate::sheet::{Move, Request};
+use crate::tabs::Opening;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Argument>().add_systems(Startup, start);
+}
+
+/// The pattern that was named on the command line.
+#[derive(Resource, Default)]
+pub(crate) struct Argument(pub(crate) Option<Opening>);
+
+fn start(world: &mut World) {
+    let argument = world.resource_mut::<Argument>().0.take();
+    let mut sheets = world.resource_mut::<Sheets>();
+    let is_first_start = !sheets.restore() && argument.is_none();
+    let gun =
+        || Opening::from_library(&Loaded::whole(Document::built_in("gosper-glider-gun").unwrap_or_default()));
+    argument.or(is_first_start.then(gun)).into_iter().for_each(|opening| sheets.adopt(opening));
+    if is_first_start {
+        sheets.ask(Request::Move(Move::Start));
+    }
+    // Work that was closed on purpose needs no mention. Work from before there were tabs was put away unasked.
+    let mut summaries = sheets.earlier_work().into_iter().filter_map(|listing| listing.summary.ok());
+    if let Some(work) = summaries.next().filter(|latest| latest.has_work && latest.predates_tabs) {
+        world.resource_mut::<Notices>().add(Notice::Shelved(work.title));
+    }
+    exchange(world);
+    if is_first_start {
+        // The gun, with room for its gliders.
+        world.resource_mut::<View>().fit(Rect::sized(Point::new(-6, -6), 58, 40));
+    }
+}

@@ -1,0 +1,96 @@
+//! Making a change to a sheet, and taking it back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::edit::{Change, Outcome};
+use super::grid::Measured;
+use super::history::{Gesture, State, Way};
+use super::snapshot::Snapshot;
+use super::{Event, Revision, Sheet};
+use crate::pattern::Point;
+
+impl Sheet {
+    fn state(&self) -> State {
+        State {
+            present: self.grid.present().clone(),
+            goal: self.playback.goal(),
+            timeline: self.timeline.essentials(self.generation()),
+            selection: self.selection.clone(),
+            notes: Arc::clone(&self.notes),
+            origin: self.origin.clone(),
+        }
+    }
+
+    /// Marks the point that an undo comes back to, unless this gesture has already.
+    pub(super) fn mark(&mut self, label: &'static str, gesture: Gesture) {
+        if !self.history.is_open_for(gesture) {
+            self.history.push(label, gesture, self.state());
+        }
+    }
+
+    /// Every edit passes through here. `change` gives the grid its new cells.
+    fn edit(&mut self, label: &'static str, gesture: Gesture, change: impl FnOnce(&mut Self)) {
+        self.mark(label, gesture);
+        self.history.forget_redo();
+        if self.timeline.has_edits_after(self.generation()) {
+            self.events.push(Event::LeftEditsBehind);
+        }
+        change(self);
+        self.timeline.branch(self.grid.present());
+        self.revision = Revision::fresh();
+    }
+
+    /// Changes to other cells, and makes their lists.
+    pub(super) fn show(&mut self, present: Measured) {
+        self.grid.set(present, None);
+        self.grid.make_lists_if_quick();
+    }
+
+    /// The one edit that is made in place, so that drawing costs only the cells that are drawn.
+    pub(super) fn paint(&mut self, mut cells: Vec<Point>, alive: bool, gesture: Gesture) {
+        self.complete_generation();
+        let (grid, pattern) = (self.moment().rule.topology().area(), self.grid.pattern());
+        cells.retain(|&cell| grid.contains(cell) && pattern.is_alive(cell) != alive);
+        if !cells.is_empty() {
+            let label = if alive { "drawing" } else { "erasing" };
+            self.edit(label, gesture, |sheet| sheet.grid.set_cells(&cells, alive));
+        }
+    }
+
+    pub(super) fn take_outcome(&mut self, label: &'static str, gesture: Gesture, outcome: Outcome) {
+        match outcome {
+            Outcome::Changed(Change { present, selection, clipped, was_moved_onto_grid }) => {
+                let [before, after] = [self.moment(), &present.moment].map(|moment| moment.rule.topology());
+                self.edit(label, gesture, |sheet| {
+                    sheet.show(present);
+                    sheet.selection = selection;
+                });
+                self.events.extend(was_moved_onto_grid.then_some(Event::MovedOntoGrid));
+                self.events.extend((clipped > 0).then_some(Event::Clipped(clipped)));
+                self.events.extend((after != before && !after.is_plane()).then_some(Event::Reshaped));
+            }
+            Outcome::New(document) if self.file.is_some() || self.has_work() => {
+                self.events.push(Event::Spawned(Box::new(document), self.playback.is_running()));
+            }
+            Outcome::New(document) => {
+                let Snapshot { notes, present, timeline, baseline, .. } = Snapshot::of(&document, None);
+                self.edit(label, gesture, |sheet| {
+                    sheet.show(present);
+                    (sheet.notes, sheet.timeline, sheet.origin) = (notes, timeline, baseline);
+                });
+                self.run_time = Duration::ZERO;
+                self.events.push(Event::Reshaped);
+            }
+        }
+    }
+
+    pub(super) fn undo_or_redo(&mut self, way: Way) {
+        let Some(state) = self.history.step(way, self.state()) else { return };
+        self.playback.stop();
+        self.show(state.present);
+        (self.timeline, self.selection) = (state.timeline, state.selection);
+        (self.notes, self.origin, self.revision) = (state.notes, state.origin, Revision::fresh());
+        state.goal.inspect(|&goal| self.go_to(goal));
+    }
+}

@@ -1,0 +1,200 @@
+//! Every edit, as a function from the cells and the selection to new ones.
+//!
+//! To add one, give it a variant, a label and an arm in [`Edit::apply`] here, and a line in the key table. The
+//! sheet sees to order, undo, autosave and leaving the frame, and the Edit menu and the help follow the table.
+
+use super::grid::Measured;
+use super::selection::{Layers, Selection};
+use super::stamp::Stamp;
+use crate::engine::{Moment, Options, Stop, Universe};
+use crate::formats::Document;
+use crate::pattern::{Pattern, Point, Rect, Soup, Turn};
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Edit {
+    Nudge(Point),
+    Turn(Turn),
+    ClearSelection,
+    Crop,
+    AdvanceSelection,
+    ClearGrid,
+    SetRule(Rule),
+    /// Adds a pattern, with its middle on this cell.
+    Place(Stamp, Point),
+    /// Fills the selection. Without one it makes a new pattern: the whole of a bounded grid, or a square of this side.
+    Fill(Soup, u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum EditError {
+    #[error("Select something first: press S and drag, or click an object.")]
+    NothingSelected,
+    #[error("That would take cells more than 2^62 from the origin.")]
+    OutOfReach,
+    #[error("The selection is off the grid.")]
+    OffGrid,
+    #[error("That is too much to fill: the limit is 16,384 × 16,384 cells, and a million on a side.")]
+    TooMuchToFill,
+    #[error("The selection wasn't advanced: {0}.")]
+    Stopped(#[from] Stop),
+}
+
+pub(super) enum Outcome {
+    Changed(Change),
+    /// A pattern that owes nothing to the one before.
+    New(Document),
+}
+
+pub(super) struct Change {
+    pub(super) present: Measured,
+    pub(super) selection: Selection,
+    /// The cells that were dropped for being off the grid.
+    pub(super) clipped: u128,
+    pub(super) was_moved_onto_grid: bool,
+}
+
+impl Edit {
+    /// What follows "Undo" in the menu.
+    pub(super) fn label(&self) -> &'static str {
+        match self {
+            Self::Nudge(_) => "move",
+            Self::Turn(_) => "turn",
+            Self::ClearSelection => "clearing the selection",
+            Self::Crop => "crop",
+            Self::AdvanceSelection => "advancing the selection",
+            Self::ClearGrid => "clearing the grid",
+            Self::SetRule(_) => "changing the rule",
+            Self::Place(..) => "placing a pattern",
+            Self::Fill(..) => "random fill",
+        }
+    }
+
+    pub(crate) fn needs_selection(&self) -> bool {
+        !matches!(self, Self::ClearGrid | Self::SetRule(_) | Self::Place(..) | Self::Fill(..))
+    }
+
+    /// About the memory of the cells that it brings to the grid.
+    pub(super) fn added_bytes(&self, rule: &Rule, selection: &Selection) -> usize {
+        match self {
+            Self::Place(stamp, _) => stamp.bytes(),
+            Self::Fill(_, side) => {
+                area_to_fill(*side, rule, selection).map_or(0, |area| area.area() as usize / 4)
+            }
+            _ => 0,
+        }
+    }
+
+    pub(super) fn apply(
+        self,
+        before: Moment,
+        selection: Selection,
+        progress: &Progress,
+    ) -> Result<Outcome, EditError> {
+        let Moment { pattern, rule, generation } = before.clone();
+        let split = || selection.split(&pattern).ok_or(EditError::NothingSelected);
+        let change = match self {
+            Self::Nudge(way) => {
+                let (area, Layers { selected, rest }) = split()?;
+                Change::layered(
+                    &before,
+                    area.moved(way),
+                    selected.moved(way).ok_or(EditError::OutOfReach)?,
+                    rest,
+                )?
+            }
+            Self::Turn(turn) => {
+                let (area, Layers { selected, rest }) = split()?;
+                let turned = selected.turned(turn, area).ok_or(EditError::OutOfReach)?;
+                Change::layered(&before, turn.in_place(area), turned, rest)?
+            }
+            Self::ClearSelection => {
+                let (area, Layers { rest, .. }) = split()?;
+                Change::layered(&before, area, Pattern::default(), rest)?
+            }
+            Self::Crop => {
+                let (area, Layers { selected, .. }) = split()?;
+                Change::layered(&before, area, selected, Pattern::default())?
+            }
+            Self::AdvanceSelection => {
+                let (area, Layers { selected, rest }) = split()?;
+                let mut universe = Universe::new(selected, rule, generation, Options::default());
+                universe.advance_with(1, progress)?;
+                let advanced = universe.into_pattern();
+                Change::layered(
+                    &before,
+                    advanced.bounds().map_or(area, |bounds| bounds.union(area)),
+                    advanced,
+                    rest,
+                )?
+            }
+            Self::ClearGrid => Change::to(Pattern::default(), rule, generation),
+            Self::SetRule(rule) => {
+                let moved = brought_onto(&pattern, &rule);
+                let was_moved_onto_grid = moved.is_some();
+                Change {
+                    selection,
+                    was_moved_onto_grid,
+                    ..Change::to(moved.unwrap_or(pattern), rule, generation)
+                }
+            }
+            Self::Place(stamp, middle) => {
+                let stamp = stamp.with_turns_made();
+                let cells = stamp.pattern().moved(stamp.offset_to(middle)).ok_or(EditError::OutOfReach)?;
+                Change::to(pattern.union(&cells), rule, generation)
+            }
+            Self::Fill(soup, side) => {
+                let area = area_to_fill(side, &rule, &selection)?;
+                if selection.area().is_none() {
+                    let name = Some(format!("Soup {}", soup.seed));
+                    return Ok(Outcome::New(Document {
+                        pattern: soup.fill(area),
+                        rule,
+                        name,
+                        ..Document::default()
+                    }));
+                }
+                Change::layered(&before, area, soup.fill(area), pattern.outside(area))?
+            }
+        };
+        Ok(Outcome::Changed(change))
+    }
+}
+
+impl Change {
+    /// These cells, with nothing selected.
+    fn to(pattern: Pattern, rule: Rule, generation: u128) -> Self {
+        let population = pattern.population();
+        let present = Measured::new(Moment::new(pattern, rule, generation));
+        let clipped = population - present.moment.pattern.population();
+        Self { present, selection: Selection::default(), clipped, was_moved_onto_grid: false }
+    }
+
+    /// The selected cells, which lie in `area`, over the rest.
+    fn layered(before: &Moment, area: Rect, selected: Pattern, rest: Pattern) -> Result<Self, EditError> {
+        let area = area.intersection(Rect::UNIVERSE).ok_or(EditError::OutOfReach)?;
+        let change = Self::to(rest.union(&selected), before.rule, before.generation);
+        let selection = Selection::of_layers(area, Layers { selected, rest }, &change.present.moment.pattern);
+        Ok(Self { selection, ..change })
+    }
+}
+
+/// The pattern in the middle of the rule's grid, if it doesn't fit where it is but would there.
+fn brought_onto(pattern: &Pattern, rule: &Rule) -> Option<Pattern> {
+    let (bounds, grid) = (pattern.bounds()?, rule.topology().area());
+    let offset = Point::default() - bounds.centre();
+    (!grid.encloses(bounds) && grid.encloses(bounds.moved(offset))).then(|| pattern.moved(offset))?
+}
+
+fn area_to_fill(side: u32, rule: &Rule, selection: &Selection) -> Result<Rect, EditError> {
+    let (grid, side) = (rule.topology().area(), side.max(1));
+    let square =
+        Rect::sized(Point::new(-i64::from(side / 2), -i64::from(side / 2)), side.into(), side.into());
+    let wanted = selection.area().unwrap_or(if grid.area() <= Soup::LARGEST { grid } else { square });
+    let area = wanted.intersection(grid).ok_or(EditError::OffGrid)?;
+    if area.area() > Soup::LARGEST || area.width().max(area.height()) > 1 << 20 {
+        return Err(EditError::TooMuchToFill);
+    }
+    Ok(area)
+}

@@ -1,0 +1,165 @@
+//! The grid and the lists.
+
+use crate::engine::lists::{List, Lists, Phase};
+use crate::engine::{Moment, Stepper};
+use crate::pattern::{Pattern, Point};
+use crate::platform::discard;
+
+/// Patterns up to this size get their lists within the frame. Larger ones get them from the worker.
+const QUICK_CELLS: u128 = 30_000;
+const QUICK_LEAVES: u128 = 1_000;
+
+/// A moment, and about the memory that it takes, which is slow to find out.
+#[derive(Clone, Default)]
+pub(crate) struct Measured {
+    pub(crate) moment: Moment,
+    pub(crate) bytes: usize,
+}
+
+impl Measured {
+    /// Reworking more than this could hold up a frame.
+    pub(crate) const LARGE: usize = 256 << 10;
+
+    pub(crate) fn new(moment: Moment) -> Self {
+        Self { bytes: moment.pattern.footprint().bytes, moment }
+    }
+
+    pub(crate) fn is_large(&self) -> bool {
+        self.bytes > Self::LARGE
+    }
+
+    /// Equality that is always quick, and so may miss a large pattern that was made twice.
+    pub(crate) fn is(&self, other: &Moment) -> bool {
+        self.moment.is_clone_of(other) || !self.is_large() && self.moment == *other
+    }
+}
+
+pub(crate) struct Grid {
+    /// The cells, their neighbour counts and the four lists, whenever the list engine is the one running.
+    lists: Option<Lists>,
+    /// The last whole generation. It is what is drawn, saved and rewound to, whichever engine made it.
+    present: Measured,
+    tally: Tally,
+}
+
+/// What the phases of the latest generation did.
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// The generation that they started from.
+    pub(crate) generation: Option<u128>,
+    pub(crate) could_live: usize,
+    pub(crate) could_die: usize,
+    pub(crate) born: usize,
+    pub(crate) died: usize,
+}
+
+impl Grid {
+    /// A generation with more candidates than this would overrun a frame by itself.
+    pub(crate) const LARGEST_GENERATION: usize = 120_000;
+
+    pub(super) fn new(present: Measured) -> Self {
+        let mut grid = Self { lists: None, present, tally: Tally::default() };
+        grid.make_lists_if_quick();
+        grid
+    }
+
+    pub(crate) fn lists(&self) -> Option<&Lists> {
+        self.lists.as_ref()
+    }
+
+    pub(crate) fn present(&self) -> &Measured {
+        &self.present
+    }
+
+    pub(crate) fn pattern(&self) -> &Pattern {
+        &self.present.moment.pattern
+    }
+
+    pub(crate) fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    pub(crate) fn is_mid_generation(&self) -> bool {
+        self.lists().is_some_and(|lists| lists.next_phase() != Phase::Live)
+    }
+
+    /// Whether the lists can make the next generation within a frame.
+    pub(crate) fn is_quick_to_step(&self) -> bool {
+        self.lists().is_some_and(|lists| lists.cost_of_next_generation() <= Self::LARGEST_GENERATION)
+    }
+
+    pub(super) fn make_lists_if_quick(&mut self) {
+        let pattern = self.pattern();
+        if self.lists.is_none()
+            && pattern.population() <= QUICK_CELLS
+            && pattern.footprint().leaves <= QUICK_LEAVES
+        {
+            self.lists = Some(Lists::new(&self.present.moment));
+        }
+    }
+
+    /// Changes to other cells, with their lists if those are made.
+    pub(super) fn set(&mut self, present: Measured, lists: Option<Lists>) {
+        let old = std::mem::replace(self, Self { lists, present, tally: Tally::default() });
+        if old.present.is_large() {
+            discard(old);
+        }
+    }
+
+    pub(super) fn drop_lists(&mut self) {
+        self.complete_generation();
+        self.lists.take().into_iter().for_each(discard);
+    }
+
+    /// Runs the phase that is due.
+    pub(super) fn run_phase(&mut self) {
+        let Self { lists: Some(lists), tally, .. } = self else { return };
+        match lists.next_phase() {
+            Phase::Live => {
+                let [could_live, could_die] =
+                    [List::CouldLive, List::CouldDie].map(|list| lists.members(list).len());
+                lists.live();
+                let (generation, born) = (Some(lists.generation()), lists.members(List::Live).len());
+                *tally = Tally { generation, could_live, could_die, born, died: 0 };
+            }
+            Phase::Die => {
+                lists.die();
+                tally.died = lists.members(List::Die).len();
+            }
+            Phase::AddNbrs => lists.add_nbrs(),
+            Phase::SubNbrs => lists.sub_nbrs(),
+        }
+    }
+
+    pub(super) fn skip_if_still(&mut self, generations: u128) -> bool {
+        self.lists.as_mut().is_some_and(|lists| lists.skip_if_still(generations))
+    }
+
+    /// Brings the present up to date with the lists, at a cost that follows what has changed.
+    pub(super) fn publish(&mut self) {
+        if let Some(lists) = &mut self.lists {
+            self.present = Measured { moment: lists.moment(), bytes: lists.snapshot_bytes() };
+        }
+    }
+
+    /// An edit applies to a whole generation, so one that the lens has begun is run to its end first.
+    pub(super) fn complete_generation(&mut self) {
+        if self.is_mid_generation() {
+            while self.is_mid_generation() {
+                self.run_phase();
+            }
+            self.publish();
+        }
+    }
+
+    pub(super) fn set_cells(&mut self, cells: &[Point], alive: bool) {
+        match &mut self.lists {
+            Some(lists) => cells.iter().for_each(|&cell| lists.set(cell, alive)),
+            None => {
+                let change = if alive { Pattern::union } else { Pattern::without };
+                self.present.moment.pattern = change(self.pattern(), &cells.iter().copied().collect());
+            }
+        }
+        self.publish();
+    }
+}

@@ -1,0 +1,196 @@
+//! Requests, and the queue that takes them in the order asked.
+
+use std::path::PathBuf;
+
+use super::edit::{Edit, EditError, Outcome};
+use super::grid::Measured;
+use super::history::{Gesture, Way};
+use super::selection::{Choice, Selection};
+use super::snapshot::Snapshot;
+use super::time::Move;
+use super::{Event, Sheet};
+use crate::engine::{Options, Stop, Universe};
+use crate::jobs::{Job, Kind, Later, Reply, Task, Unfinished};
+use crate::pattern::Point;
+
+pub(crate) enum Request {
+    Edit(Edit, Gesture),
+    Paint {
+        cells: Vec<Point>,
+        alive: bool,
+        gesture: Gesture,
+    },
+    Select(Choice),
+    Undo,
+    Redo,
+    Move(Move),
+    /// To the sheet's own file, or to another that then becomes its own.
+    Save(Option<PathBuf>),
+    Snapshot(Reply<Snapshot>),
+}
+
+impl Request {
+    /// An edit that is undone by itself.
+    pub(crate) fn edit(edit: Edit) -> Self {
+        Self::Edit(edit, Gesture::fresh())
+    }
+
+    fn only_reads(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::Snapshot(_))
+    }
+}
+
+/// What the job at the head of the queue gives.
+pub(super) enum Worked {
+    Edit(&'static str, Gesture, Result<Outcome, EditError>),
+    Journey(Result<Measured, Stop>),
+}
+
+impl Sheet {
+    pub(crate) fn ask(&mut self, request: Request) {
+        match (self.waiting.back_mut(), request) {
+            // A drag that outruns the work catches up in one move, and a dragged timeline in one journey.
+            (Some(Request::Edit(Edit::Nudge(total), drag)), Request::Edit(Edit::Nudge(way), gesture))
+                if *drag == gesture =>
+            {
+                *total = *total + way
+            }
+            (Some(Request::Move(Move::GoTo(goal))), Request::Move(Move::GoTo(newer))) => *goal = newer,
+            (_, request) => self.waiting.push_back(request),
+        }
+        self.poll();
+    }
+
+    /// The sheet as it will be once all that has been asked so far is done.
+    pub(crate) fn snapshot_in_turn(&mut self) -> Later<Snapshot> {
+        let (reply, snapshot) = Later::new();
+        self.ask(Request::Snapshot(reply));
+        snapshot
+    }
+
+    /// Whether something will be selected once all that has been asked so far is done.
+    pub(crate) fn will_have_selection(&self) -> bool {
+        let last_choice = self.waiting.iter().rev().find_map(|request| match request {
+            Request::Select(choice) => Some(*choice != Choice::Nothing),
+            _ => None,
+        });
+        last_choice.unwrap_or(self.selection.area().is_some())
+    }
+
+    /// How many requests are held up by slow work.
+    pub(crate) fn backlog(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Whether all that has been asked is done.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.working.is_none() && self.waiting.is_empty() && self.saves.is_empty()
+    }
+
+    /// Takes in finished work, and carries on down the queue as far as is possible without waiting.
+    pub(crate) fn poll(&mut self) {
+        loop {
+            if let Some(outcome) = Job::finish(&mut self.working) {
+                self.take_worked(outcome);
+            }
+            if self.working.is_some() {
+                break;
+            }
+            let Some(request) = self.waiting.pop_front() else { break };
+            match self.playback.goal().filter(|_| self.must_arrive_before(&request)) {
+                None => self.begin(request),
+                Some(_) if self.playback.is_on_long_journey() => self.interrupt_journey(request),
+                Some(goal) => {
+                    self.waiting.push_front(request);
+                    self.finish_journey(goal);
+                }
+            }
+        }
+        self.poll_saves();
+    }
+
+    /// Whether a request means the generation that the sheet is heading for, and can't just build on the goal.
+    fn must_arrive_before(&self, request: &Request) -> bool {
+        match request {
+            Request::Move(Move::Forward(_)) => self.timeline.has_edits_after(self.destination()),
+            Request::Move(Move::Back | Move::GoTo(_) | Move::Reset) => false,
+            Request::Select(Choice::Nothing | Choice::Area(_)) => false,
+            _ => true,
+        }
+    }
+
+    /// Someone who has watched a journey go on means the generation that they see.
+    fn interrupt_journey(&mut self, request: Request) {
+        if !request.only_reads() {
+            self.playback.stop();
+        }
+        if !matches!(request, Request::Move(Move::StartOrStop)) {
+            self.begin(request);
+        }
+    }
+
+    /// The worker serves only the tab that is shown, so a queue that depends on a journey makes it by itself.
+    fn finish_journey(&mut self, goal: u128) {
+        let start = self.timeline.nearest_before(goal, self.grid.present()).moment.clone();
+        let task = Task::new(Kind::Stoppable("Running"), move |progress| {
+            let generations = goal - start.generation;
+            let mut universe = Universe::at(start, Options::default());
+            Worked::Journey(
+                universe.advance_with(generations, progress).map(|()| Measured::new(universe.moment())),
+            )
+        });
+        self.working = Some(self.jobs.start(task));
+    }
+
+    fn begin(&mut self, request: Request) {
+        match request {
+            Request::Edit(edit, gesture) => self.begin_edit(edit, gesture),
+            Request::Paint { cells, alive, gesture } => self.paint(cells, alive, gesture),
+            Request::Select(choice) => self.selection = Selection::new(choice, self.grid.pattern()),
+            Request::Undo => self.undo_or_redo(Way::Undo),
+            Request::Redo => self.undo_or_redo(Way::Redo),
+            Request::Move(how) => self.move_in_time(how),
+            Request::Save(path) => self.begin_save(path),
+            Request::Snapshot(reply) => reply.give(self.snapshot()),
+        }
+    }
+
+    fn begin_edit(&mut self, edit: Edit, gesture: Gesture) {
+        if edit.needs_selection() && self.selection.area().is_none() {
+            return self.events.push(Event::Refused(EditError::NothingSelected));
+        }
+        if edit == Edit::SetRule(self.moment().rule) {
+            return;
+        }
+        self.complete_generation();
+        let (Measured { moment, bytes }, selection) = (self.grid.present().clone(), self.selection.clone());
+        let is_quick = bytes + edit.added_bytes(&moment.rule, &selection) <= Measured::LARGE;
+        let task = Task::new(Kind::Stoppable("Editing"), move |progress| {
+            Worked::Edit(edit.label(), gesture, edit.apply(moment, selection, progress))
+        });
+        self.working = Some(self.jobs.start(task.quick_if(is_quick)));
+    }
+
+    fn take_worked(&mut self, outcome: Result<Worked, Unfinished>) {
+        match outcome {
+            Ok(Worked::Edit(label, gesture, Ok(outcome))) => self.take_outcome(label, gesture, outcome),
+            Ok(Worked::Edit(_, _, Err(error))) => self.events.push(Event::Refused(error)),
+            Ok(Worked::Journey(Ok(present))) => {
+                self.arrive(present, None);
+                self.grid.make_lists_if_quick();
+            }
+            Ok(Worked::Journey(Err(stop))) => self.halt(stop),
+            Err(Unfinished::Crashed) => {
+                self.playback.stop();
+                self.events.push(Event::Crashed);
+            }
+            // The changes behind it were meant for its result. Saves are spared.
+            Err(Unfinished::Cancelled) => {
+                self.playback.stop();
+                let asked = self.waiting.len();
+                self.waiting.retain(Request::only_reads);
+                self.events.push(Event::Cancelled(asked - self.waiting.len()));
+            }
+        }
+    }
+}

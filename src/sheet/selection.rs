@@ -1,0 +1,78 @@
+//! The selection, and the ways to make one.
+
+use rustc_hash::FxHashSet;
+
+use crate::pattern::{Pattern, Point, Rect};
+
+/// A click takes in no more cells than this. Anything larger is for a rectangle.
+const LARGEST_OBJECT: usize = 5_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Choice {
+    Nothing,
+    Everything,
+    Area(Rect),
+    /// The object at or beside a cell, as seen with 2^`texel_level` cells to a pixel.
+    Object {
+        near: Point,
+        texel_level: u8,
+    },
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Selection {
+    area: Option<Rect>,
+    /// So that a selection can pass over other cells without picking them up or wiping them out. They hold for
+    /// as long as the pattern beside them, which is the two together, is what is on the grid.
+    layers: Option<(Layers, Pattern)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Layers {
+    pub(super) selected: Pattern,
+    pub(super) rest: Pattern,
+}
+
+impl Selection {
+    pub(super) fn new(choice: Choice, pattern: &Pattern) -> Self {
+        match choice {
+            Choice::Nothing => Self::default(),
+            Choice::Everything => Self { area: pattern.bounds(), layers: None },
+            Choice::Area(area) => Self { area: Some(area), layers: None },
+            Choice::Object { near, texel_level } => Self::of_object_near(near, pattern, texel_level),
+        }
+    }
+
+    pub(super) fn of_layers(area: Rect, layers: Layers, whole: &Pattern) -> Self {
+        Self { area: Some(area), layers: Some((layers, whole.clone())) }
+    }
+
+    /// All that can be reached from the cell in hops of up to two cells.
+    fn of_object_near(cell: Point, pattern: &Pattern, texel_level: u8) -> Self {
+        let within = |cell: Point, distance: i64| Rect::spanning(cell, cell).padded(distance);
+        let near = |distance: i64| pattern.inside(within(cell, distance << texel_level)).cells().next();
+        let Some(first) = (0..=2).find_map(near) else { return Self::default() };
+        let mut found = FxHashSet::from_iter([first]);
+        let mut waiting = vec![first];
+        while let Some(cell) = waiting.pop().filter(|_| found.len() < LARGEST_OBJECT) {
+            waiting.extend(pattern.inside(within(cell, 2)).cells().filter(|&other| found.insert(other)));
+        }
+        let selected: Pattern = found.into_iter().collect();
+        let (area, rest) = (selected.bounds(), pattern.without(&selected));
+        Self { area, layers: Some((Layers { selected, rest }, pattern.clone())) }
+    }
+
+    pub(crate) fn area(&self) -> Option<Rect> {
+        self.area
+    }
+
+    /// The selected cells of `pattern`, and the rest.
+    pub(super) fn split(&self, pattern: &Pattern) -> Option<(Rect, Layers)> {
+        let area = self.area?;
+        let layers = match &self.layers {
+            Some((layers, whole)) if whole.is_clone_of(pattern) => layers.clone(),
+            _ => Layers { selected: pattern.inside(area), rest: pattern.outside(area) },
+        };
+        Some((area, layers))
+    }
+}

@@ -1,0 +1,78 @@
+//! A sheet at one instant: what it is made from, and what is saved, stored, copied and studied.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Revision;
+use super::file::File;
+use super::grid::Measured;
+use super::selection::Selection;
+use super::speed::Speed;
+use super::timeline::Timeline;
+use crate::engine::Moment;
+use crate::formats::Document;
+
+/// Patterns share their parts, so this is cheap.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    pub(crate) notes: Arc<Document>,
+    pub(crate) present: Measured,
+    pub(crate) timeline: Timeline,
+    pub(crate) selection: Selection,
+    pub(crate) file: Option<File>,
+    /// `None` if the cells are nowhere else.
+    pub(crate) baseline: Option<Baseline>,
+    pub(crate) speed: Speed,
+    pub(crate) run_time: Duration,
+    pub(crate) revision: Revision,
+}
+
+impl Snapshot {
+    /// A pattern that can be had again, from its file or from the library.
+    pub(crate) fn of(document: &Document, file: Option<File>) -> Self {
+        let present = Measured::new(document.moment());
+        Self {
+            notes: Arc::new(document.at(Moment::default())),
+            timeline: Timeline::new(&present),
+            selection: Selection::default(),
+            file,
+            baseline: Some(Baseline { edit: present.moment.clone(), generation: document.generation }),
+            speed: Speed::default(),
+            run_time: Duration::ZERO,
+            revision: Revision::fresh(),
+            present,
+        }
+    }
+
+    pub(crate) fn document(&self) -> Document {
+        self.notes.at(self.present.moment.clone())
+    }
+
+    /// The selected cells, if there is a selection.
+    pub(crate) fn selected(&self) -> Option<Moment> {
+        let moment = &self.present.moment;
+        let (_, layers) = self.selection.split(&moment.pattern)?;
+        Some(Moment { pattern: layers.selected, ..moment.clone() })
+    }
+
+    /// The baseline that holds once the present is in a file.
+    pub(super) fn as_baseline(&self) -> Baseline {
+        let generation = self.present.moment.generation;
+        Baseline { edit: self.timeline.edit_before(generation).moment.clone(), generation }
+    }
+}
+
+/// What is safe elsewhere: one generation of what followed from one edit.
+#[derive(Clone)]
+pub(crate) struct Baseline {
+    pub(crate) edit: Moment,
+    pub(crate) generation: u128,
+}
+
+impl Baseline {
+    /// Whether running on from it gives the present and all that comes later.
+    pub(super) fn covers(&self, timeline: &Timeline, present: u128) -> bool {
+        let last = timeline.edit_before(u128::MAX);
+        present >= self.generation.max(last.moment.generation) && last.is(&self.edit)
+    }
+}
