@@ -12,7 +12,8 @@ use crate::engine::Stop;
 use crate::formats::{Format, ReadError, WriteError};
 use crate::rule::{Rule, Topology};
 use crate::sheet::{Edit, EditError};
-use crate::storage::StorageError;
+use crate::storage::{Id, StorageError};
+use crate::tabs::Tabs;
 use crate::text::{counted, printable, sentence};
 
 pub(super) fn plugin(app: &mut App) {
@@ -162,31 +163,59 @@ impl Notice {
     }
 }
 
-/// Each with its age.
 #[derive(Resource, Default)]
-pub(super) struct Notices(Vec<(Notice, Duration)>);
+pub(super) struct Notices {
+    entries: Vec<Entry>,
+    shown_tab: Option<Id>,
+}
+
+struct Entry {
+    notice: Notice,
+    /// The tab that it is about, if it is seen only with that.
+    tab: Option<Id>,
+    age: Duration,
+}
+
+impl Entry {
+    fn is_seen_with(&self, tab: &Option<Id>) -> bool {
+        self.tab.is_none() || self.tab == *tab
+    }
+}
 
 impl Notices {
     pub(super) fn add(&mut self, notice: Notice) {
+        self.add_about(None, notice);
+    }
+
+    pub(super) fn add_about(&mut self, tab: Option<Id>, notice: Notice) {
         if notice != Notice::Warnings(Vec::new()) {
-            self.retain(|earlier| !notice.outdates(earlier));
-            self.0.drain(..self.0.len().saturating_sub(MOST_NOTICES - 1));
-            self.0.push((notice, Duration::ZERO));
+            self.entries.retain(|earlier| !(earlier.is_seen_with(&tab) && notice.outdates(&earlier.notice)));
+            self.entries.push(Entry { notice, tab, age: Duration::ZERO });
+            let mut surplus = self.iter().count().saturating_sub(MOST_NOTICES);
+            self.retain(|_| surplus.checked_sub(1).map(|left| surplus = left).is_none());
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Notice> {
-        self.0.iter().map(|(notice, _)| notice)
+    /// Shows the notices about this tab, and forgets those about tabs that have been closed.
+    pub(super) fn follow(&mut self, tabs: &Tabs) {
+        self.shown_tab = Some(tabs.shown().id().clone());
+        self.entries.retain(|entry| entry.tab.as_ref().is_none_or(|tab| tabs.position_of(tab).is_some()));
     }
 
+    /// Those that are seen, the oldest first.
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Notice> {
+        self.entries.iter().filter(|entry| entry.is_seen_with(&self.shown_tab)).map(|entry| &entry.notice)
+    }
+
+    /// Goes through those that are seen.
     pub(super) fn retain(&mut self, mut stays: impl FnMut(&Notice) -> bool) {
-        self.0.retain(|(notice, _)| stays(notice));
+        self.entries.retain(|entry| !entry.is_seen_with(&self.shown_tab) || stays(&entry.notice));
     }
 }
 
 fn expire_notices(time: Res<Time>, mut notices: ResMut<Notices>) {
-    notices.0.retain_mut(|(notice, age)| {
-        *age += time.delta();
-        notice.tone() != Tone::Passing || *age < PASSING_TIME
+    notices.entries.retain_mut(|entry| {
+        entry.age += time.delta();
+        entry.notice.tone() != Tone::Passing || entry.age < PASSING_TIME
     });
 }

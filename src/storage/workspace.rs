@@ -52,6 +52,11 @@ impl Workspace {
         &self.id
     }
 
+    /// Whether it has been loaded or saved.
+    pub(crate) fn has_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
     fn claim(&mut self) -> Result<Box<dyn Folder>, StorageError> {
         self.folder.take().map_or_else(|| self.store.claim(&self.id), Ok)
     }

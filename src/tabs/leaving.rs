@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::tab::{Closure, Fate, Tab};
 use super::{Event, Tabs};
 use crate::formats::{Document, WriteError};
+use crate::jobs::lock;
 use crate::platform::{self, SystemTime};
 use crate::sheet::{self, Risk, Snapshot};
 use crate::storage::{Id, StorageError};
@@ -93,7 +94,7 @@ impl Tabs {
         }
         let is_done_with = |tab: &mut Tab| !tab.is_reopenable() && tab.sheet.is_idle() && !tab.is_saving();
         for tab in self.closed.extract_if(.., is_done_with).collect::<Vec<_>>() {
-            if tab.fate() == Some(Fate::Deleted) {
+            if tab.fate() == Some(Fate::Deleted) && lock(&tab.workspace).has_folder() {
                 self.delete_workspace(Arc::clone(&tab.workspace));
             }
         }

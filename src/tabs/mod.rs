@@ -44,6 +44,7 @@ pub(crate) struct Tabs {
 pub(crate) enum Event {
     Sheet(Id, sheet::Event),
     Opened {
+        tab: Id,
         file: Option<PathBuf>,
         warnings: Vec<String>,
     },

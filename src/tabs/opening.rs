@@ -93,13 +93,16 @@ impl Tabs {
     pub(crate) fn adopt(&mut self, opening: Opening) {
         let twin = self.open.iter().position(|tab| opening.is_in(tab));
         let Opening { sheet, warnings } = opening;
-        self.events.push(Event::Opened { file: sheet.file.as_ref().map(|file| file.path.clone()), warnings });
-        let Some(position) = twin else {
-            return self.insert_over_blank(self.open.len(), self.tab_for(sheet));
-        };
-        self.show(position);
-        self.ask(Request::Move(Move::Reset));
-        self.events.push(Event::Sheet(self.shown().id().clone(), crate::sheet::Event::Reshaped));
+        let file = sheet.file.as_ref().map(|file| file.path.clone());
+        match twin {
+            None => self.insert_over_blank(self.open.len(), self.tab_for(sheet)),
+            Some(position) => {
+                self.show(position);
+                self.ask(Request::Move(Move::Reset));
+                self.events.push(Event::Sheet(self.shown().id().clone(), crate::sheet::Event::Reshaped));
+            }
+        }
+        self.events.push(Event::Opened { tab: self.shown().id().clone(), file, warnings });
     }
 
     /// Copies the tab that is shown, without its file or its undo.

@@ -121,7 +121,7 @@ fn entry(ui: &mut Ui, listing: &Listing, is_chosen: bool) -> egui::Response {
     painter.galley(
         left - vec2(0.0, title.size().y),
         title,
-        if listing.has_work() { visuals.text_color() } else { visuals.weak_text_color() },
+        if is_chosen || listing.has_work() { visuals.text_color() } else { visuals.weak_text_color() },
     );
     let detail = format!("{state} · {}", ago(listing.saved));
     painter.text(
@@ -169,24 +169,22 @@ fn buttons(ui: &mut Ui, model: &mut Model, listing: &Listing) {
     let is_deleting = model.panels.earlier_work.is_deleting;
     let [has_enter, has_delete] =
         [Key::Enter, Key::Delete].map(|key| ui.input(|input| input.key_pressed(key)));
+    let delete = Action::DeleteWork(listing.id.clone());
     ui.spacing_mut().button_padding = vec2(12.0, 5.0);
+    // The button that deletes for good is never where the one that asks was, so a double click loses nothing.
     ui.allocate_ui_with_layout(vec2(PICTURE, 28.0), Layout::left_to_right(Align::Center), |ui| {
         if is_deleting {
-            if ui.button(RichText::new("Delete for good").color(ui.visuals().error_fg_color)).clicked() {
-                model.commands.trigger(Action::DeleteWork(listing.id.clone()));
-            }
-        } else if ui.button(if listing.has_work() { "Delete…" } else { "Delete" }).clicked() || has_delete {
-            match listing.has_work() {
-                true => model.panels.earlier_work.is_deleting = true,
-                false => model.commands.trigger(Action::DeleteWork(listing.id.clone())),
-            }
+            model.panels.earlier_work.is_deleting = !(primary_button(ui, "Keep it").clicked() || has_enter);
+        } else if ui.button("Delete…").clicked() || has_delete {
+            model.panels.earlier_work.is_deleting = true;
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if primary_button(ui, if is_deleting { "Keep it" } else { "Open" }).clicked() || has_enter {
-                model.panels.earlier_work.is_deleting = false;
-                if !is_deleting {
-                    open(model, listing);
-                }
+            if is_deleting
+                && ui.button(RichText::new("Delete for good").color(ui.visuals().error_fg_color)).clicked()
+            {
+                model.commands.trigger(delete);
+            } else if !is_deleting && (primary_button(ui, "Open").clicked() || has_enter) {
+                open(model, listing);
             }
         });
     });

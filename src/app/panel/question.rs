@@ -23,6 +23,8 @@ pub(super) fn draw(context: &Context, model: &mut Model) {
     let Some(question) = model.sheets.question() else { return };
     let Wording { heading, lines, go_ahead, safe } = wording(question);
     let mut actions = Vec::new();
+    // The file dialog that an answer opens must not see the same press.
+    let take_key = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
     modal(context, "question", |ui| {
         ui.set_width(440.0);
         ui.label(RichText::new(heading).size(17.0));
@@ -37,10 +39,10 @@ pub(super) fn draw(context: &Context, model: &mut Model) {
                 actions = vec![Action::Answer(Answer::GoAhead)];
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if primary_button(ui, safe.0).clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+                if primary_button(ui, safe.0).clicked() || take_key(Key::Enter) {
                     actions = safe.1;
                 }
-                if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
+                if ui.button("Cancel").clicked() || take_key(Key::Escape) {
                     actions = vec![Action::Answer(Answer::Cancel)];
                 }
             });

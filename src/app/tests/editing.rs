@@ -68,14 +68,15 @@ fn a_paste_follows_the_pointer_and_can_be_turned_before_it_is_placed() {
 #[test]
 fn every_change_can_be_undone_and_redone() {
     let mut app = Harness::with("glider");
+    app.get_mut::<Settings>().fresh_seed = false;
     let changes: [&dyn Fn(&mut Harness); 7] = [
         &|app| app.drag(MouseButton::Left, (4, 4), (8, 4)),
         &|app| app.press("Space"),
         &|app| app.act(Action::Edit(Edit::SetRule("B36/S23:P6,6".parse().unwrap()))),
         &|app| app.press_quickly("Ctrl+A R"),
         &|app| app.press("Ctrl+R"),
-        &|app| app.act(Action::Move(Move::GoTo(7))),
         &|app| app.press("Ctrl+Delete"),
+        &|app| app.act(Action::Move(Move::GoTo(7))),
     ];
     let mut states = vec![app.moment()];
     for change in changes {

@@ -244,6 +244,8 @@ impl Trial {
                 self.coming.push(Tab::new(Model::new(&original.edits(), original.moment().generation), None));
             }
             5 if !self.has_trouble && self.tabs.iter().filter(|tab| tab.1.is_open).count() > 1 => {
+                // Closing gives up a journey, unless something such as a copy is waiting for it.
+                self.in_tab(at, Action::Copy);
                 self.in_tab(at, Action::CloseTab);
                 self.tabs[at].1.is_open = false;
             }
@@ -262,6 +264,10 @@ impl Trial {
         while let Some(question) = self.app.sheets().question() {
             assert!(matches!(question, Question::Overwrite { .. }), "{question:?}");
             self.app.act(Action::Answer(if self.overwrites { Answer::GoAhead } else { Answer::Cancel }));
+        }
+        // A journey goes on only while its tab is shown.
+        for position in 0..self.app.sheets().all().len() {
+            self.app.act(Action::ShowTab(position));
         }
         for tab in std::mem::take(&mut self.coming) {
             let is_it = |new: &&crate::tabs::Tab| {
@@ -402,6 +408,7 @@ impl Trial {
                 for _ in 0..=self.tabs[at].1.model.undo_depth() {
                     self.change(at, Action::Undo, |model| model.undo_or_redo(true));
                 }
+                self.app.settle();
                 assert_eq!(
                     self.app.moment(),
                     self.tabs[at].1.model.first,

@@ -24,12 +24,14 @@ fn report(
     (mut view, mut ghost): (ResMut<View>, ResMut<Ghost>),
     mut commands: Commands,
 ) {
+    notices.follow(&sheets);
     for event in sheets.take_events() {
         let notice = match event {
-            Event::Opened { file, warnings } => {
+            Event::Opened { tab, file, warnings } => {
                 file.into_iter().for_each(|file| settings.remember(file));
                 ghost.dismiss(&mut notices);
-                Notice::Warnings(warnings)
+                notices.add_about(Some(tab), Notice::Warnings(warnings));
+                continue;
             }
             Event::Unreadable(error) => Notice::Unreadable(error),
             Event::Crashed => Notice::Crashed,
