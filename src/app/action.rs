@@ -34,6 +34,7 @@ pub(super) enum Action {
     Cut,
     Copy,
     Paste,
+    PasteFrom(Source),
     /// An arrow key: nudges the selection if there is one, and otherwise pans.
     Arrow(Point),
 
@@ -73,6 +74,8 @@ pub(super) enum Action {
     ChooseFile(FileUse),
     UseFile(FileUse, PathBuf),
     Open(Source),
+    /// In place of the tab that is shown, which holds another reading of it.
+    OpenInstead(Source),
     /// By its place in the library.
     OpenFromLibrary(usize),
     OpenClipboard,

@@ -12,7 +12,6 @@ use super::panel::SMALLEST_WINDOW;
 use super::setup::Setup;
 use super::work::{Argument, register_sources};
 use super::{frame_log, signals, sleep};
-use crate::tabs::Opening;
 
 /// In points. With its title bar and a task bar, it fits a screen of 1280 × 800.
 const FIRST_WINDOW: (u32, u32) = (1200, 700);
@@ -25,7 +24,7 @@ const NO_ADAPTER: &str = "no graphics adapter was found; install a Vulkan, Metal
 const NO_LIBRARY: &str = "a system library that the window needs is missing (on Debian, libxkbcommon-x11-0, libxcursor1 and libxi6)";
 
 /// Runs the window until it is closed.
-pub(crate) fn run(argument: Option<Opening>) -> anyhow::Result<()> {
+pub(crate) fn run(argument: Argument) -> anyhow::Result<()> {
     explain_start_up_panics();
     let setup = Setup::of_this_user();
     let window = Window {
@@ -49,9 +48,7 @@ pub(crate) fn run(argument: Option<Opening>) -> anyhow::Result<()> {
     if std::env::var_os("RUST_LOG").is_none() {
         plugins = plugins.disable::<LogPlugin>();
     }
-    app.add_plugins((plugins, EguiPlugin::default()))
-        .insert_resource(setup)
-        .insert_resource(Argument(argument));
+    app.add_plugins((plugins, EguiPlugin::default())).insert_resource(setup).insert_resource(argument);
     app.add_plugins((super::plugin, sleep::plugin, signals::plugin, frame_log::plugin));
     app.add_systems(Startup, fit_small_screen);
     run_on_one_thread(&mut app);

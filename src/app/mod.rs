@@ -23,6 +23,7 @@ use action::Action;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 pub(crate) use launch::run;
+pub(crate) use work::Argument;
 
 /// The order of a frame's `Update`. The tick has run before it, in `FixedUpdate`, and the panels come after.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,11 +9,11 @@ use bevy::prelude::*;
 use super::action::Action;
 use crate::analysis::AnalysisError;
 use crate::engine::Stop;
-use crate::formats::{Format, ReadError, WriteError};
+use crate::formats::{Format, ReadError, Reading, WriteError};
 use crate::rule::{Rule, Topology};
 use crate::sheet::{Edit, EditError};
 use crate::storage::{Id, StorageError};
-use crate::tabs::Tabs;
+use crate::tabs::{Source, Tabs};
 use crate::text::{counted, printable, sentence};
 
 pub(super) fn plugin(app: &mut App) {
@@ -47,8 +47,8 @@ pub(super) enum Notice {
     Crashed,
 
     // Files
-    Warnings(Vec<String>),
-    Unreadable(ReadError),
+    Warnings(Vec<String>, Offers),
+    Unreadable(ReadError, Offers),
     LeftOutOfLibrary(ReadError),
     Saved(PathBuf),
     Unwritable(WriteError),
@@ -63,6 +63,14 @@ pub(super) enum Notice {
     KeptAgain,
     SettingsUnused(StorageError),
     SettingsNotKept(StorageError),
+}
+
+/// Each button's words, and what it does.
+pub(super) type Offers = Vec<(&'static str, Action)>;
+
+/// A button for each other way to read something.
+pub(super) fn offer_readings(readings: Vec<(Reading, Source)>, action: fn(Source) -> Action) -> Offers {
+    readings.into_iter().map(|(reading, source)| (reading.label(), action(source))).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,10 +88,10 @@ impl Notice {
             Refused(EditError::NothingSelected | EditError::OffGrid) => Tone::Passing,
             MovedOntoGrid | LeftEditsBehind | Cancelled(_) | TooFarToDraw | NothingToPlace => Tone::Passing,
             Copied(..) | CopiedApgcode | Saved(_) | Shelved(_) | KeptAgain => Tone::Passing,
-            Clipped(_) | OtherRule { .. } | Warnings(_) | LeftOutOfLibrary(_) => Tone::Warning,
+            Clipped(_) | OtherRule { .. } | Warnings(..) | LeftOutOfLibrary(_) => Tone::Warning,
             Recovered(_) | CannotReopen(_) | SettingsUnused(_) | SettingsNotKept(_) => Tone::Warning,
             Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed => Tone::Error,
-            Unreadable(_) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
+            Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
         }
     }
 
@@ -114,8 +122,8 @@ impl Notice {
             Self::Stopped(stop) => format!("Stopped at the last whole generation: {stop}."),
             Self::CannotAnalyse(error) => sentence(error),
             Self::Crashed => "That failed, which is a bug. Nothing was changed.".into(),
-            Self::Warnings(warnings) => warnings.join("\n"),
-            Self::Unreadable(error) => error.to_string(),
+            Self::Warnings(warnings, _) => warnings.join("\n"),
+            Self::Unreadable(error, _) => error.to_string(),
             Self::LeftOutOfLibrary(error) => format!("Left out of the library: {error}"),
             Self::Saved(file) => format!("Saved {}", file.display()),
             Self::Unwritable(error) => sentence(error),
@@ -138,12 +146,12 @@ impl Notice {
         text.lines().map(printable).collect::<Vec<_>>().join("\n")
     }
 
-    /// Each button's words, and what it does.
-    pub(super) fn offers(&self) -> Vec<(&'static str, Action)> {
+    pub(super) fn offers(&self) -> Offers {
         match self {
             Self::OtherRule { theirs, ours } => {
                 vec![("Switch to its rule", Action::Edit(Edit::SetRule(theirs.on(ours.topology()))))]
             }
+            Self::Warnings(_, offers) | Self::Unreadable(_, offers) => offers.clone(),
             _ => Vec::new(),
         }
     }
@@ -153,7 +161,7 @@ impl Notice {
         match (self, earlier) {
             _ if earlier.tone() == Tone::Passing => true,
             (
-                Self::Warnings(_) | Self::Unreadable(_) | Self::LeftOutOfLibrary(_) | Self::Unwritable(_),
+                Self::Warnings(..) | Self::Unreadable(..) | Self::LeftOutOfLibrary(_) | Self::Unwritable(_),
                 _,
             ) => self == earlier,
             (Self::KeptAgain, Self::NotKept(_) | Self::SettingsNotKept(_)) => true,
@@ -188,7 +196,7 @@ impl Notices {
     }
 
     pub(super) fn add_about(&mut self, tab: Option<Id>, notice: Notice) {
-        if notice != Notice::Warnings(Vec::new()) {
+        if !matches!(&notice, Notice::Warnings(warnings, _) if warnings.is_empty()) {
             self.entries.retain(|earlier| !(earlier.is_seen_with(&tab) && notice.outdates(&earlier.notice)));
             self.entries.push(Entry { notice, tab, age: Duration::ZERO });
             let mut surplus = self.iter().count().saturating_sub(MOST_NOTICES);

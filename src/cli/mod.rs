@@ -109,17 +109,22 @@ fn parse_arguments() -> Arguments {
 
 #[cfg(feature = "window")]
 fn open_window(pattern: Option<PathBuf>) -> anyhow::Result<()> {
+    use crate::app::{Argument, run};
     use crate::tabs::{Opening, Source};
-    let open = |pattern: PathBuf| {
-        if pattern.is_file() {
-            return anyhow::Ok(Opening::read(&Source::File(pattern), &Default::default())?);
+    let Some(pattern) = pattern else { return run(Argument::Nothing) };
+    let opening = if pattern.is_file() {
+        let source = Source::file(pattern);
+        match Opening::read(&source, &Default::default()) {
+            Err(error) if !error.readings().is_empty() => return run(Argument::Ambiguous(source)),
+            opening => opening?,
         }
+    } else {
         // What comes down a pipe is nowhere else.
         let is_piped = pattern.as_os_str() == "-" || pattern.exists() && !pattern.is_dir();
         let (loaded, _) = source::Source::named(pattern).open()?;
-        Ok(if is_piped { Opening::from_text(&loaded) } else { Opening::from_library(&loaded) })
+        if is_piped { Opening::from_text(&loaded) } else { Opening::from_library(&loaded) }
     };
-    crate::app::run(pattern.map(open).transpose()?)
+    run(Argument::Read(Box::new(opening)))
 }
 
 #[cfg(not(feature = "window"))]

@@ -31,7 +31,7 @@ pub(crate) type Losses = BTreeSet<Loss>;
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::Marks => "the marks and history states",
+            Self::Marks => "the history marks",
             Self::OtherPatterns => "the other patterns",
             Self::CellsOffGrid => "the cells outside the grid",
             Self::OtherColumns => "the other columns",

@@ -39,7 +39,13 @@ impl Store for Disk {
         match lock.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(StorageError::InUse),
             // Some network drives can't lock at all, and saving matters more.
-            _ => Ok(Box::new(Directory { path, lock: Some(lock) })),
+            _ => {
+                // A write that was cut short leaves a hidden folder. If it can't be removed, it does no harm.
+                let leftovers =
+                    entries(&path)?.filter(|(name, found)| name.starts_with('.') && found.is_dir());
+                leftovers.for_each(|(name, _)| _ = fs::remove_dir_all(path.join(name)));
+                Ok(Box::new(Directory { path, lock: Some(lock) }))
+            }
         }
     }
 }

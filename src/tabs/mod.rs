@@ -7,6 +7,7 @@ mod earlier;
 mod leaving;
 mod memory;
 mod opening;
+mod source;
 mod tab;
 
 use std::path::PathBuf;
@@ -14,10 +15,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use leaving::{Answer, Question};
-pub(crate) use opening::{Opening, Source};
+pub(crate) use opening::Opening;
+pub(crate) use source::Source;
 pub(crate) use tab::Tab;
 
-use crate::formats::{Document, ReadError};
+use crate::formats::{Document, ReadError, Reading};
 use crate::jobs::{Jobs, Queue};
 use crate::sheet::{self, Move, Request, Sheet, Snapshot};
 use crate::storage::{Id, StorageError, Store, Viewpoint};
@@ -47,8 +49,9 @@ pub(crate) enum Event {
         tab: Id,
         file: Option<PathBuf>,
         warnings: Vec<String>,
+        other_readings: Vec<(Reading, Source)>,
     },
-    Unreadable(ReadError),
+    Unreadable(Source, ReadError),
     Crashed,
     /// A workspace has been opened without these parts.
     Recovered(Vec<StorageError>),

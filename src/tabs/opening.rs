@@ -1,50 +1,31 @@
 //! Bringing patterns into tabs. None takes the place of anything but a blank one.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::source::Source;
 use super::tab::Tab;
 use super::{Event, Tabs};
-use crate::formats::{Loaded, ReadError, Reader};
+use crate::formats::{Loaded, ReadError, Reading};
 use crate::jobs::{Kind, Task, Unfinished};
 use crate::progress::Progress;
 use crate::sheet::{File, Fingerprint, Move, Request, Snapshot};
 use crate::storage::{Id, Restored, StorageError, Viewpoint};
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Source {
-    File(PathBuf),
-    Clipboard(Arc<str>),
-}
-
-impl Source {
-    pub(crate) fn read(&self, progress: &Progress) -> Result<Loaded, ReadError> {
-        let reader = Reader { progress: progress.clone(), ..Reader::default() };
-        match self {
-            Self::File(path) => reader.open(path),
-            Self::Clipboard(text) => {
-                reader.read(text.as_bytes()).map_err(|error| error.in_file("The clipboard"))
-            }
-        }
-    }
-
-    /// Even a short text can describe a great many cells, but only through long numbers.
-    pub(crate) fn is_quick(&self) -> bool {
-        let Self::Clipboard(text) = self else { return false };
-        text.len() <= 50_000 && !text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit))
-    }
-}
-
 /// A pattern that has been read, and is ready for a tab.
 pub(crate) struct Opening {
     sheet: Snapshot,
     warnings: Vec<String>,
+    other_readings: Vec<(Reading, Source)>,
 }
 
 impl Opening {
     /// One that can be had again by its name.
     pub(crate) fn from_library(loaded: &Loaded) -> Self {
-        Self { sheet: Snapshot::of(&loaded.document, None), warnings: loaded.warnings.clone() }
+        Self {
+            sheet: Snapshot::of(&loaded.document, None),
+            warnings: loaded.warnings.clone(),
+            other_readings: Vec::new(),
+        }
     }
 
     /// One that may be nowhere else, and so counts as work.
@@ -56,14 +37,12 @@ impl Opening {
 
     pub(crate) fn read(source: &Source, progress: &Progress) -> Result<Self, ReadError> {
         // A pipe has no fingerprint, and is no file to save to.
-        let file = match source {
-            Source::File(path) => Fingerprint::of(path).map(|fingerprint| (path, fingerprint)),
-            Source::Clipboard(_) => None,
-        };
+        let file = source.path().and_then(|path| Some((path, Fingerprint::of(path)?)));
         let loaded = source.read(progress)?;
-        let Some((path, fingerprint)) = file else { return Ok(Self::from_text(&loaded)) };
-        let sheet = Snapshot::of(&loaded.document, Some(File::opened(path, fingerprint, &loaded)));
-        Ok(Self { sheet, warnings: loaded.warnings })
+        let file = file.map(|(path, fingerprint)| File::opened(path, fingerprint, &loaded));
+        let mut sheet = Snapshot::of(&loaded.document, file);
+        sheet.baseline.take_if(|_| sheet.file.is_none());
+        Ok(Self { sheet, warnings: loaded.warnings, other_readings: source.read_as(&loaded.other_readings) })
     }
 
     /// Whether the tab has this very pattern, with nothing done to it but running.
@@ -76,7 +55,7 @@ impl Opening {
 }
 
 pub(super) enum Arrival {
-    Read(Result<Opening, ReadError>),
+    Read(Source, Result<Opening, ReadError>),
     Duplicate { sheet: Snapshot, of: Id, view: Option<Viewpoint> },
     Reopened(Result<Restored, StorageError>),
 }
@@ -84,15 +63,25 @@ pub(super) enum Arrival {
 impl Tabs {
     pub(crate) fn open(&mut self, source: Source) {
         let is_quick = source.is_quick();
-        let read = move |progress: &Progress| Arrival::Read(Opening::read(&source, progress));
+        let read = move |progress: &Progress| Arrival::Read(source.clone(), Opening::read(&source, progress));
         self.arrivals.push(Task::new(Kind::Stoppable("Opening"), read).quick_if(is_quick));
         self.take_arrivals();
+    }
+
+    /// Reads the pattern in the tab that is shown in another way. Unless it has been edited, it was only a misreading.
+    pub(crate) fn open_instead(&mut self, source: Source) {
+        if self.sheet().undo_labels() == [None, None] {
+            let id = self.shown().id().clone();
+            self.close(self.shown);
+            self.delete(&id);
+        }
+        self.open(source);
     }
 
     /// Shows the pattern in a new tab, or in the tab that has it already.
     pub(crate) fn adopt(&mut self, opening: Opening) {
         let twin = self.open.iter().position(|tab| opening.is_in(tab));
-        let Opening { sheet, warnings } = opening;
+        let Opening { sheet, warnings, other_readings } = opening;
         let file = sheet.file.as_ref().map(|file| file.path.clone());
         match twin {
             None => self.insert_over_blank(self.open.len(), self.tab_for(sheet)),
@@ -102,7 +91,7 @@ impl Tabs {
                 self.events.push(Event::Sheet(self.shown().id().clone(), crate::sheet::Event::Reshaped));
             }
         }
-        self.events.push(Event::Opened { tab: self.shown().id().clone(), file, warnings });
+        self.events.push(Event::Opened { tab: self.shown().id().clone(), file, warnings, other_readings });
     }
 
     /// Copies the tab that is shown, without its file or its undo.
@@ -122,8 +111,8 @@ impl Tabs {
     pub(super) fn take_arrivals(&mut self) {
         while let Some(arrival) = self.arrivals.poll() {
             match arrival {
-                Ok(Arrival::Read(Ok(opening))) => self.adopt(opening),
-                Ok(Arrival::Read(Err(error))) => self.events.push(Event::Unreadable(error)),
+                Ok(Arrival::Read(_, Ok(opening))) => self.adopt(opening),
+                Ok(Arrival::Read(source, Err(error))) => self.events.push(Event::Unreadable(source, error)),
                 Ok(Arrival::Duplicate { sheet, of, view }) => {
                     let mut tab = Tab::new(sheet, &self.store, &self.jobs);
                     tab.viewpoint = view;

@@ -43,7 +43,9 @@ fn open_dialog(
     let usual = if is_tree { Format::Macrocell } else { Format::Rle }.extensions()[0];
     let (title, extension) = match purpose {
         FileUse::Open => ("Open a pattern", ""),
-        FileUse::SaveAs | FileUse::SaveCopy => ("Save as .rle, .mc, .cells, .lif, .csv or .ron", usual),
+        FileUse::SaveAs | FileUse::SaveCopy => {
+            ("Save as .rle, .mc, .cells, .lif, .csv, .matrix or .ron", usual)
+        }
         FileUse::ExportPicture(kind) => ("Export a picture", kind.extension()),
         FileUse::ExportPopulation => ("Export the population", "csv"),
     };

@@ -99,11 +99,18 @@ fn notices(ui: &mut Ui, model: &mut Model) {
                 String::new()
             };
             let text = lines[..if more.is_empty() { lines.len() } else { 5 }].join("\n") + &more;
-            words(ui, text.into(), 56.0 + 144.0 * offers.len() as f32);
-            for (_, action) in offers.into_iter().filter(|(label, _)| ui.button(*label).clicked()) {
-                commands.trigger(action);
-                stays = false;
-            }
+            ui.vertical(|ui| {
+                words(ui, text.into(), 40.0);
+                if !offers.is_empty() {
+                    ui.horizontal(|ui| {
+                        for (_, action) in offers.into_iter().filter(|(label, _)| ui.button(*label).clicked())
+                        {
+                            commands.trigger(action);
+                            stays = false;
+                        }
+                    });
+                }
+            });
             stays &= tone == Tone::Passing || !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
         });
         stays

@@ -141,7 +141,7 @@ fn row(ui: &mut Ui, model: &mut Model, at: usize) {
     if response.double_clicked() || open.is_some_and(|open| open.clicked()) {
         model.commands.trigger(Action::OpenFromLibrary(at));
     } else if response.clicked() {
-        model.commands.trigger(PickUp((*item.loaded).clone().into()));
+        model.commands.trigger(PickUp::new((*item.loaded).clone(), Vec::new()));
     }
     // Beside the list, so as not to hide the next rows.
     let mut tooltip = egui::Tooltip::for_enabled(&response).gap(18.0);

@@ -55,7 +55,7 @@ fn file(ui: &mut Ui, model: &mut Model) {
             for file in &model.settings.recent_files {
                 let name = excerpt(&file.file_name().unwrap_or_default().to_string_lossy());
                 if ui.button(name).on_hover_text(file.display().to_string()).clicked() {
-                    model.commands.trigger(Action::Open(Source::File(file.clone())));
+                    model.commands.trigger(Action::Open(Source::file(file.clone())));
                 }
             }
         });

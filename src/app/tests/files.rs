@@ -106,3 +106,34 @@ fn a_quick_chord_types_nothing_into_the_dialog_and_escape_closes_it() {
     app.press("Space");
     assert_eq!(app.moment().generation, 1);
 }
+
+/// Presses the button with these words on a notice.
+fn take_offer(app: &mut Harness, reading: crate::formats::Reading) {
+    let offers: Vec<_> = app.get::<Notices>().iter().flat_map(Notice::offers).collect();
+    let offer = offers.into_iter().find(|offer| offer.0 == reading.label());
+    app.act(offer.unwrap_or_else(|| panic!("no such offer with: {}", app.notices())).1);
+}
+
+#[test]
+fn what_can_be_read_in_two_ways_is_settled_with_a_button() {
+    use crate::formats::Reading;
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), Harness::with(EMPTY));
+    let (ambiguous, assumed) = (folder.path().join("a.txt"), folder.path().join("b.txt"));
+    std::fs::write(&ambiguous, "0 1\n1 0\n1 1\n").unwrap();
+    std::fs::write(&assumed, "5 7\n6 9\n").unwrap();
+
+    app.open_file(&ambiguous);
+    assert!(app.pattern().is_empty());
+    take_offer(&mut app, Reading::Picture);
+    assert_eq!(app.pattern(), cells(&[(1, 0), (0, 1), (0, 2), (1, 2)]));
+
+    app.open_file(&assumed);
+    take_offer(&mut app, Reading::XyPairs);
+    assert_eq!((app.pattern(), app.titles().len()), (cells(&[(5, 7), (6, 9)]), 2));
+
+    app.get_mut::<OwnClipboard>().text = "0 1\n1 0\n1 1\n".into();
+    app.press_quickly("Ctrl+N Escape Ctrl+V");
+    take_offer(&mut app, Reading::Pairs);
+    app.click((0, 0));
+    assert_eq!(app.pattern().population(), 3);
+}

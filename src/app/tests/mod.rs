@@ -112,8 +112,9 @@ impl Harness {
             WindowPlugin { close_when_requested: false, ..default() },
         ));
         app.init_asset::<Image>().init_asset::<Shader>().add_plugins(bevy_egui::EguiPlugin::default());
-        app.insert_resource(setup)
-            .insert_resource(Argument(argument.map(|text| Opening::from_library(&loaded(text)))));
+        app.insert_resource(setup).insert_resource(argument.map_or(Argument::Nothing, |text| {
+            Argument::Read(Box::new(Opening::from_library(&loaded(text))))
+        }));
         app.add_plugins(super::plugin).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.add_systems(First, size_camera);
         super::launch::run_on_one_thread(&mut app);
@@ -240,7 +241,7 @@ impl Harness {
     }
 
     fn open_file(&mut self, file: &Path) {
-        self.act(Action::Open(Source::File(file.to_owned())));
+        self.act(Action::Open(Source::file(file.to_owned())));
     }
 
     fn send(&mut self, event: impl Into<WindowEvent>) {

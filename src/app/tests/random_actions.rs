@@ -235,7 +235,7 @@ impl Trial {
             3 if has_room => {
                 let file = self.fresh_file();
                 let moment = self.write_as_another_program(&file);
-                self.app.trigger(Action::Open(Source::File(file.clone())));
+                self.app.trigger(Action::Open(Source::file(file.clone())));
                 self.coming.push(Tab::new(Model::new(&[moment], 0), Some(file)));
             }
             4 if has_room => {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::Exchange;
-use crate::app::notices::{Notice, Notices};
+use crate::app::notices::{Notice, Notices, Offers};
 use crate::app::simulation::Sheets;
 use crate::formats::Loaded;
 use crate::jobs::{Job, Jobs, Kind, Task};
@@ -26,20 +26,22 @@ pub(crate) struct Ghost {
     compared_with: Option<Id>,
 }
 
-/// A pattern that is ready to become the ghost.
-pub(crate) struct Pickup {
+/// Makes a pattern the ghost.
+#[derive(Event)]
+pub(crate) struct PickUp {
     held: Option<(Stamp, Rule)>,
-    warnings: Vec<String>,
+    warnings: Notice,
 }
 
-impl From<Loaded> for Pickup {
-    fn from(Loaded { document, warnings, .. }: Loaded) -> Self {
-        Self { held: Stamp::new(document.pattern).map(|stamp| (stamp, document.rule)), warnings }
+impl PickUp {
+    /// This takes time for a large pattern. The offers go with its warnings.
+    pub(crate) fn new(Loaded { document, warnings, .. }: Loaded, offers: Offers) -> Self {
+        Self {
+            held: Stamp::new(document.pattern).map(|stamp| (stamp, document.rule)),
+            warnings: Notice::Warnings(warnings, offers),
+        }
     }
 }
-
-#[derive(Event)]
-pub(crate) struct PickUp(pub(crate) Pickup);
 
 impl Ghost {
     pub(crate) fn is_held(&self) -> bool {
@@ -82,8 +84,8 @@ fn withdraw_offer(notices: &mut Notices) {
 }
 
 fn pick_up(mut picked: On<PickUp>, mut ghost: ResMut<Ghost>, mut notices: ResMut<Notices>) {
-    (ghost.held, ghost.turning, ghost.compared_with) = (picked.0.held.take(), None, None);
-    notices.add(Notice::Warnings(picked.0.warnings.clone()));
+    (ghost.held, ghost.turning, ghost.compared_with) = (picked.held.take(), None, None);
+    notices.add(picked.warnings.clone());
     if !ghost.is_held() {
         notices.add(Notice::NothingToPlace);
     }

@@ -8,7 +8,7 @@ mod sprites;
 
 use bevy::prelude::App;
 pub(super) use camera::{Follow, View, Zoom};
-pub(super) use ghost::{Ghost, PickUp, Pickup};
+pub(super) use ghost::{Ghost, PickUp};
 pub(super) use per_tab::follow_shown_tab;
 #[cfg(test)]
 pub(super) use sprites::Sprites;

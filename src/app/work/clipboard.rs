@@ -5,11 +5,11 @@ use bevy_egui::EguiClipboard;
 
 use crate::app::Exchange;
 use crate::app::action::Action;
-use crate::app::notices::{Notice, Notices};
+use crate::app::notices::{Notice, Notices, offer_readings};
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
-use crate::app::view::{PickUp, Pickup};
-use crate::formats::{Document, Format, ReadError, WriteError};
+use crate::app::view::PickUp;
+use crate::formats::{Document, Format, WriteError};
 use crate::jobs::{Kind, Queue, Task, Unfinished};
 use crate::rule::Topology;
 use crate::sheet::{Edit, Request, Snapshot};
@@ -36,7 +36,7 @@ pub(crate) struct OwnClipboard {
 #[derive(Resource)]
 struct Transfers {
     turns: Queue<Turn>,
-    pastes: Queue<Result<Pickup, ReadError>>,
+    pastes: Queue<Result<PickUp, Box<Notice>>>,
 }
 
 /// What is to be done with the clipboard now.
@@ -57,6 +57,7 @@ fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: 
     let is_cut = *action == Action::Cut;
     match *action {
         Action::Paste => transfers.turns.push(at_once(Turn::Paste)),
+        Action::PasteFrom(ref source) => transfers.pastes.push(read_for_pasting(source.clone())),
         Action::OpenClipboard => transfers.turns.push(at_once(Turn::Open)),
         Action::Copy | Action::Cut if !is_cut || sheets.sheet().will_have_selection() => {
             transfers.turns.push_after(sheets.sheet_mut().snapshot_in_turn(), move |sheet| {
@@ -88,6 +89,19 @@ fn as_text(sheet: &Snapshot) -> Result<Copied, WriteError> {
     as_rle.map_or_else(|| write(Format::Macrocell), Ok)
 }
 
+fn read_for_pasting(source: Source) -> Task<Result<PickUp, Box<Notice>>> {
+    let is_quick = source.is_quick();
+    let task = Task::new(Kind::Stoppable("Pasting"), move |progress| {
+        let offers = |readings: &[_]| offer_readings(source.read_as(readings), Action::PasteFrom);
+        let loaded = source
+            .read(progress)
+            .map_err(|error| Notice::Unreadable(error.clone(), offers(error.readings())))?;
+        let others = offers(&loaded.other_readings);
+        Ok(PickUp::new(loaded, others))
+    });
+    task.quick_if(is_quick)
+}
+
 fn take_turns(
     (mut transfers, mut notices): (ResMut<Transfers>, ResMut<Notices>),
     (system, mut own): (Option<ResMut<EguiClipboard>>, ResMut<OwnClipboard>),
@@ -97,18 +111,11 @@ fn take_turns(
     while let Some(turn) = transfers.turns.poll() {
         let mut contents = || {
             let text = system.as_mut().and_then(|system| system.get_text());
-            Source::Clipboard(text.as_deref().unwrap_or(&own.text).into())
+            Source::clipboard(text.as_deref().unwrap_or(&own.text))
         };
         match turn {
             Ok(Turn::Open) => commands.trigger(Action::Open(contents())),
-            Ok(Turn::Paste) => {
-                let source = contents();
-                let is_quick = source.is_quick();
-                let task = Task::new(Kind::Stoppable("Pasting"), move |progress| {
-                    source.read(progress).map(Pickup::from)
-                });
-                transfers.pastes.push(task.quick_if(is_quick));
-            }
+            Ok(Turn::Paste) => transfers.pastes.push(read_for_pasting(contents())),
             Ok(Turn::Copy(Ok(Copied { text, population, format }))) => {
                 system.iter_mut().for_each(|system| system.set_text(&text));
                 own.text = text;
@@ -124,8 +131,8 @@ fn take_turns(
 fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, mut commands: Commands) {
     while let Some(paste) = transfers.pastes.poll() {
         match paste {
-            Ok(Ok(pickup)) => commands.trigger(PickUp(pickup)),
-            Ok(Err(error)) => notices.add(Notice::Unreadable(error)),
+            Ok(Ok(pickup)) => commands.trigger(pickup),
+            Ok(Err(refusal)) => notices.add(*refusal),
             Err(Unfinished::Crashed) => notices.add(Notice::Crashed),
             Err(Unfinished::Cancelled) => {}
         }

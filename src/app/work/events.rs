@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::app::Exchange;
 use crate::app::action::{Action, FileUse};
-use crate::app::notices::{Notice, Notices};
+use crate::app::notices::{Notice, Notices, offer_readings};
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
 use crate::app::view::{Follow, Ghost, View, follow_shown_tab};
@@ -27,13 +27,19 @@ fn report(
     notices.follow(&sheets);
     for event in sheets.take_events() {
         let notice = match event {
-            Event::Opened { tab, file, warnings } => {
+            Event::Opened { tab, file, warnings, other_readings } => {
                 file.into_iter().for_each(|file| settings.remember(file));
                 ghost.dismiss(&mut notices);
-                notices.add_about(Some(tab), Notice::Warnings(warnings));
+                notices.add_about(
+                    Some(tab),
+                    Notice::Warnings(warnings, offer_readings(other_readings, Action::OpenInstead)),
+                );
                 continue;
             }
-            Event::Unreadable(error) => Notice::Unreadable(error),
+            Event::Unreadable(source, error) => {
+                let offers = offer_readings(source.read_as(error.readings()), Action::Open);
+                Notice::Unreadable(error, offers)
+            }
             Event::Crashed => Notice::Crashed,
             Event::Recovered(damage) => Notice::Recovered(damage),
             Event::CannotReopen(cause) => Notice::CannotReopen(cause),
@@ -52,7 +58,7 @@ fn report(
                 sheet::Event::SaveFailed(error) => Notice::Unwritable(error),
                 sheet::Event::Saved(file, warnings) => {
                     settings.remember(file.clone());
-                    notices.add(Notice::Warnings(warnings));
+                    notices.add(Notice::Warnings(warnings, Vec::new()));
                     Notice::Saved(file)
                 }
                 sheet::Event::NeedsFile => {

@@ -28,7 +28,7 @@ pub(super) struct Exports(Queue<Result<PathBuf, WriteError>>);
 fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            commands.trigger(Action::Open(Source::File(path_buf.clone())));
+            commands.trigger(Action::Open(Source::file(path_buf.clone())));
         }
     }
 }
@@ -41,8 +41,9 @@ fn use_file(
 ) {
     let (purpose, file) = match action.clone() {
         Action::Open(source) => return sheets.open(source),
+        Action::OpenInstead(source) => return sheets.open_instead(source),
         Action::Save => return sheets.ask(Request::Save(None)),
-        Action::UseFile(FileUse::Open, file) => return sheets.open(Source::File(file)),
+        Action::UseFile(FileUse::Open, file) => return sheets.open(Source::file(file)),
         Action::UseFile(FileUse::SaveAs | FileUse::SaveCopy, file) => {
             return sheets.ask(Request::Save(Some(file)));
         }

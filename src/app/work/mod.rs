@@ -14,7 +14,7 @@ use bevy::prelude::App;
 #[cfg(test)]
 pub(super) use clipboard::OwnClipboard;
 pub(super) use library::{Item, Library, OWN_CATEGORY, register_sources};
-pub(super) use start::Argument;
+pub(crate) use start::Argument;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));

@@ -9,7 +9,7 @@ use crate::app::view::View;
 use crate::formats::{Document, Loaded};
 use crate::pattern::{Point, Rect};
 use crate::sheet::{Move, Request};
-use crate::tabs::Opening;
+use crate::tabs::{Opening, Source};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Argument>().add_systems(Startup, start);
@@ -17,17 +17,27 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The pattern that was named on the command line.
 #[derive(Resource, Default)]
-pub(crate) struct Argument(pub(crate) Option<Opening>);
+pub(crate) enum Argument {
+    #[default]
+    Nothing,
+    Read(Box<Opening>),
+    /// It can be read in more than one way, and the window has the buttons to choose with.
+    Ambiguous(Source),
+}
 
 fn start(world: &mut World) {
-    let argument = world.resource_mut::<Argument>().0.take();
+    let argument = std::mem::take(&mut *world.resource_mut::<Argument>());
     let mut sheets = world.resource_mut::<Sheets>();
-    let is_first_start = !sheets.restore() && argument.is_none();
-    let gun =
-        || Opening::from_library(&Loaded::whole(Document::built_in("gosper-glider-gun").unwrap_or_default()));
-    argument.or(is_first_start.then(gun)).into_iter().for_each(|opening| sheets.adopt(opening));
-    if is_first_start {
-        sheets.ask(Request::Move(Move::Start));
+    let is_first_start = !sheets.restore() && matches!(argument, Argument::Nothing);
+    match argument {
+        Argument::Read(opening) => sheets.adopt(*opening),
+        Argument::Ambiguous(source) => sheets.open(source),
+        Argument::Nothing if is_first_start => {
+            let gun = Document::built_in("gosper-glider-gun").unwrap_or_default();
+            sheets.adopt(Opening::from_library(&Loaded::whole(gun)));
+            sheets.ask(Request::Move(Move::Start));
+        }
+        Argument::Nothing => {}
     }
     // Work that was closed on purpose needs no mention. Work from before there were tabs was put away unasked.
     let mut summaries = sheets.earlier_work().into_iter().filter_map(|listing| listing.summary.ok());

@@ -1,0 +1,58 @@
+//! Where a pattern is read from, and how.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::formats::{Loaded, ReadError, Reader, Reading};
+use crate::progress::Progress;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Source {
+    origin: Origin,
+    /// The user's choice, for what could be read in more than one way.
+    reading: Option<Reading>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Origin {
+    File(PathBuf),
+    Clipboard(Arc<str>),
+}
+
+impl Source {
+    pub(crate) fn file(path: impl Into<PathBuf>) -> Self {
+        Self { origin: Origin::File(path.into()), reading: None }
+    }
+
+    pub(crate) fn clipboard(text: &str) -> Self {
+        Self { origin: Origin::Clipboard(text.into()), reading: None }
+    }
+
+    pub(super) fn path(&self) -> Option<&PathBuf> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            Origin::Clipboard(_) => None,
+        }
+    }
+
+    /// The same, read in each of these ways.
+    pub(crate) fn read_as(&self, readings: &[Reading]) -> Vec<(Reading, Self)> {
+        readings.iter().map(|&reading| (reading, Self { reading: Some(reading), ..self.clone() })).collect()
+    }
+
+    pub(crate) fn read(&self, progress: &Progress) -> Result<Loaded, ReadError> {
+        let reader = Reader { progress: progress.clone(), reading: self.reading, ..Reader::default() };
+        match &self.origin {
+            Origin::File(path) => reader.open(path),
+            Origin::Clipboard(text) => {
+                reader.read(text.as_bytes()).map_err(|error| error.in_file("The clipboard"))
+            }
+        }
+    }
+
+    /// Even a short text can describe a great many cells, but only through long numbers.
+    pub(crate) fn is_quick(&self) -> bool {
+        let Origin::Clipboard(text) = &self.origin else { return false };
+        text.len() <= 50_000 && !text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit))
+    }
+}
