@@ -14,8 +14,8 @@ use crate::progress::Progress;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Hidden,
-    /// Shown with this label, and spared by Escape.
-    Vital(&'static str),
+    /// Shown with this label, and stopped only by its owner.
+    Shown(&'static str),
     /// Shown with this label, and stopped by Escape.
     Stoppable(&'static str),
 }

@@ -14,7 +14,7 @@ use crate::rule::{Rule, Topology};
 use crate::sheet::{Edit, EditError};
 use crate::storage::{Id, StorageError};
 use crate::tabs::{Source, Tabs};
-use crate::text::{counted, printable, sentence};
+use crate::text::{counted, grouped, printable, sentence};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire_notices);
@@ -30,6 +30,8 @@ pub(super) enum Notice {
     Clipped(u128),
     MovedOntoGrid,
     LeftEditsBehind,
+    /// With the generation at which it now starts.
+    TimelineFull(u128),
     /// With this many requests that were waiting.
     Cancelled(usize),
     TooFarToDraw,
@@ -88,7 +90,9 @@ impl Notice {
             Refused(EditError::NothingSelected | EditError::OffGrid) => Tone::Passing,
             MovedOntoGrid | LeftEditsBehind | Cancelled(_) | TooFarToDraw | NothingToPlace => Tone::Passing,
             Copied(..) | CopiedApgcode | Saved(_) | Shelved(_) | KeptAgain => Tone::Passing,
-            Clipped(_) | OtherRule { .. } | Warnings(..) | LeftOutOfLibrary(_) => Tone::Warning,
+            TimelineFull(_) | Clipped(_) | OtherRule { .. } | Warnings(..) | LeftOutOfLibrary(_) => {
+                Tone::Warning
+            }
             Recovered(_) | CannotReopen(_) | SettingsUnused(_) | SettingsNotKept(_) => Tone::Warning,
             Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed => Tone::Error,
             Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
@@ -105,6 +109,10 @@ impl Notice {
             Self::LeftEditsBehind => {
                 "The edits at later generations are left behind. Undo brings them back.".into()
             }
+            Self::TimelineFull(start) => {
+                format!("The timeline is full, so it now starts at generation {}.", grouped(start))
+            }
+            Self::Cancelled(0) => "Stopped. Nothing was changed.".into(),
             Self::Cancelled(waiting) => {
                 format!("Stopped that, and {} that waited for it.", counted(*waiting as u128, "step"))
             }

@@ -7,7 +7,8 @@ use super::edit::{Change, Outcome};
 use super::grid::Measured;
 use super::history::{Gesture, State, Way};
 use super::snapshot::Snapshot;
-use super::{Event, Revision, Sheet};
+use super::{Event, LONG_RUN, Revision, Sheet};
+use crate::formats::Document;
 use crate::pattern::Point;
 
 impl Sheet {
@@ -36,9 +37,27 @@ impl Sheet {
         if self.timeline.has_edits_after(self.generation()) {
             self.events.push(Event::LeftEditsBehind);
         }
+        self.rescue_long_run(self.generation());
         change(self);
+        let start = self.timeline.start().generation;
         self.timeline.branch(self.grid.present());
+        if self.timeline.start().generation > start {
+            self.events.push(Event::TimelineFull(self.timeline.start().generation));
+        }
         self.revision = Revision::fresh();
+    }
+
+    /// The timeline is about to end at `end`. Undo doesn't outlast the window, so if that cuts off most of a long
+    /// run, its result is handed on to be kept.
+    pub(super) fn rescue_long_run(&mut self, end: u128) {
+        let (start, furthest) = (self.timeline.start().generation, self.timeline.end());
+        if self.run_time >= LONG_RUN && end.saturating_sub(start) < (furthest - start) / 2 {
+            let present = self.timeline.nearest_before(furthest, self.grid.present()).clone();
+            let notes = Arc::new(Document { name: Some(self.title()), ..self.notes().clone() });
+            let copy = Snapshot { present, notes, file: None, baseline: None, ..self.snapshot() };
+            self.events.push(Event::LeftRunBehind(Box::new(copy)));
+            self.run_time = Duration::ZERO;
+        }
     }
 
     /// Changes to other cells, and makes their lists.
@@ -70,7 +89,7 @@ impl Sheet {
                 self.events.extend((clipped > 0).then_some(Event::Clipped(clipped)));
                 self.events.extend((after != before && !after.is_plane()).then_some(Event::Reshaped));
             }
-            Outcome::New(document) if self.file.is_some() || self.has_work() => {
+            Outcome::New(document) if self.file.is_some() || self.has_work() || !self.saves.is_empty() => {
                 self.events.push(Event::Spawned(Box::new(document), self.playback.is_running()));
             }
             Outcome::New(document) => {
@@ -87,10 +106,13 @@ impl Sheet {
 
     pub(super) fn undo_or_redo(&mut self, way: Way) {
         let Some(state) = self.history.step(way, self.state()) else { return };
+        self.rescue_long_run(state.timeline.end());
         self.playback.stop();
         self.show(state.present);
         (self.timeline, self.selection) = (state.timeline, state.selection);
         (self.notes, self.origin, self.revision) = (state.notes, state.origin, Revision::fresh());
-        state.goal.inspect(|&goal| self.go_to(goal));
+        if let Some(goal) = state.goal {
+            self.go_to(goal);
+        }
     }
 }

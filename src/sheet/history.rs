@@ -76,6 +76,13 @@ impl History {
         }
     }
 
+    /// Forgets the steps that belong to other patterns than the one with these notes.
+    pub(super) fn keep_only(&mut self, notes: &Arc<Document>) {
+        for steps in [&mut self.undo, &mut self.redo] {
+            steps.retain(|(_, state)| Arc::ptr_eq(&state.notes, notes));
+        }
+    }
+
     /// Trades the present for the state one step away, if there is one.
     pub(super) fn step(&mut self, way: Way, present: State) -> Option<State> {
         let (from, to) = match way {

@@ -67,6 +67,7 @@ pub(crate) struct Sheet {
 
     waiting: VecDeque<Request>,
     working: Option<Job<queue::Worked>>,
+    may_spawn: bool,
     saves: saving::Saves,
     events: Vec<Event>,
     jobs: Jobs,
@@ -89,7 +90,6 @@ impl Revision {
 }
 
 /// What a sheet has to report.
-#[derive(Clone, Debug)]
 pub(crate) enum Event {
     Refused(EditError),
     /// This many cells were off the grid, and are gone.
@@ -101,6 +101,10 @@ pub(crate) enum Event {
     LeftEditsBehind,
     /// A new pattern was made that mustn't replace this sheet's work, and whether it should start running.
     Spawned(Box<Document>, bool),
+    /// A long run has been undone or edited away. This is where it had got to.
+    LeftRunBehind(Box<Snapshot>),
+    /// The timeline had no room for another edit, and now starts at this generation.
+    TimelineFull(u128),
     Stopped(Stop),
     /// Slow work was stopped, and with it this many requests that were waiting.
     Cancelled(usize),
@@ -129,6 +133,7 @@ impl Sheet {
             run_time,
             waiting: VecDeque::new(),
             working: None,
+            may_spawn: false,
             saves: saving::Saves::default(),
             events: Vec::new(),
             jobs: jobs.clone(),

@@ -48,6 +48,16 @@ pub(super) enum Worked {
 
 impl Sheet {
     pub(crate) fn ask(&mut self, request: Request) {
+        self.may_spawn |= matches!(request, Request::Edit(Edit::Fill(..), _));
+        // These are how people get out of a journey that has no end, so they can't wait for it.
+        let is_way_out = matches!(request, Request::Undo | Request::Move(Move::StartOrStop | Move::Stop));
+        if is_way_out && self.is_held() && self.playback.is_on_long_journey() {
+            self.stop();
+            if !matches!(request, Request::Undo) {
+                self.waiting.retain(|waiting| !matches!(waiting, Request::Move(Move::StartOrStop)));
+                return self.poll();
+            }
+        }
         match (self.waiting.back_mut(), request) {
             // A drag that outruns the work catches up in one move, and a dragged timeline in one journey.
             (Some(Request::Edit(Edit::Nudge(total), drag)), Request::Edit(Edit::Nudge(way), gesture))
@@ -75,6 +85,20 @@ impl Sheet {
             _ => None,
         });
         last_choice.unwrap_or(self.selection.area().is_some())
+    }
+
+    /// Whether a random fill is still to come, which may end in a new tab.
+    pub(crate) fn may_spawn(&self) -> bool {
+        self.may_spawn
+    }
+
+    /// Stops the slow work at the head of the queue, and tells whether there was any.
+    pub(crate) fn cancel(&mut self) -> bool {
+        let was_working = self.working.take().is_some();
+        if was_working {
+            self.take_worked(Err(Unfinished::Cancelled));
+        }
+        was_working
     }
 
     /// How many requests are held up by slow work.
@@ -106,12 +130,14 @@ impl Sheet {
                 }
             }
         }
+        self.may_spawn &= self.is_held();
         self.poll_saves();
     }
 
     /// Whether a request means the generation that the sheet is heading for, and can't just build on the goal.
     fn must_arrive_before(&self, request: &Request) -> bool {
         match request {
+            Request::Undo | Request::Redo => false,
             Request::Move(Move::Forward(_)) => self.timeline.has_edits_after(self.destination()),
             Request::Move(Move::Back | Move::GoTo(_) | Move::Reset) => false,
             Request::Select(Choice::Nothing | Choice::Area(_)) => false,
@@ -132,7 +158,7 @@ impl Sheet {
     /// The worker serves only the tab that is shown, so a queue that depends on a journey makes it by itself.
     fn finish_journey(&mut self, goal: u128) {
         let start = self.timeline.nearest_before(goal, self.grid.present()).moment.clone();
-        let task = Task::new(Kind::Stoppable("Running"), move |progress| {
+        let task = Task::new(Kind::Shown("Running"), move |progress| {
             let generations = goal - start.generation;
             let mut universe = Universe::at(start, Options::default());
             Worked::Journey(
@@ -165,7 +191,7 @@ impl Sheet {
         self.complete_generation();
         let (Measured { moment, bytes }, selection) = (self.grid.present().clone(), self.selection.clone());
         let is_quick = bytes + edit.added_bytes(&moment.rule, &selection) <= Measured::LARGE;
-        let task = Task::new(Kind::Stoppable("Editing"), move |progress| {
+        let task = Task::new(Kind::Shown("Editing"), move |progress| {
             Worked::Edit(edit.label(), gesture, edit.apply(moment, selection, progress))
         });
         self.working = Some(self.jobs.start(task.quick_if(is_quick)));

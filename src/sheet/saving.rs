@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::file::{File, Risk};
+use super::queue::Request;
 use super::snapshot::Snapshot;
 use super::{Event, Sheet};
 use crate::formats::{Document, Format, Loss, WriteError};
@@ -53,13 +54,10 @@ impl Sheet {
 
     pub(crate) fn answer(&mut self, overwrite: bool) {
         let Some(risk) = self.saves.question.take() else { return };
-        let waiting = &mut self.saves.waiting;
         if overwrite {
-            waiting[0].consent = Some(risk);
+            self.saves.waiting[0].consent = Some(risk);
         } else {
-            // An impatient second press of the key would only ask the same again.
-            waiting.pop_front();
-            while waiting.pop_front_if(|save| save.path.is_none()).is_some() {}
+            self.drop_save();
         }
         self.poll_saves();
     }
@@ -71,9 +69,9 @@ impl Sheet {
             Some(Ok(Written::Done { file, warnings, has_rule })) => {
                 self.finish_save(file, warnings, has_rule)
             }
-            Some(Ok(Written::Failed(error))) => self.drop_save(Event::SaveFailed(error)),
+            Some(Ok(Written::Failed(error))) => self.fail_save(Event::SaveFailed(error)),
             Some(Err(cause)) => {
-                self.drop_save(Event::SaveFailed(WriteError::about(self.title().as_ref(), cause)))
+                self.fail_save(Event::SaveFailed(WriteError::about(self.title().as_ref(), cause)))
             }
         }
         while let (Some(save), None, None) =
@@ -89,24 +87,37 @@ impl Sheet {
             let (document, own, consent) =
                 (save.snapshot.document(), self.file.clone(), save.consent.clone());
             match target {
-                Err(event) => self.drop_save(event),
+                Err(event) => self.fail_save(event),
                 Ok((path, format)) => {
                     let work =
                         move |progress: &_| write(&document, &path, format, own.as_ref(), consent, progress);
-                    self.saves.writing = Some(self.jobs.start(Task::new(Kind::Vital("Saving"), work)));
+                    self.saves.writing = Some(self.jobs.start(Task::new(Kind::Shown("Saving"), work)));
                 }
             }
         }
     }
 
-    fn drop_save(&mut self, why: Event) {
+    /// Saves behind it that name no file go too. They were meant for its file, which may not be the sheet's.
+    fn drop_save(&mut self) {
         self.saves.waiting.pop_front();
+        while self.saves.waiting.pop_front_if(|save| save.path.is_none()).is_some() {}
+        let mut has_other_file = !self.saves.waiting.is_empty();
+        self.waiting.retain(|request| {
+            has_other_file |= matches!(request, Request::Save(Some(_)));
+            has_other_file || !matches!(request, Request::Save(None))
+        });
+    }
+
+    fn fail_save(&mut self, why: Event) {
+        self.drop_save();
         self.events.push(why);
     }
 
     fn finish_save(&mut self, file: File, warnings: Vec<String>, has_rule: bool) {
         let Some(Save { snapshot, .. }) = self.saves.waiting.pop_front() else { return };
         self.events.push(Event::Saved(file.path.clone(), warnings));
+        // The file is this pattern's, so undo must not put one that it took the place of under its name.
+        self.history.keep_only(&snapshot.notes);
         (self.file, self.saved) = (Some(file), has_rule.then(|| snapshot.as_baseline()));
         if snapshot.present.moment.generation >= snapshot.timeline.end() {
             self.run_time = self.run_time.saturating_sub(snapshot.run_time);

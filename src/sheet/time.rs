@@ -15,6 +15,8 @@ pub(crate) enum Move {
     Start,
     Stop,
     Forward(u128),
+    /// Stops, ready for a job to run on from here: see [`Sheet::foresee`].
+    BeginRun,
     /// Runs the next of the four phases.
     Phase,
     /// Runs what is left of a generation that has begun.
@@ -44,6 +46,10 @@ impl Sheet {
                 self.begin_run();
                 self.go_to(from.saturating_add(generations));
             }
+            Move::BeginRun => {
+                self.playback.stop();
+                self.begin_run();
+            }
             Move::Phase => {
                 self.grid.make_lists_if_quick();
                 if self.grid.lists().is_some() {
@@ -70,6 +76,7 @@ impl Sheet {
         self.mark("run", Gesture::RUNNING);
         self.history.forget_redo();
         if self.timeline.has_edits_after(self.destination()) {
+            self.rescue_long_run(self.generation());
             self.timeline.forget_after(self.generation());
             self.revision = Revision::fresh();
             self.events.push(Event::LeftEditsBehind);
@@ -139,7 +146,7 @@ impl Sheet {
 
     /// Lets real time pass, so that generations come to be owed.
     pub(crate) fn pass_time(&mut self, time: Duration) {
-        if self.playback.is_going() && !self.is_held() {
+        if self.playback.goal().is_some() || self.playback.is_running() && !self.is_held() {
             self.run_time += time;
             if self.playback.accrue(time) {
                 self.timeline.keep(self.grid.present());

@@ -62,7 +62,9 @@ pub(crate) fn list(store: &dyn Store) -> Result<Vec<Listing>, StorageError> {
     listings.sort_by_key(|listing| Reverse(listing.saved));
     let mut without_work = 0;
     listings.retain(|listing| {
-        let is_spare = !listing.has_work() && listing.tab().is_none();
+        // Version 1 didn't count a long run or a pasted pattern as work, so it is not for us to say that it has none.
+        let is_spare =
+            matches!(listing.summary, Ok(Summary { has_work: false, tab: None, predates_tabs: false, .. }));
         without_work += usize::from(is_spare);
         !is_spare || without_work <= MOST_WITHOUT_WORK || remove_if_spare(store, &listing.id).is_err()
     });

@@ -162,7 +162,9 @@ impl Workspace {
         sheet.timeline = Timeline::new(&Measured::new(edits[0].moment()));
         edits[1..].iter().for_each(|edit| sheet.timeline.branch(&Measured::new(edit.moment())));
         sheet.timeline.keep(&sheet.present);
-        furthest.inspect(|furthest| sheet.timeline.keep(&Measured::new(furthest.moment())));
+        if let Some(furthest) = furthest {
+            sheet.timeline.keep(&Measured::new(furthest.moment()));
+        }
 
         let baseline = |(edit, generation): &(String, u128)| {
             Some(Baseline { edit: find(edit)?.moment(), generation: *generation })

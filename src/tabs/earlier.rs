@@ -60,7 +60,6 @@ impl Tabs {
         were_open.sort_by_key(Listing::tab);
         self.earlier.stored = stored;
 
-        let placeholder = self.shown().id().clone();
         for listing in were_open {
             match Workspace::new(&self.store, listing.id.clone()).load() {
                 Ok(restored) => {
@@ -77,9 +76,14 @@ impl Tabs {
                 }
             }
         }
-        was_shown.and_then(|id| self.position_of(&id)).inspect(|&position| self.show(position));
+        if let Some(position) = was_shown.and_then(|id| self.position_of(&id)) {
+            self.show(position);
+        }
         let has_any = self.open.len() > 1;
-        self.position_of(&placeholder).filter(|_| has_any).inspect(|&position| self.close(position));
+        if has_any {
+            // The blank tab that stood in for them.
+            self.close(0);
+        }
         has_any
     }
 
@@ -94,7 +98,9 @@ impl Tabs {
     }
 
     pub(crate) fn reopen_latest(&mut self) {
-        self.earlier_work().first().inspect(|latest| self.reopen(&latest.id));
+        if let Some(latest) = self.earlier_work().first() {
+            self.reopen(&latest.id);
+        }
     }
 
     pub(crate) fn reopen(&mut self, id: &Id) {
@@ -181,11 +187,11 @@ impl Tabs {
                 }
                 Ok(Report::Listed(Err(error))) => self.events.push(Event::CannotReopen(error)),
                 Ok(Report::Previewed(id, cells)) => {
-                    self.earlier
-                        .preview
-                        .as_mut()
-                        .filter(|preview| preview.0 == id)
-                        .map(|preview| preview.1.insert(*cells));
+                    if let Some((_, preview)) =
+                        self.earlier.preview.as_mut().filter(|preview| preview.0 == id)
+                    {
+                        *preview = Some(*cells);
+                    }
                 }
                 Ok(Report::Deleted(Ok(()))) => {}
                 Ok(Report::Deleted(Err(error))) => {

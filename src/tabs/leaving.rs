@@ -67,9 +67,13 @@ impl Tabs {
         if self.open.len() == 1 {
             self.open.push(self.tab_for(Snapshot::of(&Document::default(), None)));
         }
-        let mut tab = self.open.remove(position);
+        let tab = self.open.remove(position);
         self.shown = (self.shown - usize::from(position < self.shown)).min(self.open.len() - 1);
         self.sheet_mut().make_lists_if_quick();
+        self.put_away(tab, position);
+    }
+
+    pub(super) fn put_away(&mut self, mut tab: Tab, position: usize) {
         let fate = if tab.sheet.is_blank() { Fate::Deleted } else { Fate::Pending };
         tab.closure = Some(Closure { position, time: SystemTime::now(), fate });
         tab.hide();
@@ -92,7 +96,7 @@ impl Tabs {
                 _ => {}
             }
         }
-        let is_done_with = |tab: &mut Tab| !tab.is_reopenable() && tab.sheet.is_idle() && !tab.is_saving();
+        let is_done_with = |tab: &mut Tab| !tab.is_reopenable() && tab.sheet.is_idle() && !tab.is_storing();
         for tab in self.closed.extract_if(.., is_done_with).collect::<Vec<_>>() {
             if tab.fate() == Some(Fate::Deleted) && lock(&tab.workspace).has_folder() {
                 self.delete_workspace(Arc::clone(&tab.workspace));
@@ -100,11 +104,13 @@ impl Tabs {
         }
         while self.closed.len() > MOST_CLOSED && self.release_oldest_closed() {}
         let asking = self.closed.iter().find(|tab| tab.sheet.question().is_some());
-        asking.map(|tab| tab.id().clone()).inspect(|id| self.reopen(id));
+        if let Some(id) = asking.map(|tab| tab.id().clone()) {
+            self.reopen(&id);
+        }
     }
 
     /// Leaves a closed tab to storage alone, and tells whether there was one that could be.
-    pub(super) fn release_oldest_closed(&mut self) -> bool {
+    fn release_oldest_closed(&mut self) -> bool {
         let Some(at) = self.closed.iter().position(|tab| tab.fate() == Some(Fate::Stored)) else {
             return false;
         };
@@ -202,16 +208,17 @@ impl Tabs {
             (Some(Question::Overwrite { tab, .. }), _) => {
                 self.bring_forward(&tab);
                 self.sheet_mut().answer(answer == Answer::GoAhead);
-                self.leaving.take_if(|_| answer != Answer::GoAhead);
+                if answer != Answer::GoAhead {
+                    self.stay();
+                }
             }
             (Some(Question::Close { tab, .. }), Answer::Cancel) => self.reopen(&tab),
             (Some(Question::Close { tab, .. }), _) => {
                 let Some(tab) = self.closed.iter_mut().find(|closed| *closed.id() == tab) else { return };
                 tab.retry();
-                tab.closure
-                    .iter_mut()
-                    .filter(|_| answer == Answer::GoAhead)
-                    .for_each(|closure| closure.fate = Fate::Abandoned);
+                if let (Some(closure), Answer::GoAhead) = (&mut tab.closure, answer) {
+                    closure.fate = Fate::Abandoned;
+                }
             }
             (Some(Question::Quit { .. }), Answer::GoAhead) => {
                 self.leaving.get_or_insert_default().is_forced = true

@@ -1,5 +1,7 @@
 //! The one memory budget that all tabs share.
 
+use std::cmp::Reverse;
+
 use super::Tabs;
 use crate::engine::default_max_memory;
 
@@ -11,13 +13,14 @@ impl Tabs {
         self.shrink_to(MOST_PAST_BYTES);
     }
 
-    /// Closed tabs give way first, then hidden ones, and last the one that is shown. None gives up its present
-    /// or the edits on its timeline.
+    /// Only tabs that take more than their share give way, so a giant can't cost a small drawing its undo. None
+    /// gives up its present or the edits on its timeline.
     pub(super) fn shrink_to(&mut self, budget: usize) {
+        let share = budget / (self.open.len() + self.closed.len());
         while self.past_bytes() > budget {
-            let (shown, is_released) = (self.shown, self.release_oldest_closed());
-            let mut hidden = self.open.iter_mut().enumerate().filter(|(position, _)| *position != shown);
-            if !is_released && !hidden.any(|(_, tab)| tab.sheet.shed()) && !self.sheet_mut().shed() {
+            let mut greedy: Vec<_> = self.sheets_mut().filter(|sheet| sheet.past_bytes() > share).collect();
+            greedy.sort_by_key(|sheet| Reverse(sheet.past_bytes()));
+            if !greedy.into_iter().any(|sheet| sheet.shed()) {
                 return;
             }
         }

@@ -42,7 +42,6 @@ pub(crate) struct Tabs {
     jobs: Jobs,
 }
 
-#[derive(Clone, Debug)]
 pub(crate) enum Event {
     Sheet(Id, sheet::Event),
     Opened {
@@ -158,7 +157,9 @@ impl Tabs {
     fn insert_over_blank(&mut self, position: usize, tab: Tab) {
         let blank = self.sheet().is_blank().then_some(self.shown);
         self.insert(blank.map_or(position, |blank| blank + 1), tab);
-        blank.inspect(|&blank| self.close(blank));
+        if let Some(blank) = blank {
+            self.close(blank);
+        }
     }
 
     /// Takes in finished work, and starts whatever is due at this time on the window's clock.
@@ -185,12 +186,27 @@ impl Tabs {
                         self.ask(Request::Move(Move::Start));
                     }
                 }
+                sheet::Event::LeftRunBehind(run) => {
+                    self.put_away(Tab::new(*run, &self.store, &self.jobs), usize::MAX)
+                }
                 event => {
                     self.stay_if_needed(&id, &event);
                     self.events.push(Event::Sheet(id, event));
                 }
             }
         }
+    }
+
+    /// Whether another tab is about to be shown.
+    pub(crate) fn expects_tab(&self) -> bool {
+        !self.arrivals.is_empty() || self.sheet().may_spawn()
+    }
+
+    /// Stops the slow edits that the user can be waiting for, and tells whether there were any.
+    pub(crate) fn cancel_edits(&mut self) -> bool {
+        let (shown, is_quitting) = (self.shown, self.is_quitting());
+        let open = self.open.iter_mut().enumerate().filter(|(position, _)| is_quitting || *position == shown);
+        open.map(|(_, tab)| tab).chain(&mut self.closed).fold(false, |any, tab| tab.sheet.cancel() | any)
     }
 
     pub(crate) fn take_events(&mut self) -> Vec<Event> {

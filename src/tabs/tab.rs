@@ -21,7 +21,7 @@ pub(crate) struct Tab {
     pub(super) closure: Option<Closure>,
 
     pub(super) workspace: Arc<Mutex<Workspace>>,
-    saving: Option<Job<(Result<(), StorageError>, Duration)>>,
+    storing: Option<Job<(Result<(), StorageError>, Duration)>>,
     /// What the latest save holds, or will if it succeeds.
     sent: Option<Mark>,
     is_behind: bool,
@@ -73,7 +73,7 @@ impl Tab {
             viewpoint: view,
             closure: None,
             workspace: Arc::new(Mutex::new(workspace)),
-            saving: None,
+            storing: None,
             sent: None,
             is_behind: true,
             last_save_ended: None,
@@ -107,16 +107,16 @@ impl Tab {
 
     /// Whether storage held all of it at the last poll.
     pub(super) fn is_stored(&self) -> bool {
-        !self.is_behind && self.saving.is_none()
+        !self.is_behind && self.storing.is_none()
     }
 
     /// Whether its queue has drained, and storing it has succeeded or failed.
     pub(super) fn is_at_rest(&self) -> bool {
-        self.sheet.is_idle() && self.saving.is_none() && (!self.is_behind || self.failure.is_some())
+        self.sheet.is_idle() && self.storing.is_none() && (!self.is_behind || self.failure.is_some())
     }
 
-    pub(super) fn is_saving(&self) -> bool {
-        self.saving.is_some()
+    pub(super) fn is_storing(&self) -> bool {
+        self.storing.is_some()
     }
 
     /// Makes the next poll look again, and try again if the last try failed.
@@ -126,7 +126,7 @@ impl Tab {
 
     /// Takes in a finished save, and starts another if one is due.
     pub(super) fn autosave(&mut self, tab: Option<Place>, now: Duration, is_urgent: bool, jobs: &Jobs) {
-        if let Some(outcome) = Job::finish(&mut self.saving) {
+        if let Some(outcome) = Job::finish(&mut self.storing) {
             let (result, took) = outcome.unwrap_or_else(|cause| (Err(cause.into()), Duration::ZERO));
             (self.failure, self.last_save_ended, self.last_save_took) = (result.err(), Some(now), took);
             self.sent.take_if(|_| self.failure.is_some());
@@ -153,14 +153,14 @@ impl Tab {
         let is_wanted = !matches!(self.fate(), Some(Fate::Abandoned | Fate::Deleted));
         if self.is_behind
             && is_wanted
-            && !self.is_saving()
+            && !self.is_storing()
             && self.last_save_ended.is_none_or(|ended| now >= ended + wait)
         {
             let record =
                 Record { sheet: sheet.snapshot(), title: sheet.title(), has_work: mark.has_work, tab, view };
             let workspace = Arc::clone(&self.workspace);
-            let kind = if is_urgent { Kind::Vital("Keeping your work") } else { Kind::Hidden };
-            self.saving = Some(jobs.start(Task::new(kind, move |_| {
+            let kind = if is_urgent { Kind::Shown("Keeping your work") } else { Kind::Hidden };
+            self.storing = Some(jobs.start(Task::new(kind, move |_| {
                 let began = Instant::now();
                 (lock(&workspace).save(record), began.elapsed())
             })));

@@ -24,17 +24,17 @@ fn undo_everything(tabs: &mut Tabs) -> usize {
 }
 
 #[test]
-fn hidden_tabs_give_up_their_past_before_the_one_that_is_shown() {
+fn tabs_share_one_budget_and_the_largest_gives_way() {
     let mut tabs = tabs_in(&Memory::default());
-    open_and_draw(&mut tabs, "hidden", 50);
-    open_and_draw(&mut tabs, "shown", 50);
-    let budget = tabs.past_bytes() * 3 / 4;
+    open_and_draw(&mut tabs, "small", 20);
+    open_and_draw(&mut tabs, "large", 200);
+    let budget = tabs.past_bytes() / 2;
     tabs.shrink_to(budget);
     assert!(tabs.past_bytes() <= budget && tabs.open[0].sheet.grid().lists().is_none());
-    assert_eq!(undo_everything(&mut tabs), 50);
+    assert_eq!(tabs.sheet().moment().pattern.population(), 204);
+    assert!((2..120).contains(&undo_everything(&mut tabs)));
     tabs.show(0);
-    assert_eq!(tabs.sheet().moment().pattern.population(), 54);
-    assert!((2..40).contains(&undo_everything(&mut tabs)));
+    assert_eq!(undo_everything(&mut tabs), 20);
     assert!(tabs.memory_for_engine() < crate::engine::default_max_memory());
 }
 

@@ -123,7 +123,7 @@ fn progress(ui: &mut Ui, model: &mut Model) {
         jobs.iter().filter(|job| job.began.elapsed() > WORTH_SHOWING && !job.progress.is_cancelled());
     let job = jobs.find_map(|job| match job.kind {
         Kind::Hidden => None,
-        Kind::Vital(label) => Some((label.to_owned(), job.progress.fraction(), false)),
+        Kind::Shown(label) => Some((label.to_owned(), job.progress.fraction(), model.sheet().is_held())),
         Kind::Stoppable(label) => Some((label.to_owned(), job.progress.fraction(), true)),
     });
     let journey = || {

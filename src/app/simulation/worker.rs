@@ -123,7 +123,9 @@ fn take_outcome(
                 worker.last_engine = Some(engine);
             }
             sheet.arrive(present, lists);
-            stop.inspect(|&stop| sheet.halt(stop));
+            if let Some(stop) = stop {
+                sheet.halt(stop);
+            }
         }
         Some(_) => {
             worker.runner = default();

@@ -96,9 +96,7 @@ fn ask(action: On<Action>, mut sheets: ResMut<Sheets>, mut study: ResMut<Study>,
     let (label, answer): (_, fn(&_, &_) -> _) = match *action {
         Action::Identify => ("Identifying", identify_sheet),
         Action::TakeCensus => {
-            // A census is a run, of a length that isn't known yet.
-            sheets.ask(Request::Move(Move::Stop));
-            sheets.ask(Request::Move(Move::Forward(0)));
+            sheets.ask(Request::Move(Move::BeginRun));
             ("Waiting for it to settle", count_sheet)
         }
         _ => return,

@@ -114,3 +114,38 @@ fn undo_takes_back_a_reset_and_not_the_drawing_before_it() {
         assert_eq!(app.moment(), drawn, "{keys}");
     }
 }
+
+#[test]
+fn keys_after_a_slow_soup_or_paste_are_for_that_and_not_for_the_old_cells() {
+    let (mut app, giant) = with_giant();
+    app.press_quickly("Ctrl+A Ctrl+C Ctrl+V X");
+    app.settle();
+    app.frames(1);
+    assert!(app.pattern() == giant && app.sheet().undo_labels() == [None; 2]);
+
+    app.press_quickly("Escape Escape");
+    app.draw((-5, -5));
+    app.press_quickly("R Ctrl+Delete");
+    app.until(|app| app.titles().len() == 2 && app.pattern().is_empty());
+    assert!(!app.sheets().all()[0].sheet().moment().pattern.is_empty());
+}
+
+#[test]
+fn escape_spares_the_edits_of_a_hidden_tab() {
+    let (mut app, giant) = with_giant();
+    app.press_quickly("Ctrl+A Right Ctrl+N Escape Alt+1");
+    app.settle();
+    assert!(app.pattern() == giant.moved(Point::new(1, 0)).unwrap());
+}
+
+#[test]
+fn undo_and_enter_get_out_of_a_journey_that_has_no_end() {
+    for (at_once, later) in [("Ctrl+Z", "F"), ("Enter", "Enter"), ("Ctrl+A", "Ctrl+Z")] {
+        let mut app = Harness::holding_jobs(&default(), Some("glider"), || false);
+        app.trigger(Action::Move(Move::Forward(1 << 60)));
+        app.press(at_once);
+        app.frames(60);
+        app.press(later);
+        assert!(app.sheet().is_idle() && !app.sheet().playback().is_going(), "{at_once}, and then {later}");
+    }
+}

@@ -46,6 +46,7 @@ struct Trial {
     overwrites: bool,
     /// Whether anything since the last look may bring a closed tab back.
     has_trouble: bool,
+    has_doomed_save: bool,
 }
 
 fn edits_of(sheet: &Sheet) -> Vec<Moment> {
@@ -91,6 +92,7 @@ impl Trial {
             disk,
             overwrites: true,
             has_trouble: false,
+            has_doomed_save: false,
         }
     }
 
@@ -199,10 +201,11 @@ impl Trial {
         let (other, tab) = (self.fresh_file(), self.tabs[at].1.clone());
         let file = match (self.random.u8(..5), tab.file) {
             (0, _) => {
-                self.has_trouble = true;
+                (self.has_trouble, self.has_doomed_save) = (true, true);
                 return self.in_tab(at, Action::UseFile(FileUse::SaveAs, other.join("no such folder.rle")));
             }
-            (2.., Some(own)) => {
+            // Whether this one is dropped with a save that fails depends on which comes first.
+            (2.., Some(own)) if !self.has_doomed_save => {
                 self.in_tab(at, Action::Save);
                 self.has_trouble |= tab.is_tampered;
                 if tab.is_tampered && !self.overwrites {
@@ -306,7 +309,7 @@ impl Trial {
                 );
             }
         }
-        (self.overwrites, self.has_trouble) = (self.random.bool(), false);
+        (self.overwrites, self.has_trouble, self.has_doomed_save) = (self.random.bool(), false, false);
     }
 
     /// Each file holds what was last saved there or, after a crash, something that was.

@@ -195,3 +195,21 @@ fn a_save_that_fails_while_quitting_or_closing_is_not_passed_over() {
     app.trigger(Action::Answer(Answer::GoAhead));
     app.until(Harness::has_exited);
 }
+
+#[test]
+fn a_save_that_was_meant_for_the_new_file_fails_with_it() {
+    let Opened { mut app, file, folder } = open_and_draw("a.rle", "3o!\n");
+    app.trigger(Action::UseFile(FileUse::SaveAs, folder.path().join("no such folder/b.rle")));
+    app.act(Action::Save);
+    assert_eq!(fs::read_to_string(file).unwrap(), "3o!\n");
+}
+
+#[test]
+fn undo_does_not_put_another_pattern_under_a_saved_soups_name() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), Harness::with("gosper-glider-gun"));
+    app.press("R");
+    let soup = app.moment();
+    app.act(Action::UseFile(FileUse::SaveAs, folder.path().join("soup.rle")));
+    app.press("Ctrl+Z");
+    assert_eq!(app.moment(), soup);
+}

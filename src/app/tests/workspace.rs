@@ -89,15 +89,19 @@ fn every_edit_on_the_timeline_and_the_furthest_generation_come_back() {
     }
 }
 
-#[test]
-fn a_long_run_counts_as_work() {
-    let store = Memory::default();
-    let mut app = start_in(&store, Some("gosper-glider-gun"));
+fn run_for_a_minute(app: &mut Harness) -> Moment {
     app.press("Enter");
     app.app.insert_resource(TimeUpdateStrategy::FixedTimesteps(15));
     app.frames(4 * 61);
     app.press("Enter");
-    let result = app.moment();
+    app.moment()
+}
+
+#[test]
+fn a_long_run_counts_as_work() {
+    let store = Memory::default();
+    let mut app = start_in(&store, Some("gosper-glider-gun"));
+    let result = run_for_a_minute(&mut app);
     app.open("toad");
     app.quit();
 
@@ -106,6 +110,27 @@ fn a_long_run_counts_as_work() {
     assert_eq!((app.titles().len(), app.sheets().all()[0].sheet().moment()), (3, &result));
     app.press_quickly("Alt+1 Ctrl+W");
     assert!(app.sheets().earlier_work()[0].has_work());
+}
+
+#[test]
+fn a_long_run_that_is_undone_or_drawn_over_goes_to_earlier_work() {
+    let endings: [fn(&mut Harness); 2] = [
+        |app| app.press("Ctrl+Z"),
+        |app| {
+            app.press("Ctrl+R");
+            app.draw((30, 30));
+        },
+    ];
+    for end in endings {
+        let store = Memory::default();
+        let mut app = start_in(&store, Some("acorn"));
+        let result = run_for_a_minute(&mut app);
+        end(&mut app);
+        app.quit();
+        let mut app = start_in(&store, None);
+        app.act(Action::ReopenTab);
+        assert_eq!(app.moment(), result);
+    }
 }
 
 #[test]

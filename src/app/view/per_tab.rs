@@ -31,7 +31,9 @@ pub(crate) fn follow_shown_tab(
         let known = others.hidden.remove(tab.id());
         let is_known = known.is_some();
         let old = view.swap(known.unwrap_or_default());
-        others.owner.replace(tab.id().clone()).map(|owner| others.hidden.insert(owner, old));
+        if let Some(owner) = others.owner.replace(tab.id().clone()) {
+            others.hidden.insert(owner, old);
+        }
         others.hidden.retain(|id, _| sheets.position_of(id).is_some());
         match tab.viewpoint() {
             _ if is_known => {}

@@ -17,7 +17,7 @@ use crate::tabs::Source;
 
 pub(super) fn plugin(app: &mut App) {
     let jobs = &app.world().resource::<Setup>().jobs;
-    app.insert_resource(Transfers { turns: Queue::new(jobs), pastes: Queue::new(jobs) });
+    app.insert_resource(Transfers { is_pasting: false, turns: Queue::new(jobs), pastes: Queue::new(jobs) });
     app.init_resource::<OwnClipboard>().add_observer(use_clipboard);
     app.add_systems(Exchange, (take_turns, take_pastes).chain());
 }
@@ -34,7 +34,9 @@ pub(crate) struct OwnClipboard {
 }
 
 #[derive(Resource)]
-struct Transfers {
+pub(crate) struct Transfers {
+    /// Whether a ghost or a tab is still to come from the clipboard.
+    pub(crate) is_pasting: bool,
     turns: Queue<Turn>,
     pastes: Queue<Result<PickUp, Box<Notice>>>,
 }
@@ -54,6 +56,7 @@ struct Copied {
 
 fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: ResMut<Transfers>) {
     let at_once = |turn: Turn| Task::new(Kind::Hidden, move |_| turn).quick_if(true);
+    transfers.is_pasting |= matches!(*action, Action::Paste | Action::PasteFrom(_) | Action::OpenClipboard);
     let is_cut = *action == Action::Cut;
     match *action {
         Action::Paste => transfers.turns.push(at_once(Turn::Paste)),
@@ -63,9 +66,8 @@ fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: 
             transfers.turns.push_after(sheets.sheet_mut().snapshot_in_turn(), move |sheet| {
                 let is_quick =
                     !sheet.present.is_large() && sheet.present.moment.pattern.population() <= 100_000;
-                // Once cells are cut, the copy is all that is left of them.
-                let kind = if is_cut { Kind::Vital("Copying") } else { Kind::Stoppable("Copying") };
-                Task::new(kind, move |_| Turn::Copy(as_text(&sheet))).quick_if(is_quick)
+                // Once cells are cut, the copy is all that is left of them, so Escape spares it.
+                Task::new(Kind::Shown("Copying"), move |_| Turn::Copy(as_text(&sheet))).quick_if(is_quick)
             })
         }
         _ => {}
@@ -137,4 +139,5 @@ fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, m
             Err(Unfinished::Cancelled) => {}
         }
     }
+    transfers.is_pasting &= !(transfers.turns.is_empty() && transfers.pastes.is_empty());
 }

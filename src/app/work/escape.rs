@@ -18,7 +18,7 @@ fn escape(
     (mut sheets, mut ghost, mut notices): (ResMut<Sheets>, ResMut<Ghost>, ResMut<Notices>),
     setup: Res<Setup>,
 ) {
-    if *action != Action::Escape || setup.jobs.stop() {
+    if *action != Action::Escape || sheets.cancel_edits() | setup.jobs.stop() {
         return;
     }
     let playback = sheets.sheet().playback();

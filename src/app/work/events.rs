@@ -52,8 +52,9 @@ fn report(
                 sheet::Event::Clipped(cells) => Notice::Clipped(cells),
                 sheet::Event::MovedOntoGrid => Notice::MovedOntoGrid,
                 sheet::Event::LeftEditsBehind => Notice::LeftEditsBehind,
+                sheet::Event::TimelineFull(start) => Notice::TimelineFull(start),
                 sheet::Event::Stopped(stop) => Notice::Stopped(stop),
-                sheet::Event::Cancelled(waiting @ 1..) => Notice::Cancelled(waiting),
+                sheet::Event::Cancelled(waiting) => Notice::Cancelled(waiting),
                 sheet::Event::Crashed => Notice::Crashed,
                 sheet::Event::SaveFailed(error) => Notice::Unwritable(error),
                 sheet::Event::Saved(file, warnings) => {
@@ -70,7 +71,9 @@ fn report(
                     view.fit_grid(sheets.sheet().moment());
                     continue;
                 }
-                sheet::Event::Reshaped | sheet::Event::Cancelled(0) | sheet::Event::Spawned(..) => continue,
+                sheet::Event::Reshaped | sheet::Event::LeftRunBehind(_) | sheet::Event::Spawned(..) => {
+                    continue;
+                }
             },
         };
         notices.add(notice);

@@ -13,6 +13,7 @@ mod tabs;
 use bevy::prelude::App;
 #[cfg(test)]
 pub(super) use clipboard::OwnClipboard;
+pub(super) use clipboard::Transfers;
 pub(super) use library::{Item, Library, OWN_CATEGORY, register_sources};
 pub(crate) use start::Argument;
 
