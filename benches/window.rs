@@ -5,7 +5,7 @@ mod measure;
 use std::path::Path;
 use std::time::Instant;
 
-use measure::common::window::{Frame, Screen, TOOLS, eventually};
+use measure::common::window::{Frame, HEIGHT, Screen, TOOLS, WIDTH, eventually};
 use measure::common::{has, soup};
 use measure::{from_golly, is_wanted, percentile, saved};
 
@@ -24,6 +24,7 @@ fn main() {
 fn exercise(name: &str, file: &Path, notches: usize) {
     let screen = Screen::new();
     let _window = screen.open(Some(file));
+    screen.xdo(&format!("getwindowfocus windowsize {WIDTH} {HEIGHT} sleep 1"));
     let now = || screen.frames().last().copied().unwrap_or_default();
     screen.xdo(&format!("mousemove 480 380 key --repeat {notches} plus sleep 1"));
     let first = screen.frames().len();

@@ -12,9 +12,13 @@ const HEIGHT: f32 = 30.0;
 const WIDTHS: egui::Rangef = egui::Rangef { min: 96.0, max: 200.0 };
 /// For the button that adds a tab.
 const RESERVED: f32 = 38.0;
+/// For the button that lists the tabs when they don't all fit.
+const LIST_BUTTON: f32 = 70.0;
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     let (count, room) = (model.sheets.all().len(), ui.available_width() - RESERVED);
+    let is_crowded = count as f32 * WIDTHS.min > room;
+    let room = if is_crowded { room - LIST_BUTTON } else { room };
     let width = WIDTHS.clamp((room / count as f32).floor());
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.style_mut().always_scroll_the_only_direction = true;
@@ -42,7 +46,21 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             }
         });
         model.tool_button(ui, Icon::Plus, "", Look::Quiet, Action::NewTab);
+        if is_crowded {
+            ui.menu_button(format!("{count} tabs"), |ui| {
+                egui::ScrollArea::vertical().show(ui, |ui| list(ui, model))
+            });
+        }
     });
+}
+
+fn list(ui: &mut Ui, model: &mut Model) {
+    ui.set_min_width(220.0);
+    for at in 0..model.sheets.all().len() {
+        let sheet = model.sheets.all()[at].sheet();
+        let title = sheet.title() + if sheet.is_unsaved() { " •" } else { "" };
+        model.menu_item(ui, &title, Action::ShowTab(at), at == model.sheets.position());
+    }
 }
 
 fn tab(ui: &mut Ui, model: &mut Model, at: usize, area: Rect) -> Response {
