@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::{Event, Resource};
 
+use crate::lens::Grain;
 use crate::pattern::Point;
 use crate::picture::Kind;
 use crate::sheet::{Edit, Move, Speed};
@@ -14,8 +15,6 @@ use crate::tabs::{Answer, Source};
 pub(super) enum Action {
     // Time
     Move(Move),
-    /// Turns on the lens, and after that runs one phase.
-    StepPhase,
     /// Forward by the chosen jump size.
     Jump,
     Faster,
@@ -43,7 +42,6 @@ pub(super) enum Action {
     ZoomOut,
     Fit,
     ToggleFollow,
-    ToggleLens,
     TogglePanel,
     ToggleHelp,
     Identify,
@@ -51,6 +49,23 @@ pub(super) enum Action {
     TakeCensus,
     /// By its row in the census.
     ShowSpecies(usize),
+
+    // Teaching
+    ToggleLens,
+    /// Turns on the lens, and after that steps by this grain, or by the one that is chosen.
+    Step(Option<Grain>),
+    StepBack(Option<Grain>),
+    ChooseGrain(Grain),
+    ToggleSlowMotion,
+    TogglePresenting,
+    /// By its place among the built-in ones.
+    StartLesson(usize),
+    NextPage,
+    PreviousPage,
+    /// The button of a page's task, and a click on the grid that belongs to it.
+    PressTaskButton,
+    PickForTask(Point),
+    EndLesson,
 
     // Tabs
     NewTab,
@@ -92,7 +107,9 @@ pub(super) enum FileUse {
     /// The same, but under a name that spares the sheet's own file.
     SaveCopy,
     ExportPicture(Kind),
+    ExportLens(Kind),
     ExportPopulation,
+    OpenLesson,
 }
 
 /// What the left button does.

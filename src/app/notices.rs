@@ -10,6 +10,8 @@ use super::action::Action;
 use crate::analysis::AnalysisError;
 use crate::engine::Stop;
 use crate::formats::{Format, ReadError, Reading, WriteError};
+use crate::lens::TooLarge;
+use crate::lesson::LessonError;
 use crate::rule::{Rule, Topology};
 use crate::sheet::{Edit, EditError};
 use crate::storage::{Id, StorageError};
@@ -47,6 +49,8 @@ pub(super) enum Notice {
     Stopped(Stop),
     CannotAnalyse(AnalysisError),
     Crashed,
+    UnreadableLesson(LessonError),
+    TooLargeForPicture(TooLarge),
 
     // Files
     Warnings(Vec<String>, Offers),
@@ -87,14 +91,19 @@ impl Notice {
     pub(super) fn tone(&self) -> Tone {
         use Notice::*;
         match self {
-            Refused(EditError::NothingSelected | EditError::OffGrid) => Tone::Passing,
+            Refused(EditError::NothingSelected | EditError::OffGrid | EditError::Frozen) => Tone::Passing,
             MovedOntoGrid | LeftEditsBehind | Cancelled(_) | TooFarToDraw | NothingToPlace => Tone::Passing,
             Copied(..) | CopiedApgcode | Saved(_) | Shelved(_) | KeptAgain => Tone::Passing,
             TimelineFull(_) | Clipped(_) | OtherRule { .. } | Warnings(..) | LeftOutOfLibrary(_) => {
                 Tone::Warning
             }
             Recovered(_) | CannotReopen(_) | SettingsUnused(_) | SettingsNotKept(_) => Tone::Warning,
-            Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed => Tone::Error,
+            Refused(_)
+            | Stopped(_)
+            | CannotAnalyse(_)
+            | Crashed
+            | UnreadableLesson(_)
+            | TooLargeForPicture(_) => Tone::Error,
             Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
         }
     }
@@ -129,6 +138,8 @@ impl Notice {
             }
             Self::Stopped(stop) => format!("Stopped at the last whole generation: {stop}."),
             Self::CannotAnalyse(error) => sentence(error),
+            Self::UnreadableLesson(error) => format!("That lesson can't be used: {error}."),
+            Self::TooLargeForPicture(cause) => format!("There is no picture of the lens: {cause}."),
             Self::Crashed => "That failed, which is a bug. Nothing was changed.".into(),
             Self::Warnings(warnings, _) => warnings.join("\n"),
             Self::Unreadable(error, _) => error.to_string(),

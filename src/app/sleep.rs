@@ -11,6 +11,7 @@ use super::notices::{Notices, Tone};
 use super::settings::{Autosave, Settings};
 use super::setup::Setup;
 use super::simulation::{Sheets, Worker};
+use super::study::SlowMotion;
 use super::work::Library;
 use crate::jobs::Kind;
 
@@ -41,6 +42,7 @@ impl Wakefulness {
 fn sleep_when_idle(
     (sheets, worker, library, setup): (Res<Sheets>, Res<Worker>, Res<Library>, Res<Setup>),
     (notices, settings, autosave): (Res<Notices>, Res<Settings>, Res<Autosave>),
+    slow_motion: Res<SlowMotion>,
     mut events: MessageReader<WindowEvent>,
     (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
 ) {
@@ -49,7 +51,7 @@ fn sleep_when_idle(
     let jobs = setup.jobs.under_way();
     let is_working =
         worker.is_busy() || library.is_loading() || jobs.iter().any(|job| job.kind != Kind::Hidden);
-    if has_input || is_working || sheets.sheet().playback().is_going() {
+    if has_input || is_working || slow_motion.is_playing() || sheets.sheet().playback().is_going() {
         awake.renew();
     }
     awake.frames_left = awake.frames_left.saturating_sub(1);

@@ -8,6 +8,7 @@ use super::selection::{Layers, Selection};
 use super::stamp::Stamp;
 use crate::engine::{Moment, Options, Stop, Universe};
 use crate::formats::Document;
+use crate::lens::TooLarge;
 use crate::pattern::{Pattern, Point, Rect, Soup, Turn};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -37,6 +38,10 @@ pub(crate) enum EditError {
     OffGrid,
     #[error("That is too much to fill: the limit is 16,384 × 16,384 cells, and a million on a side.")]
     TooMuchToFill,
+    #[error("This page of the lesson keeps its pattern still.")]
+    Frozen,
+    #[error("CreateLists can't be watched: {0}.")]
+    TooLargeToWatch(TooLarge),
     #[error("The selection wasn't advanced: {0}.")]
     Stopped(#[from] Stop),
 }

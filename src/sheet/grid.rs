@@ -1,7 +1,8 @@
 //! The grid and the lists.
 
-use crate::engine::lists::{List, Lists, Phase};
-use crate::engine::{Moment, Stepper};
+use crate::engine::lists::{Lists, Phase, Stage};
+use crate::engine::{Moment, Stop};
+use crate::lens::{Grain, Walk};
 use crate::pattern::{Pattern, Point};
 use crate::platform::discard;
 
@@ -39,18 +40,8 @@ pub(crate) struct Grid {
     lists: Option<Lists>,
     /// The last whole generation. It is what is drawn, saved and rewound to, whichever engine made it.
     present: Measured,
-    tally: Tally,
-}
-
-/// What the phases of the latest generation did.
-#[derive(Default)]
-pub(crate) struct Tally {
-    /// The generation that they started from.
-    pub(crate) generation: Option<u128>,
-    pub(crate) could_live: usize,
-    pub(crate) could_die: usize,
-    pub(crate) born: usize,
-    pub(crate) died: usize,
+    /// The way that the lens has taken the lists. Anything else that changes them starts it afresh.
+    walk: Walk,
 }
 
 impl Grid {
@@ -58,7 +49,7 @@ impl Grid {
     pub(crate) const LARGEST_GENERATION: usize = 120_000;
 
     pub(super) fn new(present: Measured) -> Self {
-        let mut grid = Self { lists: None, present, tally: Tally::default() };
+        let mut grid = Self { lists: None, present, walk: Walk::default() };
         grid.make_lists_if_quick();
         grid
     }
@@ -75,12 +66,16 @@ impl Grid {
         &self.present.moment.pattern
     }
 
-    pub(crate) fn tally(&self) -> &Tally {
-        &self.tally
+    pub(crate) fn walk(&self) -> &Walk {
+        &self.walk
     }
 
     pub(crate) fn is_mid_generation(&self) -> bool {
-        self.lists().is_some_and(|lists| lists.next_phase() != Phase::Live)
+        self.lists().is_some_and(Lists::is_mid_generation)
+    }
+
+    pub(crate) fn is_creating_lists(&self) -> bool {
+        self.lists().is_some_and(|lists| matches!(lists.position().stage, Stage::Setup(_)))
     }
 
     /// Whether the lists can make the next generation within a frame.
@@ -100,7 +95,7 @@ impl Grid {
 
     /// Changes to other cells, with their lists if those are made.
     pub(super) fn set(&mut self, present: Measured, lists: Option<Lists>) {
-        let old = std::mem::replace(self, Self { lists, present, tally: Tally::default() });
+        let old = std::mem::replace(self, Self { lists, present, walk: Walk::default() });
         if old.present.is_large() {
             discard(old);
         }
@@ -108,30 +103,33 @@ impl Grid {
 
     pub(super) fn drop_lists(&mut self) {
         self.complete_generation();
-        self.lists.take().into_iter().for_each(discard);
+        discard((self.lists.take(), std::mem::take(&mut self.walk)));
     }
 
     /// Runs the phase that is due.
     pub(super) fn run_phase(&mut self) {
-        let Self { lists: Some(lists), tally, .. } = self else { return };
+        let Some(lists) = &mut self.lists else { return };
+        self.walk = Walk::default();
         match lists.next_phase() {
-            Phase::Live => {
-                let [could_live, could_die] =
-                    [List::CouldLive, List::CouldDie].map(|list| lists.members(list).len());
-                lists.live();
-                let (generation, born) = (Some(lists.generation()), lists.members(List::Live).len());
-                *tally = Tally { generation, could_live, could_die, born, died: 0 };
-            }
-            Phase::Die => {
-                lists.die();
-                tally.died = lists.members(List::Die).len();
-            }
+            Phase::Live => lists.live(),
+            Phase::Die => lists.die(),
             Phase::AddNbrs => lists.add_nbrs(),
             Phase::SubNbrs => lists.sub_nbrs(),
         }
     }
 
+    /// Takes a step that can be taken back.
+    pub(super) fn walk_forward(&mut self, grain: Grain) -> Result<(), Stop> {
+        self.lists.as_mut().map_or(Ok(()), |lists| self.walk.forward(lists, grain))
+    }
+
+    /// Tells whether the walk went back that far. The present isn't brought up to date.
+    pub(super) fn walk_back(&mut self, grain: Grain) -> bool {
+        self.lists.as_mut().is_some_and(|lists| self.walk.back(lists, grain))
+    }
+
     pub(super) fn skip_if_still(&mut self, generations: u128) -> bool {
+        self.walk = Walk::default();
         self.lists.as_mut().is_some_and(|lists| lists.skip_if_still(generations))
     }
 
@@ -144,15 +142,15 @@ impl Grid {
 
     /// An edit applies to a whole generation, so one that the lens has begun is run to its end first.
     pub(super) fn complete_generation(&mut self) {
-        if self.is_mid_generation() {
-            while self.is_mid_generation() {
-                self.run_phase();
-            }
+        if let Some(lists) = self.lists.as_mut().filter(|lists| lists.is_mid_generation()) {
+            lists.complete_generation();
+            self.walk = Walk::default();
             self.publish();
         }
     }
 
     pub(super) fn set_cells(&mut self, cells: &[Point], alive: bool) {
+        self.walk = Walk::default();
         match &mut self.lists {
             Some(lists) => cells.iter().for_each(|&cell| lists.set(cell, alive)),
             None => {

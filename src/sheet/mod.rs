@@ -18,6 +18,7 @@ mod speed;
 mod stamp;
 mod time;
 mod timeline;
+mod walking;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -27,7 +28,7 @@ use std::time::Duration;
 
 pub(crate) use edit::{Edit, EditError};
 pub(crate) use file::{File, Fingerprint, Risk, Tampering};
-pub(crate) use grid::{Grid, Measured, Tally};
+pub(crate) use grid::{Grid, Measured};
 pub(crate) use history::Gesture;
 use history::History;
 pub(crate) use playback::Playback;
@@ -42,6 +43,7 @@ pub(crate) use timeline::Timeline;
 use crate::engine::{Moment, Stop};
 use crate::formats::{Document, WriteError};
 use crate::jobs::{Job, Jobs};
+use crate::pattern::Point;
 use crate::text::excerpt;
 
 /// Running for this long makes a result worth keeping, though nothing was edited.
@@ -64,6 +66,9 @@ pub(crate) struct Sheet {
     saved: Option<Baseline>,
     /// The time spent running since the furthest generation was last saved.
     run_time: Duration,
+    /// The cells as their file listed them, for as long as they are the pattern.
+    listed: Option<Arc<[Point]>>,
+    is_frozen: bool,
 
     waiting: VecDeque<Request>,
     working: Option<Job<queue::Worked>>,
@@ -117,7 +122,8 @@ pub(crate) enum Event {
 
 impl Sheet {
     pub(crate) fn new(snapshot: Snapshot, jobs: &Jobs) -> Self {
-        let Snapshot { notes, present, timeline, selection, file, baseline, speed, run_time, .. } = snapshot;
+        let Snapshot { notes, present, timeline, selection, file, baseline, speed, run_time, listed, .. } =
+            snapshot;
         let (origin, saved) = if file.is_some() { (None, baseline) } else { (baseline, None) };
         Self {
             grid: Grid::new(present),
@@ -131,6 +137,8 @@ impl Sheet {
             file,
             saved,
             run_time,
+            listed,
+            is_frozen: false,
             waiting: VecDeque::new(),
             working: None,
             may_spawn: false,
@@ -151,6 +159,7 @@ impl Sheet {
             baseline: self.baseline().cloned(),
             speed: self.playback.speed(),
             run_time: self.run_time,
+            listed: self.listed.clone(),
             revision: self.revision,
         }
     }

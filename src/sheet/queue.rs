@@ -48,6 +48,12 @@ pub(super) enum Worked {
 
 impl Sheet {
     pub(crate) fn ask(&mut self, request: Request) {
+        if self.is_frozen
+            && !request.only_reads()
+            && !matches!(request, Request::Select(_) | Request::Move(Move::Stop | Move::RestOfGeneration))
+        {
+            return self.events.push(Event::Refused(EditError::Frozen));
+        }
         self.may_spawn |= matches!(request, Request::Edit(Edit::Fill(..), _));
         // These are how people get out of a journey that has no end, so they can't wait for it.
         let is_way_out = matches!(request, Request::Undo | Request::Move(Move::StartOrStop | Move::Stop));

@@ -11,6 +11,7 @@ use super::speed::Speed;
 use super::timeline::Timeline;
 use crate::engine::Moment;
 use crate::formats::Document;
+use crate::pattern::Point;
 
 /// Patterns share their parts, so this is cheap.
 #[derive(Clone)]
@@ -24,6 +25,7 @@ pub(crate) struct Snapshot {
     pub(crate) baseline: Option<Baseline>,
     pub(crate) speed: Speed,
     pub(crate) run_time: Duration,
+    pub(crate) listed: Option<Arc<[Point]>>,
     pub(crate) revision: Revision,
 }
 
@@ -39,6 +41,7 @@ impl Snapshot {
             baseline: Some(Baseline { edit: present.moment.clone(), generation: document.generation }),
             speed: Speed::default(),
             run_time: Duration::ZERO,
+            listed: None,
             revision: Revision::fresh(),
             present,
         }

@@ -8,6 +8,7 @@ use super::speed::Speed;
 use super::{Event, Revision, Sheet};
 use crate::engine::lists::{Lists, Phase};
 use crate::engine::{Stepper, Stop, default_max_memory};
+use crate::lens::Grain;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Move {
@@ -17,8 +18,13 @@ pub(crate) enum Move {
     Forward(u128),
     /// Stops, ready for a job to run on from here: see [`Sheet::foresee`].
     BeginRun,
-    /// Runs the next of the four phases.
-    Phase,
+    /// A step of the lens, forward or back.
+    Walk(Grain),
+    WalkBack(Grain),
+    /// Runs the generation that has just been rewound, and steps back into its end.
+    Retrace(Grain),
+    /// Empties the lists, so that the lens can watch them being made.
+    CreateLists,
     /// Runs what is left of a generation that has begun.
     RestOfGeneration,
     Back,
@@ -39,7 +45,11 @@ impl Sheet {
                 self.playback.start();
             }
             Move::Forward(1) if self.playback.goal().is_none() && self.grid.is_quick_to_step() => {
-                self.step_phase();
+                self.playback.stop();
+                self.begin_run();
+                if self.may_step() {
+                    self.run_next_phase();
+                }
                 self.complete_generation();
             }
             Move::Forward(generations) => {
@@ -50,12 +60,10 @@ impl Sheet {
                 self.playback.stop();
                 self.begin_run();
             }
-            Move::Phase => {
-                self.grid.make_lists_if_quick();
-                if self.grid.lists().is_some() {
-                    self.step_phase();
-                }
-            }
+            Move::Walk(grain) => self.walk(grain),
+            Move::WalkBack(grain) => self.walk_back(grain),
+            Move::Retrace(grain) => self.retrace(grain),
+            Move::CreateLists => self.empty_lists(),
             Move::RestOfGeneration => self.complete_generation(),
             // From the middle of a generation, back is to its start.
             Move::Back => {
@@ -72,7 +80,7 @@ impl Sheet {
     }
 
     /// Any amount of running counts as one change. Running on from the past leaves behind the later edits.
-    fn begin_run(&mut self) {
+    pub(super) fn begin_run(&mut self) {
         self.mark("run", Gesture::RUNNING);
         self.history.forget_redo();
         if self.timeline.has_edits_after(self.destination()) {
@@ -102,15 +110,6 @@ impl Sheet {
         self.playback.stop();
         if nearest.moment.generation != self.generation() || self.grid.is_mid_generation() {
             self.show(nearest);
-        }
-    }
-
-    fn step_phase(&mut self) {
-        self.playback.stop();
-        self.begin_run();
-        if self.may_step() {
-            self.run_next_phase();
-            self.grid.publish();
         }
     }
 
@@ -157,7 +156,7 @@ impl Sheet {
     /// Whether the lists may run their next phase. If a limit is in the way, the sheet stops and says so.
     pub(crate) fn may_step(&mut self) -> bool {
         let Some(lists) = self.grid.lists() else { return false };
-        let limit = (lists.next_phase() == Phase::Live).then(|| lists.check_limits(default_max_memory()));
+        let limit = (!lists.is_mid_generation()).then(|| lists.check_limits(default_max_memory()));
         limit.and_then(Result::err).map(|stop| self.halt(stop)).is_none()
     }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{StorageError, Store, read_ron, set_aside, write_ron};
 use crate::engine::Engine;
+use crate::lens::Names;
 use crate::pattern::Soup;
 use crate::picture::Theme;
 
@@ -24,6 +25,8 @@ pub(crate) struct Settings {
     /// The hint for newcomers, until they have drawn something or closed it.
     pub(crate) hint: bool,
     pub(crate) engine: Engine,
+    /// What the lens calls things.
+    pub(crate) names: Names,
     /// The generations that the Jump button advances.
     pub(crate) jump: u128,
     pub(crate) soup: Soup,
@@ -52,6 +55,7 @@ impl Default for Settings {
             side_panel: true,
             hint: true,
             engine: Engine::Auto,
+            names: Names::default(),
             jump: 100,
             soup: Soup::default(),
             soup_side: 64,

@@ -106,6 +106,10 @@ impl Tabs {
         self.open.iter_mut().chain(&mut self.closed).map(|tab| &mut tab.sheet)
     }
 
+    pub(crate) fn sheet_of(&mut self, id: &Id) -> Option<&mut Sheet> {
+        self.open.iter_mut().chain(&mut self.closed).find(|tab| tab.id() == id).map(|tab| &mut tab.sheet)
+    }
+
     pub(crate) fn position_of(&self, id: &Id) -> Option<usize> {
         self.open.iter().position(|tab| tab.id() == id)
     }

@@ -22,7 +22,7 @@ impl Opening {
     /// One that can be had again by its name.
     pub(crate) fn from_library(loaded: &Loaded) -> Self {
         Self {
-            sheet: Snapshot::of(&loaded.document, None),
+            sheet: Snapshot { listed: loaded.listed.clone(), ..Snapshot::of(&loaded.document, None) },
             warnings: loaded.warnings.clone(),
             other_readings: Vec::new(),
         }
@@ -40,7 +40,7 @@ impl Opening {
         let file = source.path().and_then(|path| Some((path, Fingerprint::of(path)?)));
         let loaded = source.read(progress)?;
         let file = file.map(|(path, fingerprint)| File::opened(path, fingerprint, &loaded));
-        let mut sheet = Snapshot::of(&loaded.document, file);
+        let mut sheet = Snapshot { listed: loaded.listed.clone(), ..Snapshot::of(&loaded.document, file) };
         sheet.baseline.take_if(|_| sheet.file.is_none());
         Ok(Self { sheet, warnings: loaded.warnings, other_readings: source.read_as(&loaded.other_readings) })
     }
@@ -76,6 +76,19 @@ impl Tabs {
             self.delete(&id);
         }
         self.open(source);
+    }
+
+    /// Shows the pattern where the tab with this id is, if any. That tab is kept only if it has work.
+    pub(crate) fn adopt_in_place_of(&mut self, id: Option<&Id>, opening: Opening) {
+        let Some((id, position)) = id.and_then(|id| Some((id, self.position_of(id)?))) else {
+            return self.insert_over_blank(self.open.len(), self.tab_for(opening.sheet));
+        };
+        let is_spare = self.open[position].sheet.is_idle() && !self.open[position].sheet.has_work();
+        self.insert(position + 1, self.tab_for(opening.sheet));
+        self.close(position);
+        if is_spare {
+            self.delete(id);
+        }
     }
 
     /// Shows the pattern in a new tab, or in the tab that has it already.

@@ -102,6 +102,7 @@ impl Key {
             Logical::F2 => Self::Function(2),
             Logical::F4 => Self::Function(4),
             Logical::F5 => Self::Function(5),
+            Logical::F11 => Self::Function(11),
             _ => return None,
         })
     }

@@ -10,6 +10,7 @@ use super::chord::{Chord, Modifiers, plain, typed};
 use super::claims::Claims;
 use crate::app::action::{Action, FileUse, Tool};
 use crate::app::simulation::Sheets;
+use crate::lens::Grain;
 use crate::pattern::{Point, Turn};
 use crate::sheet::{Edit, Move};
 
@@ -34,7 +35,7 @@ const ARROW: &str = "Pan, or nudge the selection";
 const NUMBERED_TAB: &str = "Go to a tab by number";
 
 #[rustfmt::skip]
-pub(crate) static BINDINGS: [(&str, &[Binding]); 6] = [
+pub(crate) static BINDINGS: [(&str, &[Binding]); 7] = [
     ("Run", &[
         once(&[plain(Enter)], Action::Move(Move::StartOrStop), "Start or stop"),
         repeating(&[plain(Space)], Action::Move(Move::Forward(1)), "Step one generation"),
@@ -58,10 +59,23 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 6] = [
         once(&[typed('?'), plain(Function(1))], Action::ToggleHelp, "Keys and mouse"),
     ]),
     ("Study", &[
-        once(&[typed('L')], Action::ToggleLens, "Lens"),
-        repeating(&[typed('P')], Action::StepPhase, "Step one phase"),
         once(&[typed('I')], Action::Identify, "Identify"),
         once(&[typed('C')], Action::TakeCensus, "Run until settled"),
+    ]),
+    ("Teach", &[
+        once(&[typed('L')], Action::ToggleLens, "Lens"),
+        repeating(&[typed('E')], Action::Step(Some(Grain::Entry)), "Step one entry"),
+        repeating(&[typed('P')], Action::Step(Some(Grain::Phase)), "Step one phase"),
+        repeating(&[typed('E').shift()], Action::StepBack(Some(Grain::Entry)), "Back one entry"),
+        repeating(&[typed('P').shift()], Action::StepBack(Some(Grain::Phase)), "Back one phase"),
+        repeating(&[plain(PageDown)], Action::Step(None), "Step by the chosen grain"),
+        repeating(&[plain(PageUp)], Action::StepBack(None), "Back by the chosen grain"),
+        once(&[typed('M')], Action::ToggleSlowMotion, "Slow motion"),
+        once(&[typed('L').shift()], Action::Move(Move::CreateLists), "Set up the lists again"),
+        once(&[typed('N')], Action::NextPage, "Lesson: next page"),
+        once(&[typed('N').shift()], Action::PreviousPage, "Lesson: previous page"),
+        once(&[typed('G')], Action::PressTaskButton, "Lesson: check, or scan on"),
+        once(&[plain(Function(11))], Action::TogglePresenting, "Present"),
     ]),
     ("Edit", &[
         once(&[typed('D'), plain(Function(2))], Action::Use(Tool::Draw), "Draw tool"),

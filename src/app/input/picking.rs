@@ -6,7 +6,7 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 
 use super::chord::Modifiers;
 use super::claims::Claims;
-use crate::app::action::Tool;
+use crate::app::action::{Action, Tool};
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
@@ -50,7 +50,7 @@ pub(super) fn pick(
     (mut sheets, mut pointer, mut view): (ResMut<Sheets>, ResMut<Pointer>, ResMut<View>),
     (mut ghost, mut settings, mut notices): (ResMut<Ghost>, ResMut<Settings>, ResMut<Notices>),
     (tool, modifiers, mut claims): (Res<Tool>, Res<Modifiers>, Claims),
-    windows: Query<&Window, With<PrimaryWindow>>,
+    (windows, mut commands): (Query<&Window, With<PrimaryWindow>>, Commands),
 ) {
     let (pointer, Ok(window)) = (&mut *pointer, windows.single()) else { return };
     if pointer.tab.replace(sheets.shown().id().clone()).as_ref() != Some(sheets.shown().id()) {
@@ -83,6 +83,9 @@ pub(super) fn pick(
             let is_selected = sheets.sheet().selection().area().is_some_and(|area| area.contains(cell));
             let mut drag = match (input.button, *tool) {
                 (MouseButton::Middle, _) => Drag::Pan,
+                (MouseButton::Left, _) if sheets.sheet().is_frozen() => {
+                    return commands.trigger(Action::PickForTask(cell));
+                }
                 (MouseButton::Left, _) if let Some(edit) = ghost.place(cell, modifiers.shift) => {
                     settings.hint = false;
                     return sheets.ask(Request::edit(edit));

@@ -9,7 +9,7 @@ use crate::app::action::Action;
 use crate::app::input::Binding;
 
 impl Model<'_, '_> {
-    fn bind(&mut self, response: Response, action: Action) {
+    pub(super) fn bind(&mut self, response: Response, action: Action) {
         let binding = Binding::of(&action);
         if response.clicked() {
             self.commands.trigger(action);

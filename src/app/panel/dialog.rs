@@ -25,7 +25,7 @@ pub(super) struct Dialog(Option<Open>);
 struct Open {
     dialog: FileDialog,
     purpose: FileUse,
-    /// For a name that is typed without one.
+    /// For a name that is typed without one. It is empty when a file is to be opened.
     extension: &'static str,
     /// The tab that it was opened for. Another may arrive in front meanwhile.
     tab: Id,
@@ -47,6 +47,8 @@ fn open_dialog(
             ("Save as .rle, .mc, .cells, .lif, .csv, .matrix or .ron", usual)
         }
         FileUse::ExportPicture(kind) => ("Export a picture", kind.extension()),
+        FileUse::ExportLens(kind) => ("Export a picture of the lens", kind.extension()),
+        FileUse::OpenLesson => ("Open a lesson", ""),
         FileUse::ExportPopulation => ("Export the population", "csv"),
     };
     let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);
@@ -61,7 +63,7 @@ fn open_dialog(
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .default_size([600.0, 340.0])
         .show_pinned_folders(false);
-    if purpose == FileUse::Open {
+    if extension.is_empty() {
         dialog.pick_file()
     } else {
         dialog.save_file()
@@ -83,7 +85,7 @@ pub(super) fn draw(
 ) {
     let Some(Open { dialog, purpose, extension, tab }) = &mut open.0 else { return };
     dialog.update(context.get_mut());
-    let position = if *purpose == FileUse::Open { Some(sheets.position()) } else { sheets.position_of(tab) };
+    let position = if extension.is_empty() { Some(sheets.position()) } else { sheets.position_of(tab) };
     if let (Some(file), Some(position)) = (dialog.take_picked(), position) {
         // The dialog has asked before overwriting the name as typed, but not this longer one.
         let completed = Some(file.with_extension(*extension))

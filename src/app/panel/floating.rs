@@ -25,7 +25,7 @@ pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
         });
     }
     float(context, "messages", Align2::CENTER_BOTTOM, canvas.center_bottom() - vec2(0.0, 10.0), |ui| {
-        ui.set_max_width(room.min(560.0));
+        ui.set_max_width(room.min(640.0));
         notices(ui, model);
         progress(ui, model);
         hint(ui, model);
@@ -169,11 +169,16 @@ fn hint(ui: &mut Ui, model: &mut Model) {
             ui.label("The camera is following.");
             model.button(ui, "Let go", Action::ToggleFollow);
         });
-    } else if model.settings.hint && model.notices.iter().next().is_none() {
+    } else if model.settings.hint
+        && !model.presenting.is_on
+        && !model.lens.is_on
+        && model.notices.iter().next().is_none()
+    {
         pill(ui, |ui| {
             let text = "Drag to draw, and right-drag to erase. Scroll to zoom; middle-drag or the arrows pan. Enter starts and stops, and ? lists every key.";
-            words(ui, text.into(), 40.0);
-            model.settings.hint = !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
+            words(ui, text.into(), 170.0);
+            model.button(ui, "Take the lesson", Action::StartLesson(0));
+            model.settings.hint &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
         });
     }
 }

@@ -2,10 +2,12 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::Model;
+use super::{Model, lens};
 use crate::app::action::{Action, FileUse};
 use crate::app::input::Binding;
 use crate::app::view::Follow;
+use crate::lens::Grain;
+use crate::lesson::Lesson;
 use crate::picture::{Kind, Theme};
 use crate::sheet::{Edit, Move};
 use crate::storage::Colouring;
@@ -70,6 +72,8 @@ fn file(ui: &mut Ui, model: &mut Model) {
             model.menu_item(ui, label, Action::ChooseFile(FileUse::ExportPicture(kind)), false);
         }
         model.menu_item(ui, "Population as CSV…", Action::ChooseFile(FileUse::ExportPopulation), false);
+        ui.separator();
+        lens::picture_menu(ui, model);
     });
     ui.separator();
     model.menu_items(ui, &[Action::DuplicateTab, Action::CloseTab]);
@@ -105,7 +109,7 @@ fn view(ui: &mut Ui, model: &mut Model) {
     model.menu_items(ui, &[Action::ZoomIn, Action::ZoomOut, Action::Fit]);
     model.menu_switch(ui, Action::ToggleFollow, model.view.follow != Follow::Nothing);
     model.menu_switch(ui, Action::ToggleLens, model.lens.is_on);
-    model.menu_switch(ui, Action::TogglePanel, false);
+    model.menu_items(ui, &[Action::TogglePanel, Action::TogglePresenting]);
     ui.separator();
     let settings = &mut **model.settings;
     for theme in Theme::all() {
@@ -130,7 +134,9 @@ fn run(ui: &mut Ui, model: &mut Model) {
         &[
             Action::Move(Move::StartOrStop),
             Action::Move(Move::Forward(1)),
-            Action::StepPhase,
+            Action::Step(Some(Grain::Phase)),
+            Action::Step(Some(Grain::Entry)),
+            Action::ToggleSlowMotion,
             Action::Jump,
             Action::Move(Move::Back),
             Action::Move(Move::Reset),
@@ -144,6 +150,11 @@ fn run(ui: &mut Ui, model: &mut Model) {
 
 fn help(ui: &mut Ui, model: &mut Model) {
     model.menu_items(ui, &[Action::ToggleHelp]);
+    ui.separator();
+    for (at, lesson) in Lesson::built_in().iter().enumerate() {
+        model.menu_item(ui, &format!("Lesson: {}", lesson.title), Action::StartLesson(at), false);
+    }
+    model.menu_item(ui, "Open a lesson…", Action::ChooseFile(FileUse::OpenLesson), false);
     ui.separator();
     ui.weak(concat!("  Vivify ", env!("CARGO_PKG_VERSION")));
 }

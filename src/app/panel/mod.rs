@@ -8,10 +8,13 @@ mod grid_page;
 mod help;
 mod icons;
 mod input;
-mod lens_page;
+mod layout;
+mod lens;
+mod lesson;
 mod library_page;
 mod menus;
 mod overlay;
+mod place;
 mod question;
 mod study_page;
 mod style;
@@ -32,7 +35,7 @@ use super::notices::Notices;
 use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::{AchievedSpeed, Lens, Sheets, Worker};
-use super::study::Study;
+use super::study::{Classroom, Presenting, SlowMotion, Study};
 use super::view::{Ghost, View};
 use super::work::Library;
 use crate::sheet::Sheet;
@@ -44,7 +47,6 @@ pub(super) fn plugin(app: &mut App) {
 
 /// In points. Some window managers make the window smaller all the same, and the panels are then cut off.
 pub(super) const SMALLEST_WINDOW: egui::Vec2 = egui::vec2(640.0, 420.0);
-const SIDE_PANEL_WIDTH: f32 = 284.0;
 
 /// What the panels remember from frame to frame.
 #[derive(Resource, Default)]
@@ -53,6 +55,9 @@ pub(super) struct Panels {
     /// The position of the tab that the strip last scrolled to, and among how many.
     tab_in_sight: Option<(usize, usize)>,
     styled_for: String,
+    /// How much a presentation is enlarged.
+    zoom: Option<f32>,
+    lens: lens::State,
     library: library_page::State,
     earlier_work: earlier_work::State,
 }
@@ -77,6 +82,9 @@ struct Model<'w, 's> {
     lens: Res<'w, Lens>,
     study: Res<'w, Study>,
     library: Res<'w, Library>,
+    classroom: Res<'w, Classroom>,
+    presenting: Res<'w, Presenting>,
+    slow_motion: ResMut<'w, SlowMotion>,
     worker: Res<'w, Worker>,
     setup: Res<'w, Setup>,
     focus: ResMut<'w, Focus>,
@@ -116,27 +124,22 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
         style::apply(context, theme);
         model.panels.styled_for.clone_from(&theme.name);
     }
+    let unzoomed = context.viewport_rect().size() * context.zoom_factor();
+    let zoom = model
+        .presenting
+        .is_on
+        .then(|| (20.0 * (unzoomed / layout::STAGE).min_elem().max(1.0)).round() / 20.0);
+    if std::mem::replace(&mut model.panels.zoom, zoom) != zoom {
+        context.set_zoom_factor(zoom.unwrap_or(1.0));
+    }
     let window = context.viewport_rect().union(egui::Rect::from_min_size(egui::Pos2::ZERO, SMALLEST_WINDOW));
     let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
     let mut ui = Ui::new(context.clone(), "window".into(), builder);
-    let bar = |x: i8, y: i8| {
-        egui::Frame::new().fill(style::colour(theme.panel)).inner_margin(egui::Margin::symmetric(x, y))
-    };
-
-    egui::Panel::top("top").frame(bar(10, 5)).show(&mut ui, |ui| {
-        menus::draw(ui, model);
-        toolbar::draw(ui, model);
-    });
-    egui::Panel::bottom("bottom").frame(bar(12, 5)).show(&mut ui, |ui| timebar::draw(ui, model));
-    if model.settings.side_panel {
-        let panel = egui::Panel::right("side").resizable(false).exact_size(SIDE_PANEL_WIDTH);
-        panel.frame(bar(12, 8)).show(&mut ui, |ui| draw_side_panel(ui, model));
-    }
-    if model.sheets.all().len() > 1 {
-        egui::Panel::top("tabs")
-            .frame(bar(0, 0))
-            .show_separator_line(false)
-            .show(&mut ui, |ui| tab_strip::draw(ui, model));
+    model.panels.lens.begin_frame();
+    if model.presenting.is_on {
+        layout::presenting(&mut ui, model)
+    } else {
+        layout::usual(&mut ui, model)
     }
 
     // The sprites were placed before this, so the overlay goes by the view as they saw it.
@@ -159,21 +162,4 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     if !model.focus.is_typing && !model.focus.is_dialog_open && !model.focus.is_menu_open {
         context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
     }
-}
-
-fn draw_side_panel(ui: &mut Ui, model: &mut Model) {
-    let pages =
-        [(Page::Patterns, "Patterns"), (Page::Grid, "Grid"), (Page::Study, "Study"), (Page::Lens, "Lens")];
-    widgets::pages(ui, &mut model.panels.page, &pages);
-    ui.add_space(4.0);
-    let draw = match model.panels.page {
-        Page::Patterns => return library_page::draw(ui, model),
-        Page::Grid => grid_page::draw,
-        Page::Study => study_page::draw,
-        Page::Lens => lens_page::draw,
-    };
-    egui::ScrollArea::vertical()
-        .id_salt(model.panels.page as u8)
-        .auto_shrink(false)
-        .show(ui, |ui| draw(ui, model));
 }

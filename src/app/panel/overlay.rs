@@ -1,23 +1,18 @@
 //! What is drawn over the sprites: grid lines, the grid's edge, the pointer, the selection and the lens's marks.
 
-use bevy_egui::egui::{
-    self, Align2, Color32, CursorIcon, FontId, Painter, Pos2, Shape, Stroke, StrokeKind, pos2, vec2,
-};
+use bevy_egui::egui::{self, CursorIcon, Painter, Shape, Stroke, StrokeKind};
 
-use super::Model;
+use super::place::{place_of, place_of_cell};
 use super::style::colour;
+use super::{Model, lens, lesson};
 use crate::app::action::Tool;
-use crate::app::study::{LEGIBLE_CELL, explain};
 use crate::app::view::View;
-use crate::engine::lists::{List, Lists};
-use crate::pattern::{Point, Rect};
+use crate::pattern::Point;
 use crate::picture::Theme;
 use crate::rule::Edges;
 
 /// Grid lines fade in between these sizes of cell, in points.
 const GRID_FADE: [f32; 2] = [4.0, 12.0];
-/// Below this size of cell, in points, the lens's marks would be specks.
-const SMALLEST_MARKED: f32 = 8.0;
 
 pub(super) fn draw(painter: &Painter, model: &Model) {
     let (view, theme) = (&*model.view, model.settings.theme());
@@ -25,10 +20,8 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         return;
     }
     let cell_size = view.zoom.pixels_per_cell() as f32 / view.pixels_per_point;
-    let lens = model.sheets.lists().filter(|_| model.lens.is_on);
-    if let Some(lists) = lens.filter(|_| cell_size >= SMALLEST_MARKED) {
-        lens_marks(painter, model, lists, cell_size);
-    }
+    lens::under_grid_lines(painter, model, cell_size);
+    lesson::paint_changes(painter, model);
     if model.settings.grid_lines && cell_size > GRID_FADE[0] {
         grid_lines(
             painter,
@@ -57,6 +50,8 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
             StrokeKind::Outside,
         );
     }
+    lesson::paint_marks(painter, model, cell_size);
+    lens::over_grid_lines(painter, model, cell_size);
     let Some(cell) = model.pointer.cell else { return };
     if let Some((stamp, _)) = model.ghost.shown() {
         painter.rect_stroke(
@@ -67,7 +62,7 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         );
         return;
     }
-    let place = place_of(view, Rect::spanning(cell, cell));
+    let place = place_of_cell(view, cell);
     painter.rect(place, 0, accent.gamma_multiply(0.18), Stroke::new(1.5, accent), StrokeKind::Outside);
     painter.ctx().set_cursor_icon(match *model.tool {
         Tool::Pan if model.pointer.is_dragging() => CursorIcon::Grabbing,
@@ -78,23 +73,6 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
         Tool::Select => CursorIcon::Crosshair,
         Tool::Draw => CursorIcon::Default,
     });
-    if let Some(lists) = lens.filter(|_| cell_size >= 1.0 && !model.pointer.is_dragging()) {
-        caption(
-            painter,
-            place,
-            explain(lists, &model.sheet().moment().rule, cell),
-            model.sheet().selection().area().is_some(),
-        );
-    }
-}
-
-/// Where some cells are, in egui's points, cut down to a little more than the canvas.
-fn place_of(view: &View, area: Rect) -> egui::Rect {
-    let (screen, near) =
-        (view.screen_from_area(area), view.canvas.inflate(64.0 + f32::from(view.zoom.pixels_per_texel())));
-    let [min, max] =
-        [screen.min, screen.max].map(|corner| corner.clamp(near.min, near.max) / view.pixels_per_point);
-    egui::Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y))
 }
 
 fn grid_lines(painter: &Painter, view: &View, theme: &Theme, opacity: f32) {
@@ -141,68 +119,4 @@ fn edge(painter: &Painter, model: &Model) {
         Edges::Walls => _ = painter.line(corners.to_vec(), stroke),
         _ => painter.extend(Shape::dashed_line(&corners, stroke, 7.0, 5.0)),
     }
-}
-
-/// The engine's own counts and lists. In the middle of a generation these are ahead of the sprites.
-fn lens_marks(painter: &Painter, model: &Model, lists: &Lists, cell_size: f32) {
-    let (theme, neighbourhood) = (model.settings.theme(), model.sheet().moment().rule.neighbourhood());
-    let font = FontId::monospace((cell_size * 0.45).clamp(9.0, 30.0).round());
-    let faint = colour(theme.background.towards(theme.text, 0.62));
-    for (point, cell) in lists.cells_in(model.view.visible_cells()) {
-        let place = place_of(&model.view, Rect::spanning(point, point));
-        let has_flipped = cell.is_on(List::Live) || cell.is_on(List::Die);
-        if has_flipped {
-            painter.rect_filled(
-                place,
-                0,
-                colour(if cell.is_alive() { theme.cell } else { theme.background }),
-            );
-        }
-        List::ALL
-            .into_iter()
-            .filter(|&list| cell.is_on(list))
-            .for_each(|list| paint_mark(painter, list, place.center(), cell_size, theme));
-        if cell_size >= LEGIBLE_CELL {
-            let ink = if cell.is_alive() || has_flipped { colour(theme.background) } else { faint };
-            painter.text(
-                place.center(),
-                Align2::CENTER_CENTER,
-                neighbourhood.count(cell.neighbours()),
-                font.clone(),
-                ink,
-            );
-        }
-    }
-}
-
-/// Circles lead to birth and diamonds to death. A candidate's mark is hollow, and is filled when it happens.
-pub(super) fn paint_mark(painter: &Painter, list: List, centre: Pos2, cell_size: f32, theme: &Theme) {
-    let (radius, width) = (0.37 * cell_size, (0.085 * cell_size).clamp(1.2, 5.0));
-    let diamond = || {
-        [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)]
-            .map(|way| centre + 1.2 * radius * way)
-            .to_vec()
-    };
-    let (birth, death) = (colour(theme.birth), colour(theme.death));
-    painter.add(match list {
-        List::CouldLive => Shape::circle_stroke(centre, radius - width / 2.0, Stroke::new(width, birth)),
-        List::Live => Shape::circle_filled(centre, radius, birth),
-        List::CouldDie => Shape::closed_line(diamond(), Stroke::new(width, death)),
-        List::Die => Shape::convex_polygon(diamond(), death, Stroke::NONE),
-    });
-}
-
-/// Words about a cell. They stand at the top of the canvas, so as not to hide the counts that they explain.
-fn caption(painter: &Painter, cell: egui::Rect, text: String, has_selection_bar: bool) {
-    let (visuals, canvas) = (painter.ctx().global_style().visuals.clone(), painter.clip_rect().shrink(10.0));
-    let words = painter.layout(text, FontId::proportional(16.0), visuals.text_color(), canvas.width() - 24.0);
-    let margin = vec2(12.0, 7.0);
-    let top = canvas.center_top() + vec2(0.0, if has_selection_bar { 42.0 } else { 0.0 });
-    let mut area = Align2::CENTER_TOP.anchor_size(top, words.size() + 2.0 * margin);
-    let neighbours = cell.expand(cell.height() + 6.0);
-    if area.intersects(neighbours) {
-        area = area.translate(vec2(0.0, neighbours.bottom() - area.top()));
-    }
-    painter.rect(area, 6, visuals.window_fill, Stroke::new(1.0, visuals.hyperlink_color), StrokeKind::Inside);
-    painter.galley(area.min + margin, words, Color32::PLACEHOLDER);
 }

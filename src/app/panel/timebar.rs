@@ -6,6 +6,7 @@ use super::Model;
 use super::widgets::{compact, field};
 use crate::app::action::Action;
 use crate::engine::Engine;
+use crate::lens::Numbering;
 use crate::sheet::Move;
 use crate::text::{excerpt, grouped, parse_count};
 
@@ -122,7 +123,10 @@ fn figures(ui: &mut Ui, model: &mut Model) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         engine(ui, model);
         let rule = model.sheet().moment().rule;
-        let pointed = model.pointer.cell.map(|cell| format!("x {}  y {}", grouped(cell.x), grouped(cell.y)));
+        let pointed = model.pointer.cell.map(|cell| match model.settings.names.numbering(&rule) {
+            Numbering::Coordinates => format!("x {}  y {}", grouped(cell.x), grouped(cell.y)),
+            rows => rows.place(cell),
+        });
         // What doesn't fit is left out, the pointer's place last.
         let mut room =
             ui.available_width() - pointed.as_ref().map_or(0.0, |text| 6.5 * text.len() as f32).max(100.0);

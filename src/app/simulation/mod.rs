@@ -16,6 +16,7 @@ pub(super) use worker::Worker;
 
 use super::setup::Setup;
 use crate::engine::lists::Lists;
+use crate::lens::Grain;
 use crate::tabs::Tabs;
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,4 +40,5 @@ impl Sheets {
 #[derive(Resource, Default)]
 pub(super) struct Lens {
     pub(super) is_on: bool,
+    pub(super) grain: Grain,
 }

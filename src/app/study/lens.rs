@@ -1,31 +1,55 @@
-//! The lens: stepping a phase at a time, and putting the engine's state into words.
+//! Working the lens: turning it on, stepping, slow motion, and keeping the step in sight.
+
+use std::time::Duration;
 
 use bevy::prelude::*;
 
+use crate::app::Stage;
 use crate::app::action::Action;
 use crate::app::simulation::{Lens, Sheets};
 use crate::app::view::{View, Zoom};
-use crate::engine::Stepper;
-use crate::engine::lists::{List, Lists, Phase};
-use crate::pattern::Point;
-use crate::rule::Rule;
-use crate::sheet::{Move, Request, Tally};
-use crate::text::counted;
+use crate::engine::lists::{Position, Step};
+use crate::lens::Grain;
+use crate::sheet::{Move, Request};
+use crate::storage::Id;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(use_lens);
+    app.init_resource::<SlowMotion>().add_observer(use_lens).add_systems(FixedUpdate, play_slowly);
+    app.add_systems(Update, keep_step_in_sight.in_set(Stage::MoveCamera));
 }
 
 /// Cells must be this many points across for their counts to be shown.
 pub(crate) const LEGIBLE_CELL: f32 = 14.0;
 
+#[derive(Resource)]
+pub(crate) struct SlowMotion {
+    pub(crate) steps_per_second: f32,
+    /// The tab that it is playing in, and the time until its next step.
+    playing: Option<(Id, Duration)>,
+}
+
+impl Default for SlowMotion {
+    fn default() -> Self {
+        Self { steps_per_second: 1.0, playing: None }
+    }
+}
+
+impl SlowMotion {
+    pub(crate) fn is_playing(&self) -> bool {
+        self.playing.is_some()
+    }
+}
+
 fn use_lens(
     action: On<Action>,
-    mut lens: ResMut<Lens>,
-    mut view: ResMut<View>,
-    mut sheets: ResMut<Sheets>,
+    (mut lens, mut slow_motion): (ResMut<Lens>, ResMut<SlowMotion>),
+    (mut view, mut sheets): (ResMut<View>, ResMut<Sheets>),
     mut commands: Commands,
 ) {
+    let was_playing = slow_motion.is_playing();
+    if matches!(*action, Action::Move(_) | Action::Step(_) | Action::StepBack(_) | Action::ToggleSlowMotion) {
+        slow_motion.playing = None;
+    }
     match *action {
         Action::ToggleLens if lens.is_on => {
             lens.is_on = false;
@@ -40,78 +64,59 @@ fn use_lens(
                 view.look_at(middle, Zoom::showing(legible));
             }
         }
-        Action::StepPhase if !lens.is_on => commands.trigger(Action::ToggleLens),
-        Action::StepPhase => sheets.ask(Request::Move(Move::Phase)),
+        // A clicker's keys still step a pattern that is shown without the lens.
+        Action::Step(None) if !lens.is_on => sheets.ask(Request::Move(Move::Forward(1))),
+        Action::StepBack(None) if !lens.is_on => sheets.ask(Request::Move(Move::Back)),
+        Action::Step(grain) | Action::StepBack(grain) if !lens.is_on => {
+            lens.grain = grain.unwrap_or(lens.grain);
+            commands.trigger(Action::ToggleLens);
+        }
+        Action::Step(grain) => sheets.ask(Request::Move(Move::Walk(choose(&mut lens, grain)))),
+        Action::StepBack(grain) => sheets.ask(Request::Move(Move::WalkBack(choose(&mut lens, grain)))),
+        Action::Move(Move::CreateLists) if !lens.is_on => commands.trigger(Action::ToggleLens),
+        Action::ChooseGrain(grain) => lens.grain = grain,
+        Action::ToggleSlowMotion if !was_playing => {
+            slow_motion.playing = Some((sheets.shown().id().clone(), Duration::ZERO));
+            if !lens.is_on {
+                commands.trigger(Action::ToggleLens);
+            }
+        }
         _ => {}
     }
 }
 
-/// The phase that has just run, if the tally is of the generation that the lists are in or have just made.
-pub(crate) fn last_phase(tally: &Tally, lists: &Lists) -> Option<Phase> {
-    match lists.next_phase() {
-        Phase::Live => (tally.generation? + 1 == lists.generation()).then_some(Phase::SubNbrs),
-        Phase::Die => Some(Phase::Live),
-        Phase::AddNbrs => Some(Phase::Die),
-        Phase::SubNbrs => Some(Phase::AddNbrs),
+/// The grain that was last stepped by becomes the chosen one.
+fn choose(lens: &mut Lens, grain: Option<Grain>) -> Grain {
+    lens.grain = grain.unwrap_or(lens.grain);
+    lens.grain
+}
+
+fn play_slowly(
+    mut slow_motion: ResMut<SlowMotion>,
+    mut sheets: ResMut<Sheets>,
+    lens: Res<Lens>,
+    time: Res<Time>,
+) {
+    let pause = Duration::from_secs_f32(slow_motion.steps_per_second.recip());
+    let Some((tab, wait)) = &mut slow_motion.playing else { return };
+    if !lens.is_on || tab != sheets.shown().id() || sheets.sheet().is_frozen() {
+        return slow_motion.playing = None;
+    }
+    *wait = wait.saturating_sub(time.delta()).min(pause);
+    if wait.is_zero() && sheets.sheet().is_idle() && sheets.sheet().playback().goal().is_none() {
+        sheets.ask(Request::Move(Move::Walk(lens.grain)));
+        *wait = pause;
     }
 }
 
-/// A sentence on what has just been done.
-pub(crate) fn narrate(tally: &Tally, lists: &Lists) -> String {
-    let cells = |count: usize| counted(count as u128, "cell");
-    let stale = |checked: usize, flipped: usize| match checked - flipped.min(checked) {
-        0 => String::new(),
-        count => format!(" For {count}, the count had moved on since the nomination."),
-    };
-    let (born, died) = (tally.born, tally.died);
-    match last_phase(tally, lists) {
-        None => "The lists hold every cell that could change. No other cell will be looked at.".into(),
-        Some(Phase::Live) => format!(
-            "Live checked {} on CouldLive and brought {born} to life.{} No count has changed yet.",
-            cells(tally.could_live),
-            stale(tally.could_live, born)
-        ),
-        Some(Phase::Die) => format!(
-            "Die checked {} on CouldDie and killed {died}.{} It went by the old counts, as Live did.",
-            cells(tally.could_die),
-            stale(tally.could_die, died)
-        ),
-        Some(Phase::AddNbrs) => format!(
-            "AddNbrs added 1 to the counts round the {} on Live, and nominated those that now qualify.",
-            cells(born)
-        ),
-        Some(Phase::SubNbrs) => format!(
-            "SubNbrs took 1 from the counts round the {} on Die. The counts are right again, and the generation is complete.",
-            cells(died)
-        ),
+fn keep_step_in_sight(sheets: Res<Sheets>, mut view: ResMut<View>, mut last: Local<Option<Position>>) {
+    let position = sheets.lists().map(|lists| lists.position());
+    let focus = sheets.sheet().grid().walk().last().and_then(Step::focus);
+    let grid = sheets.sheet().moment().rule.topology().area();
+    if std::mem::replace(&mut *last, position) != position
+        && let Some(cell) = focus.filter(|&cell| grid.contains(cell) && !view.visible_cells().contains(cell))
+    {
+        let zoom = view.zoom;
+        view.look_at(cell, zoom);
     }
-}
-
-/// Such as "dead, 3 neighbours, on CouldLive: will be born".
-pub(crate) fn explain(lists: &Lists, rule: &Rule, point: Point) -> String {
-    let (cell, phase) = (lists.cell(point), lists.next_phase());
-    let (is_alive, flips) = (cell.is_alive(), lists.would_flip(cell));
-    let member_of: Vec<_> =
-        List::ALL.into_iter().filter(|&list| cell.is_on(list)).map(|list| format!("{list:?}")).collect();
-    let is_candidate = cell.is_on(List::CouldLive) || cell.is_on(List::CouldDie);
-    let fate = match phase {
-        _ if !rule.topology().area().contains(point) => return "off the grid".into(),
-        Phase::SubNbrs if cell.is_on(List::Live) => "just born, and has added 1 to its neighbours' counts",
-        _ if cell.is_on(List::Live) => "just born, and will add 1 to its neighbours' counts",
-        _ if cell.is_on(List::Die) => "just died, and will take 1 from its neighbours' counts",
-        Phase::SubNbrs if is_candidate => "nominated, though SubNbrs may yet change its count",
-        Phase::SubNbrs => "not nominated so far",
-        _ if is_candidate && flips && is_alive => "will die",
-        _ if is_candidate && flips => "will be born",
-        _ if is_candidate && is_alive => "its count has moved on since, so it will survive",
-        _ if is_candidate => "its count has moved on since, so it will stay dead",
-        _ if is_alive => "survives",
-        _ => "stays dead",
-    };
-    format!(
-        "{}, {}, on {}: {fate}",
-        if is_alive { "alive" } else { "dead" },
-        counted(rule.neighbourhood().count(cell.neighbours()).into(), "neighbour"),
-        if member_of.is_empty() { "no list".into() } else { member_of.join(" and ") }
-    )
 }

@@ -1,12 +1,16 @@
-//! Understanding a pattern: the lens, its identity and its census.
+//! Understanding and teaching: the lens, lessons, presenting, and a pattern's identity and census.
 
 mod findings;
 mod lens;
+mod lesson;
+mod presenting;
 
 use bevy::prelude::App;
 pub(super) use findings::Study;
-pub(super) use lens::{LEGIBLE_CELL, explain, last_phase, narrate};
+pub(super) use lens::{LEGIBLE_CELL, SlowMotion};
+pub(super) use lesson::Classroom;
+pub(super) use presenting::Presenting;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((lens::plugin, findings::plugin));
+    app.add_plugins((lens::plugin, lesson::plugin, presenting::plugin, findings::plugin));
 }

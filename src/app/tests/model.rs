@@ -97,7 +97,13 @@ impl Model {
                 self.begin_run();
                 self.go_to(now + generations as usize);
             }
-            Move::Phase => {
+            Move::WalkBack(_) if self.phases > 0 => self.phases -= 1,
+            Move::WalkBack(_) => {
+                let was_edited = self.story.moments[now].1;
+                self.rewind(Step::Rewind, now - 1);
+                self.phases = if was_edited { 0 } else { 3 };
+            }
+            Move::Walk(_) => {
                 self.begin_run();
                 self.phases += 1;
                 if self.phases == 4 {

@@ -11,6 +11,7 @@ use super::model::Model;
 use super::*;
 use crate::app::simulation::Lens;
 use crate::engine::Engine;
+use crate::lens::Grain;
 use crate::pattern::Turn;
 use crate::sheet::{Fingerprint, Gesture, Request};
 use crate::storage::Id;
@@ -140,7 +141,9 @@ impl Trial {
             0..3 => return self.paint(at),
             3 => Move::Forward(1),
             4 => Move::Forward(random.u128(2..6)),
-            5 if self.has_lens => Move::Phase,
+            5 if self.has_lens && random.bool() => Move::Walk(Grain::Phase),
+            // Before generation 0 comes CreateLists, which the model doesn't have.
+            5 if self.has_lens && (now > 0 || model.phases > 0) => Move::WalkBack(Grain::Phase),
             5 => return self.app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..4)],
             6 => Move::Back,
             7 => Move::GoTo(random.u128(..now.min(30) + 5)),

@@ -29,6 +29,8 @@ const CELL_SIZES: [u8; 20] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 24, 30, 40, 4
 const FURTHEST: i8 = -56;
 /// Fitting doesn't make cells larger than this many points.
 const LARGEST_FITTED: f32 = 32.0;
+/// A grid with no longer side than this is a classroom's board. It is fitted larger, with room for rulers.
+const BOARD: u64 = 20;
 
 /// From 0 up, an index into the cell sizes. Below, a pixel is 2^−n cells across.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +96,7 @@ pub(crate) struct View {
     pub(crate) pixels_per_point: f32,
     /// What was last fitted, and to which canvas. Until the view is moved, a new canvas fits it again.
     fitted: Option<(Rect, ScreenRect)>,
+    is_board: bool,
 }
 
 impl Default for View {
@@ -105,6 +108,7 @@ impl Default for View {
             canvas: default(),
             pixels_per_point: 1.0,
             fitted: None,
+            is_board: false,
         }
     }
 }
@@ -213,6 +217,7 @@ impl View {
     /// Shows the whole pattern, or the whole grid if that is bounded and not much larger.
     pub(crate) fn fit_grid(&mut self, moment: &Moment) {
         let whole = moment.rule.topology().area();
+        self.is_board = whole.width().max(whole.height()) <= BOARD;
         match moment.pattern.bounds() {
             bounds
                 if whole.area()
@@ -226,10 +231,14 @@ impl View {
     }
 
     fn zoom_to_fit(&self, area: Rect) -> Zoom {
-        let room = (self.canvas.size() * 0.92).as_dvec2();
-        let most = (room.x / area.width() as f64)
-            .min(room.y / area.height() as f64)
-            .min((LARGEST_FITTED * self.pixels_per_point).into());
+        let (room, largest) =
+            match self.is_board && self.canvas.size().min_element() > 100.0 * self.pixels_per_point {
+                true => (self.canvas.size() - 48.0 * self.pixels_per_point, 2.5 * LARGEST_FITTED),
+                false => (self.canvas.size() * 0.92, LARGEST_FITTED),
+            };
+        let most = (f64::from(room.x) / area.width() as f64)
+            .min(f64::from(room.y) / area.height() as f64)
+            .min((largest * self.pixels_per_point).into());
         Zoom::all().rfind(|zoom| zoom.pixels_per_cell() <= most).unwrap_or(Zoom(FURTHEST))
     }
 }

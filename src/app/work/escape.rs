@@ -6,6 +6,7 @@ use crate::app::action::Action;
 use crate::app::notices::Notices;
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
+use crate::app::study::{Presenting, SlowMotion};
 use crate::app::view::Ghost;
 use crate::sheet::{Choice, Request};
 
@@ -16,7 +17,8 @@ pub(super) fn plugin(app: &mut App) {
 fn escape(
     action: On<Action>,
     (mut sheets, mut ghost, mut notices): (ResMut<Sheets>, ResMut<Ghost>, ResMut<Notices>),
-    setup: Res<Setup>,
+    (setup, presenting): (Res<Setup>, Res<Presenting>),
+    (slow_motion, mut commands): (Res<SlowMotion>, Commands),
 ) {
     if *action != Action::Escape || sheets.cancel_edits() | setup.jobs.stop() {
         return;
@@ -26,10 +28,14 @@ fn escape(
         sheets.stay();
     } else if ghost.is_held() && playback.goal().is_none() {
         ghost.dismiss(&mut notices);
+    } else if slow_motion.is_playing() {
+        commands.trigger(Action::ToggleSlowMotion);
     } else if playback.is_going() {
         sheets.sheet_mut().stop();
     } else if sheets.sheet().will_have_selection() {
         sheets.ask(Request::Select(Choice::Nothing));
+    } else if presenting.is_on && notices.iter().next().is_none() {
+        commands.trigger(Action::TogglePresenting);
     } else {
         notices.retain(|_| false);
     }

@@ -8,17 +8,21 @@ use crate::app::action::{Action, FileUse};
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
-use crate::app::simulation::Sheets;
+use crate::app::simulation::{Lens, Sheets};
 use crate::app::{Exchange, Stage};
+use crate::engine::lists::Lists;
 use crate::formats::{WriteError, write_atomically};
 use crate::jobs::{Kind, Queue, Task, Unfinished};
-use crate::picture::{self, Style};
+use crate::lens::check_size;
+use crate::picture::{self, Shot, Style};
 use crate::progress::Progress;
 use crate::sheet::{Request, Snapshot};
 use crate::tabs::Source;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Exports(Queue::new(&app.world().resource::<Setup>().jobs))).add_observer(use_file);
+    app.insert_resource(Exports(Queue::new(&app.world().resource::<Setup>().jobs)))
+        .add_observer(use_file)
+        .add_observer(export_lens);
     app.add_systems(Update, open_dropped.in_set(Stage::ReadInput)).add_systems(Exchange, finish_exports);
 }
 
@@ -47,7 +51,9 @@ fn use_file(
         Action::UseFile(FileUse::SaveAs | FileUse::SaveCopy, file) => {
             return sheets.ask(Request::Save(Some(file)));
         }
-        Action::UseFile(purpose, file) => (purpose, file),
+        Action::UseFile(purpose @ (FileUse::ExportPicture(_) | FileUse::ExportPopulation), file) => {
+            (purpose, file)
+        }
         _ => return,
     };
     let style = Style { grid_lines: settings.grid_lines, ..Style::new(settings.theme()) };
@@ -63,6 +69,25 @@ fn use_file(
             Ok(file)
         })
     });
+}
+
+fn export_lens(
+    action: On<Action>,
+    (sheets, lens, settings): (Res<Sheets>, Res<Lens>, Res<Settings>),
+    (mut exports, mut notices): (ResMut<Exports>, ResMut<Notices>),
+) {
+    let Action::UseFile(FileUse::ExportLens(_), file) = action.clone() else { return };
+    let (sheet, grid) = (sheets.sheet(), sheets.sheet().grid());
+    if let Err(cause) = check_size(grid.pattern()) {
+        return notices.add(Notice::TooLargeForPicture(cause));
+    }
+    let lists = grid.lists().cloned().unwrap_or_else(|| Lists::new(sheet.moment()));
+    let shot = Shot { lists, last: grid.walk().last().cloned(), names: settings.names, grain: lens.grain };
+    let style =
+        Style { area: sheet.selection().area(), frames_per_second: 1, ..Style::new(settings.theme()) };
+    exports.0.push(Task::new(Kind::Stoppable("Exporting"), move |progress| {
+        shot.save(&style, &file, progress).map(|()| file)
+    }));
 }
 
 fn write_populations(sheet: &Snapshot, file: &Path, progress: &Progress) -> Result<(), WriteError> {

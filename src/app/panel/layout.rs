@@ -1,0 +1,109 @@
+//! Which panels stand round the grid: the usual ones, or a presenter's.
+
+use bevy_egui::egui::{self, RichText, Ui};
+
+use super::style::colour;
+use super::{
+    Model, Page, grid_page, lens, lesson, library_page, menus, study_page, tab_strip, timebar, toolbar,
+    widgets,
+};
+use crate::text::grouped;
+
+const SIDE_PANEL_WIDTH: f32 = 284.0;
+/// The least that a lesson leaves of the grid's width before it moves above it.
+const NARROWEST_CANVAS: f32 = 420.0;
+/// A presentation is laid out on this many points, however many pixels the screen has. At 1280 × 720 that makes
+/// ordinary type 22 pixels high.
+pub(super) const STAGE: egui::Vec2 = egui::vec2(800.0, 450.0);
+
+fn bar(model: &Model, x: i8, y: i8) -> egui::Frame {
+    egui::Frame::new().fill(colour(model.settings.theme().panel)).inner_margin(egui::Margin::symmetric(x, y))
+}
+
+fn right(id: &'static str, width: f32, model: &Model) -> egui::Panel {
+    egui::Panel::right(id).resizable(false).exact_size(width).frame(bar(model, 12, 8))
+}
+
+pub(super) fn usual(ui: &mut Ui, model: &mut Model) {
+    egui::Panel::top("top").frame(bar(model, 10, 5)).show(ui, |ui| {
+        menus::draw(ui, model);
+        toolbar::draw(ui, model);
+    });
+    egui::Panel::bottom("bottom").frame(bar(model, 12, 5)).show(ui, |ui| timebar::draw(ui, model));
+
+    let scene = lesson::scene(model);
+    if scene.is_some() && model.lens.is_on {
+        right("side", lens::WIDTH, model).show(ui, |ui| scrolling(ui, model, Page::Lens, lens::draw));
+    } else if scene.is_none() && model.settings.side_panel {
+        let width =
+            if model.lens.is_on && model.panels.page == Page::Lens { lens::WIDTH } else { SIDE_PANEL_WIDTH };
+        right("side", width, model).show(ui, |ui| side_panel(ui, model));
+    }
+    let has_room = !model.lens.is_on || ui.available_width() - lesson::WIDTH >= NARROWEST_CANVAS;
+    if let Some(scene) = scene.as_ref().filter(|_| has_room) {
+        let panel = egui::Panel::left("lesson").resizable(false).exact_size(lesson::WIDTH);
+        panel.frame(bar(model, 16, 8)).show(ui, |ui| lesson::column(ui, model, scene));
+    }
+    if model.sheets.all().len() > 1 {
+        let panel = egui::Panel::top("tabs").frame(bar(model, 0, 0));
+        panel.show_separator_line(false).show(ui, |ui| tab_strip::draw(ui, model));
+    }
+    if let Some(scene) = scene.as_ref().filter(|_| !has_room) {
+        egui::Panel::top("lesson band")
+            .frame(bar(model, 12, 6))
+            .show(ui, |ui| lesson::band(ui, model, scene));
+    }
+}
+
+pub(super) fn presenting(ui: &mut Ui, model: &mut Model) {
+    let scene = lesson::scene(model);
+    if let Some(scene) = &scene {
+        egui::Panel::top("lesson band")
+            .frame(bar(model, 12, 6))
+            .show(ui, |ui| lesson::band(ui, model, scene));
+    }
+    if model.lens.is_on && model.sheets.lists().is_some() {
+        let words = egui::Panel::bottom("narration").resizable(false).exact_size(72.0);
+        words.frame(bar(model, 12, 6)).show(ui, |ui| lens::narration(ui, model, 15.5));
+        right("workings", 336.0, model).show(ui, |ui| lens::workings(ui, model, ui.available_height()));
+    } else if let Some(scene) = scene.as_ref().filter(|scene| scene.button.is_some()) {
+        right("task", 360.0, model).show(ui, |ui| {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| lesson::task(ui, model, scene))
+        });
+    } else {
+        egui::Panel::bottom("figures")
+            .frame(bar(model, 12, 6))
+            .show(ui, |ui| ui.horizontal(|ui| figures(ui, model)));
+    }
+}
+
+fn figures(ui: &mut Ui, model: &Model) {
+    let moment = model.sheet().moment();
+    let words = format!(
+        "Generation {}     Population {}",
+        grouped(moment.generation),
+        grouped(moment.pattern.population())
+    );
+    ui.label(RichText::new(words).size(17.0));
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match model.lens.is_on {
+        true => lens::explain_absence(ui, model),
+        false => widgets::note(ui, "Enter runs · L is the lens · F11 leaves"),
+    });
+}
+
+fn side_panel(ui: &mut Ui, model: &mut Model) {
+    let pages =
+        [(Page::Patterns, "Patterns"), (Page::Grid, "Grid"), (Page::Study, "Study"), (Page::Lens, "Lens")];
+    widgets::pages(ui, &mut model.panels.page, &pages);
+    ui.add_space(4.0);
+    match model.panels.page {
+        Page::Patterns => library_page::draw(ui, model),
+        Page::Grid => scrolling(ui, model, Page::Grid, grid_page::draw),
+        Page::Study => scrolling(ui, model, Page::Study, study_page::draw),
+        Page::Lens => scrolling(ui, model, Page::Lens, lens::draw),
+    }
+}
+
+fn scrolling(ui: &mut Ui, model: &mut Model, page: Page, draw: fn(&mut Ui, &mut Model)) {
+    egui::ScrollArea::vertical().id_salt(page as u8).auto_shrink(false).show(ui, |ui| draw(ui, model));
+}

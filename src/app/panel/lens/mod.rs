@@ -1,0 +1,139 @@
+//! The lens's panel: a debugger's controls, what the last step did, the four lists, the code and the cost.
+
+mod lists;
+mod marks;
+mod progress;
+
+use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+pub(super) use lists::State;
+pub(super) use marks::{over_grid_lines, under_grid_lines};
+
+use super::Model;
+use super::icons::Icon;
+use super::widgets::{Look, card, heading, note};
+use crate::app::action::{Action, FileUse};
+use crate::app::simulation::MOST_LISTED_CELLS;
+use crate::lens::{Cost, Grain, Names, Narrator};
+use crate::picture::Kind;
+use crate::text::grouped;
+
+/// Wide enough for four lists.
+pub(super) const WIDTH: f32 = 404.0;
+const COST_HEIGHT: f32 = 42.0;
+
+pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
+    if !model.lens.is_on {
+        heading(ui, "Why does a cell live or die?");
+        ui.label("The lens shows each cell's neighbour count and the lists that it is on. Step through a generation by phase or by entry, forward and back.");
+        note(ui, "A blinker, three cells in a row, is a good place to start.");
+        model.tool_button(ui, Icon::Lens, "Turn on the lens", Look::Primary, Action::ToggleLens);
+        heading(ui, "New to it?");
+        return model.button(ui, "Take the ten-minute lesson", Action::StartLesson(0));
+    }
+    if model.sheets.lists().is_none() {
+        return explain_absence(ui, model);
+    }
+    // A scroll area's own height is endless.
+    let bottom = ui.cursor().top() + ui.clip_rect().height() - 6.0;
+    controls(ui, model);
+    progress::stages(ui, model);
+    card(ui, |ui| {
+        // A fixed height keeps the lists below from jumping about.
+        ui.set_min_height(72.0);
+        narration(ui, model, 14.0);
+    });
+    workings(ui, model, bottom - ui.cursor().top() - 28.0);
+    ui.horizontal(|ui| options(ui, model));
+}
+
+pub(super) fn explain_absence(ui: &mut Ui, model: &Model) {
+    ui.label(match model.sheet().playback().is_running() || model.worker.is_busy() {
+        true => "This pattern is too large to watch as it runs. Stop it to look inside.".into(),
+        false => format!(
+            "This pattern is too large for the lens, which takes up to {} cells.",
+            grouped(MOST_LISTED_CELLS)
+        ),
+    });
+}
+
+fn controls(ui: &mut Ui, model: &mut Model) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        model.tool_button(ui, Icon::Back, "", Look::Quiet, Action::StepBack(None));
+        model.tool_button(ui, Icon::Step, "Step", Look::Primary, Action::Step(None));
+        ui.add_space(4.0);
+        ui.spacing_mut().button_padding.x = 6.0;
+        for (grain, name) in
+            [(Grain::Entry, "Entry"), (Grain::Phase, "Phase"), (Grain::Generation, "Generation")]
+        {
+            if ui.add(egui::Button::selectable(model.lens.grain == grain, name)).clicked() {
+                model.commands.trigger(Action::ChooseGrain(grain));
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let is_playing = model.slow_motion.is_playing();
+            model.tool_button(
+                ui,
+                if is_playing { Icon::Pause } else { Icon::Play },
+                "Slowly",
+                Look::chosen_if(is_playing),
+                Action::ToggleSlowMotion,
+            );
+        });
+    });
+}
+
+/// Where the lists are, and what the last step did.
+pub(super) fn narration(ui: &mut Ui, model: &Model, size: f32) {
+    let Some(lists) = model.sheets.lists() else { return };
+    let (narrator, last) =
+        (Narrator { lists, names: model.settings.names }, model.sheet().grid().walk().last());
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.label(RichText::new(narrator.title(last)).size(size - 1.0).color(ui.visuals().hyperlink_color));
+    ui.label(RichText::new(narrator.narrate(last)).size(size));
+}
+
+/// The lists, the code and the cost. The lists get whatever height the others leave.
+pub(super) fn workings(ui: &mut Ui, model: &mut Model, height: f32) {
+    let others = progress::CODE_HEIGHT + COST_HEIGHT + 3.0 * ui.spacing().item_spacing.y;
+    lists::draw(ui, model, (height - others).max(92.0));
+    let (Some(lists), grid) = (model.sheets.lists(), model.sheet().grid()) else { return };
+    progress::pseudocode(ui, lists, grid.walk().last(), model.settings.names);
+    progress::cost(ui, Cost::of(lists, grid.pattern()));
+}
+
+fn options(ui: &mut Ui, model: &mut Model) {
+    let mut is_kruse = model.settings.names == Names::Kruse;
+    let checkbox = ui.checkbox(&mut is_kruse, "Kruse's names");
+    if checkbox
+        .on_hover_text(
+            "As in Data Structures & Program Design in C, with rows and columns from 1 on a walled grid",
+        )
+        .changed()
+    {
+        model.settings.names = if is_kruse { Names::Kruse } else { Names::Ours };
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        model.button(ui, "Present", Action::TogglePresenting);
+        ui.menu_button("Picture", |ui| picture_menu(ui, model));
+        ui.menu_button("Pace", |ui| {
+            for (pace, name) in [
+                (0.25, "A step in 4 s"),
+                (0.5, "A step in 2 s"),
+                (1.0, "A step a second"),
+                (3.0, "3 a second"),
+                (10.0, "10 a second"),
+            ] {
+                ui.radio_value(&mut model.slow_motion.steps_per_second, pace, name);
+            }
+        });
+    });
+}
+
+pub(super) fn picture_menu(ui: &mut Ui, model: &mut Model) {
+    for (label, kind) in
+        [("The lens as PNG…", Kind::Png), ("The lens as SVG…", Kind::Svg), ("The lens as GIF…", Kind::Gif)]
+    {
+        model.menu_item(ui, label, Action::ChooseFile(FileUse::ExportLens(kind)), false);
+    }
+}

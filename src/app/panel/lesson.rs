@@ -1,0 +1,126 @@
+//! A lesson's page: its words and buttons, and what its task draws on the grid.
+
+use bevy_egui::egui::{self, Align, Layout, Painter, RichText, Stroke, StrokeKind, Ui, vec2};
+
+use super::Model;
+use super::icons::Icon;
+use super::place::place_of_cell;
+use super::style::colour;
+use super::widgets::{Look, icon_button, note, primary_button};
+use crate::app::action::Action;
+use crate::lesson::{Mark, Scene};
+
+pub(super) const WIDTH: f32 = 316.0;
+
+pub(super) fn scene(model: &Model) -> Option<Scene> {
+    Some(model.classroom.player(&model.sheets)?.scene(model.settings.names))
+}
+
+/// Beside the grid.
+pub(super) fn column(ui: &mut Ui, model: &mut Model, scene: &Scene) {
+    ui.horizontal(|ui| {
+        note(ui, format!("Page {} of {}", scene.page, scene.pages));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| close_button(ui, model));
+    });
+    let height = ui.available_height() - 38.0;
+    let words = egui::ScrollArea::vertical().id_salt(scene.page).auto_shrink(false).max_height(height);
+    words.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 9.0;
+        ui.label(RichText::new(&scene.title).size(19.0));
+        scene.paragraphs.iter().for_each(|paragraph| _ = ui.label(RichText::new(paragraph).size(15.0)));
+        task(ui, model, scene);
+    });
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 30.0),
+        Layout::right_to_left(Align::Center),
+        |ui| turn_buttons(ui, model, scene),
+    );
+}
+
+/// Above the grid, where there is no room beside it.
+pub(super) fn band(ui: &mut Ui, model: &mut Model, scene: &Scene) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            close_button(ui, model);
+            turn_buttons(ui, model, scene);
+            note(ui, format!("{} of {}", scene.page, scene.pages));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(&scene.title).size(18.0)).truncate())
+            });
+        });
+    });
+    egui::ScrollArea::vertical()
+        .id_salt(scene.page)
+        .max_height(90.0)
+        .min_scrolled_height(90.0)
+        .show(ui, |ui| ui.label(scene.paragraphs.join(" ")));
+}
+
+/// The task's button, and what the engine has to say of it.
+pub(super) fn task(ui: &mut Ui, model: &mut Model, scene: &Scene) {
+    let Some(label) = scene.button else { return };
+    ui.spacing_mut().button_padding = vec2(12.0, 5.0);
+    let response = primary_button(ui, label);
+    model.bind(response, Action::PressTaskButton);
+    ui.spacing_mut().item_spacing.y = 5.0;
+    scene.remarks.iter().for_each(|remark| _ = ui.label(remark));
+}
+
+fn close_button(ui: &mut Ui, model: &mut Model) {
+    if icon_button(ui, Icon::Close, "", Look::Quiet).on_hover_text("End the lesson").clicked() {
+        model.commands.trigger(Action::EndLesson);
+    }
+}
+
+/// From right to left.
+fn turn_buttons(ui: &mut Ui, model: &mut Model, scene: &Scene) {
+    ui.spacing_mut().button_padding = vec2(14.0, 4.0);
+    let label = if scene.page == scene.pages { "Finish" } else { "Next" };
+    // A page has one main button.
+    let next =
+        if scene.button.is_some() || model.lens.is_on { ui.button(label) } else { primary_button(ui, label) };
+    model.bind(next, Action::NextPage);
+    ui.add_enabled_ui(scene.page > 1, |ui| model.button(ui, "Previous", Action::PreviousPage));
+}
+
+/// The cells that a scan in place has changed.
+pub(super) fn paint_changes(painter: &Painter, model: &Model) {
+    let theme = model.settings.theme();
+    for (cell, mark) in scene(model).into_iter().flat_map(|scene| scene.marks) {
+        let fill = match mark {
+            Mark::Born => theme.cell,
+            Mark::Died => theme.background,
+            _ => continue,
+        };
+        painter.rect_filled(place_of_cell(&model.view, cell), 0, colour(fill));
+    }
+}
+
+/// Each has a shape of its own, so that none depends on colour.
+pub(super) fn paint_marks(painter: &Painter, model: &Model, cell_size: f32) {
+    let (theme, width) = (model.settings.theme(), (cell_size / 14.0).clamp(1.5, 5.0));
+    for (cell, mark) in scene(model).into_iter().flat_map(|scene| scene.marks) {
+        let place = place_of_cell(&model.view, cell);
+        let stroke = |ink| Stroke::new(width, colour(ink));
+        let line = |points: &[(f32, f32)]| {
+            let points = points.iter().map(|&(x, y)| place.center() + cell_size * vec2(x, y));
+            painter.line(points.collect(), stroke(theme.background));
+        };
+        let disc = |ink| painter.circle_filled(place.center(), 0.3 * cell_size, colour(ink));
+        match mark {
+            Mark::Born | Mark::Died => {}
+            Mark::Scanned => _ = painter.rect_stroke(place, 0, stroke(theme.newborn), StrokeKind::Middle),
+            Mark::Chosen => _ = disc(theme.birth),
+            Mark::Right => {
+                disc(theme.birth);
+                line(&[(-0.15, 0.0), (-0.04, 0.12), (0.15, -0.11)]);
+            }
+            Mark::Wrong => {
+                disc(theme.death);
+                [-0.12, 0.12].into_iter().for_each(|y| line(&[(-0.12, y), (0.12, -y)]));
+            }
+            Mark::Missed => _ = painter.circle_stroke(place.center(), 0.28 * cell_size, stroke(theme.death)),
+        }
+    }
+}
