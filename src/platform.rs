@@ -1,7 +1,7 @@
 //! The clock and threads. The rest of the program reaches them through here, since not every system has both.
 
 use std::num::NonZeroUsize;
-use std::sync::{LazyLock, mpsc};
+use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 pub(crate) use std::time::{Instant, SystemTime};
 
@@ -11,9 +11,31 @@ pub(crate) fn cores() -> usize {
     *CORES
 }
 
-/// Starts `work` beside the caller. If it panics, whatever it holds is dropped and the program goes on.
+type Work = Box<dyn FnOnce() + Send>;
+
+/// Starts `work` beside the caller, and never behind other work. If it panics, whatever it holds is dropped and
+/// the program goes on.
 pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
-    std::thread::spawn(work);
+    // Starting a thread would cost a frame more than waking one does. A pool of fixed size could make a
+    // save wait for a run that has no end.
+    static IDLE: Mutex<Vec<mpsc::Sender<Work>>> = Mutex::new(Vec::new());
+    const MOST_IDLE: usize = 4;
+    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let thread = idle().pop().unwrap_or_else(|| {
+        let (thread, inbox) = mpsc::channel::<Work>();
+        let own = thread.clone();
+        std::thread::spawn(move || {
+            for work in inbox {
+                work();
+                match idle() {
+                    mut idle if idle.len() < MOST_IDLE => idle.push(own.clone()),
+                    _ => return,
+                }
+            }
+        });
+        thread
+    });
+    thread.send(Box::new(work)).expect("an idle thread is waiting for work");
 }
 
 /// Blocks until other threads have made `is_done` true.

@@ -1,5 +1,7 @@
 //! Rules that go by a name.
 
+use std::sync::LazyLock;
+
 use super::Rule;
 
 pub(crate) struct NamedRule {
@@ -92,10 +94,13 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 
 /// The spelling of the rule called `name`.
 pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
+    static SPELLINGS: LazyLock<Vec<(String, &str)>> = LazyLock::new(|| {
+        let known =
+            NAMED_RULES.iter().map(|rule| (rule.name, rule.spelling)).chain(OTHER_NAMES.iter().copied());
+        known.map(|(name, spelling)| (essence(name), spelling)).collect()
+    });
     let wanted = essence(name);
-    let mut known =
-        NAMED_RULES.iter().map(|rule| (rule.name, rule.spelling)).chain(OTHER_NAMES.iter().copied());
-    known.find(|(name, _)| essence(name) == wanted).map(|(_, spelling)| spelling)
+    SPELLINGS.iter().find(|known| known.0 == wanted).map(|known| known.1)
 }
 
 /// A name without its case, its quotes or what joins its words. Other signs count: `Conway--` is not `Conway`.
