@@ -121,7 +121,7 @@ fn open_window(pattern: Option<PathBuf>) -> anyhow::Result<()> {
     } else {
         // What comes down a pipe is nowhere else.
         let is_piped = pattern.as_os_str() == "-" || pattern.exists() && !pattern.is_dir();
-        let (loaded, _) = source::Source::named(pattern).open()?;
+        let loaded = source::Source::named(pattern).open()?;
         if is_piped { Opening::from_text(&loaded) } else { Opening::from_library(&loaded) }
     };
     run(Argument::Read(Box::new(opening)))

@@ -39,11 +39,10 @@ impl Source {
 
     /// The same, with all else that reading gives.
     pub(super) fn load_whole(&self) -> anyhow::Result<Loaded> {
-        let (loaded, _) =
-            self.open().map_err(|error| match error.downcast_ref().map(ReadError::readings) {
-                Some(readings @ [_, ..]) => anyhow!("{error}; choose with {}", as_flags(readings)),
-                _ => error,
-            })?;
+        let loaded = self.open().map_err(|error| match error.downcast_ref().map(ReadError::readings) {
+            Some(readings @ [_, ..]) => anyhow!("{error}; choose with {}", as_flags(readings)),
+            _ => error,
+        })?;
         loaded.warnings.iter().for_each(|warning| super::say("warning", warning));
         if !loaded.other_readings.is_empty() {
             super::say("note", &format!("To read it otherwise, add {}.", as_flags(&loaded.other_readings)));
@@ -51,24 +50,21 @@ impl Source {
         Ok(loaded)
     }
 
-    /// The pattern, and its file if it has one.
-    pub(super) fn open(&self) -> anyhow::Result<(Loaded, Option<PathBuf>)> {
+    /// The same, with nothing printed.
+    pub(super) fn open(&self) -> anyhow::Result<Loaded> {
         let rule = self.rule.as_deref().map(str::parse::<Rule>).transpose()?;
         let reader = Reader { rule, reading: self.format, ..Reader::default() };
         let name = self.pattern.to_string_lossy();
         if self.is_standard_input() {
-            return Ok((
-                reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?,
-                None,
-            ));
+            return Ok(reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?);
         }
         let is_file = self.pattern.exists() && !self.pattern.is_dir();
         if !is_file && apgcode::is_in(&name) {
-            return Ok((reader.read(name.as_bytes())?, None));
+            return Ok(reader.read(name.as_bytes())?);
         }
         if !is_file && !name.contains(['/', '\\']) {
             if let Some(loaded) = library::load(&name, &reader) {
-                return Ok((loaded, None));
+                return Ok(loaded);
             }
             if !self.pattern.exists() {
                 let advice = match library::suggestions(
@@ -80,7 +76,7 @@ impl Source {
                 bail!("there is no file or built-in pattern called “{}”; {advice}", excerpt(&name));
             }
         }
-        Ok((reader.open(&self.pattern)?, Some(self.pattern.clone())))
+        Ok(reader.open(&self.pattern)?)
     }
 }
 

@@ -146,7 +146,7 @@ impl Sheet {
     /// Lets real time pass, so that generations come to be owed.
     pub(crate) fn pass_time(&mut self, time: Duration) {
         if self.playback.goal().is_some() || self.playback.is_running() && !self.is_held() {
-            self.run_time += time;
+            self.run_time = self.run_time.saturating_add(time);
             if self.playback.accrue(time) {
                 self.timeline.keep(self.grid.present());
             }

@@ -58,3 +58,52 @@ fn closed_tabs_with_work_are_all_kept_and_of_the_others_only_the_latest() {
     tabs.reopen_latest();
     assert_eq!((tabs.sheet().title().as_str(), tabs.sheet().moment().pattern.population()), ("59", 5));
 }
+
+#[test]
+fn no_damage_to_a_manifest_causes_a_panic_or_removes_cells() {
+    let fixture = |name: &str| std::fs::read(format!("tests/fixtures/{name}")).unwrap();
+    let words = [
+        "\"start.mc\"",
+        "\"edit.mc\"",
+        "\"furthest.mc\"",
+        "\"gone.mc\"",
+        "None",
+        "0",
+        "-1",
+        "NaN",
+        "18446744073709551615",
+        "[]",
+        "",
+        "\u{feff}",
+        "\r\n",
+    ];
+    for seed in 0..3000 {
+        let (mut random, store) = (fastrand::Rng::with_seed(seed), Memory::default());
+        let folder = store.claim(&Id::fresh()).unwrap();
+        for name in ["start.mc", "edit.mc", "furthest.mc", "cells.mc"] {
+            folder.write(name, &fixture(&format!("workspace-v2/{name}"))).unwrap();
+        }
+        let text = String::from_utf8(fixture(&format!("workspace-v{}/workspace.ron", 1 + seed % 2))).unwrap();
+        let mut pieces: Vec<_> = text.split_inclusive([' ', '(', ',', ')']).map(str::to_owned).collect();
+        for _ in 0..random.usize(1..4) {
+            let is_value = |at: &usize| pieces[*at].starts_with(|c: char| c == '"' || c.is_ascii_digit());
+            let at = random.choice((0..pieces.len()).filter(is_value).collect::<Vec<_>>()).unwrap();
+            pieces[at] = words[random.usize(..words.len())].to_owned() + &pieces[at][pieces[at].len() - 1..];
+        }
+        pieces.truncate(random.usize(..6 * pieces.len()));
+        folder.write("workspace.ron", pieces.concat().as_bytes()).unwrap();
+        drop(folder);
+
+        let mut tabs = tabs_in(&store);
+        let has_tab = tabs.restore();
+        for how in [Move::Reset, Move::GoTo(7), Move::Start] {
+            tabs.ask(Request::Move(how));
+            tabs.sheet_mut().pass_time(Duration::from_secs(1));
+            tabs.poll(Duration::ZERO);
+        }
+        assert!(
+            if has_tab { !tabs.sheet().moment().pattern.is_empty() } else { tabs.earlier_work().len() == 1 },
+            "seed {seed}"
+        );
+    }
+}

@@ -2,11 +2,14 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 
+use super::icons::Icon;
 use super::style::colour;
+use super::widgets::Look;
 use super::{
     Model, Page, grid_page, lens, lesson, library_page, menus, study_page, tab_strip, timebar, toolbar,
     widgets,
 };
+use crate::app::action::Action;
 use crate::text::grouped;
 
 const SIDE_PANEL_WIDTH: f32 = 284.0;
@@ -64,7 +67,14 @@ pub(super) fn presenting(ui: &mut Ui, model: &mut Model) {
     }
     if model.lens.is_on && model.sheets.lists().is_some() {
         let words = egui::Panel::bottom("narration").resizable(false).exact_size(72.0);
-        words.frame(bar(model, 12, 6)).show(ui, |ui| lens::narration(ui, model, 15.5));
+        words.frame(bar(model, 12, 6)).show(ui, |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                model.tool_button(ui, Icon::Step, "", Look::Quiet, Action::Step(None));
+                model.tool_button(ui, Icon::Back, "", Look::Quiet, Action::StepBack(None));
+                ui.vertical(|ui| lens::narration(ui, model, 15.5));
+            })
+        });
         right("workings", 336.0, model).show(ui, |ui| lens::workings(ui, model, ui.available_height()));
     } else if let Some(scene) = scene.as_ref().filter(|scene| scene.button.is_some()) {
         right("task", 360.0, model).show(ui, |ui| {

@@ -79,11 +79,6 @@ impl Cell {
         self.0 |= list as u16 * u16::from(joins);
     }
 
-    /// Joins every list that `other` is on.
-    pub(super) fn join_lists_of(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-
     pub(super) fn leave(&mut self, list: List) {
         self.0 &= !(list as u16);
     }

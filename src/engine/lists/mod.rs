@@ -44,6 +44,9 @@ use super::{Moment, Run, Stepper, Stop};
 use crate::pattern::{Pattern, Point, Rect};
 use crate::rule::Rule;
 
+/// Cells tell their neighbours this many at a time, so that the waits for their memory overlap.
+const BATCH: usize = 32;
+
 #[derive(Clone)]
 pub(crate) struct Lists {
     field: Field,
@@ -59,8 +62,10 @@ pub(crate) struct Lists {
     alternates: bool,
     /// Whether the rule flips a cell, by [`Cell::situation`].
     flips: [bool; 512],
-    /// By [`Cell::standing`], a cell on the list that this one is to join, if any, and otherwise blank.
-    joins: [Cell; 2048],
+    /// Whether a cell is to be nominated, and isn't a candidate yet, by [`Cell::standing`].
+    qualifies: [bool; 2048],
+    /// Room for a batch's nominees. Clearing it anew would cost a small pattern a tenth of its time.
+    scratch: Vec<[CellId; 8 * BATCH]>,
     at: Position,
     /// The candidates with which this generation began, once Live has ended.
     examined: usize,
@@ -162,38 +167,49 @@ impl Lists {
 
     /// Updates the counts round these cells, and nominates the neighbours that then qualify.
     fn tell_neighbours(&mut self, ids: &[CellId], update: impl Fn(&mut Cell, u8)) {
-        // A few cells at a time, so that the waits for their memory overlap. A nominee gets its list's
-        // bit at once, so the lists come out as they would one cell at a time.
-        const BATCH: usize = 32;
-        let mut nominees = [CellId::default(); 8 * BATCH];
+        let mut scratch = take(&mut self.scratch);
+        scratch.resize(2, [CellId::default(); 8 * BATCH]);
+        let [qualified, spare] = &mut scratch[..] else { unreachable!("it has just been resized") };
         for batch in ids.chunks(BATCH) {
             let mut count = 0;
             for &id in batch {
                 self.field.for_each_neighbour(id, |neighbour, cell, side| {
                     update(cell, side);
-                    let joins = self.joins[cell.standing()];
-                    cell.join_lists_of(joins);
-                    nominees[count % nominees.len()] = neighbour;
-                    count += usize::from(joins != Cell::default());
+                    qualified[count % qualified.len()] = neighbour;
+                    count += usize::from(self.qualifies[cell.standing()]);
                 });
             }
-            nominees[..count].iter().for_each(|&id| self.enlist(id));
+            self.enlist(&mut qualified[..count], spare);
         }
+        self.scratch = scratch;
+    }
+
+    /// Puts each of these cells on its list of candidates, once. Its count may have moved on since it qualified,
+    /// but it joins all the same, so that the lists come out as they would one cell at a time.
+    #[inline]
+    fn enlist(&mut self, ids: &mut [CellId], alive: &mut [CellId; 8 * BATCH]) {
+        let (mut dead_count, mut alive_count) = (0, 0);
+        for at in 0..ids.len() {
+            let id = ids[at];
+            let cell = &mut self.field[id];
+            let is_new = !cell.is_on(cell.candidates_list());
+            cell.join_if(cell.candidates_list(), true);
+            (ids[dead_count], alive[alive_count % (8 * BATCH)]) = (id, id);
+            dead_count += usize::from(is_new & !cell.is_alive());
+            alive_count += usize::from(is_new & cell.is_alive());
+        }
+        self.could_live.extend_from_slice(&ids[..dead_count]);
+        self.could_die.extend_from_slice(&alive[..alive_count]);
     }
 
     /// Makes a cell a candidate if the rule would flip it as things stand, and it isn't one already.
     #[inline]
     fn nominate(&mut self, id: CellId) {
-        let joins = self.joins[self.field[id].standing()];
-        if joins != Cell::default() {
-            self.field[id].join_lists_of(joins);
-            self.enlist(id);
+        let cell = &mut self.field[id];
+        if self.qualifies[cell.standing()] {
+            cell.join_if(cell.candidates_list(), true);
+            select_unpredictable(cell.is_alive(), &mut self.could_die, &mut self.could_live).push(id);
         }
-    }
-
-    #[inline]
-    fn enlist(&mut self, id: CellId) {
-        select_unpredictable(self.field[id].is_alive(), &mut self.could_die, &mut self.could_live).push(id);
     }
 
     /// Live and Die are spent. Their cells nominate themselves, since one may flip again with no
@@ -231,11 +247,9 @@ impl Lists {
 
     /// From now on, cells are nominated in these situations.
     fn nominate_where(&mut self, situations: [bool; 512]) {
-        self.joins = std::array::from_fn(|standing| {
-            let (cell, mut joins) = (Cell::numbered(standing), Cell::default());
-            let list = cell.candidates_list();
-            joins.join_if(list, situations[cell.situation()] & !cell.is_on(list));
-            joins
+        self.qualifies = std::array::from_fn(|standing| {
+            let cell = Cell::numbered(standing);
+            situations[cell.situation()] & !cell.is_on(cell.candidates_list())
         });
     }
 
@@ -301,7 +315,8 @@ impl Lists {
             rule: moment.rule,
             alternates: moment.rule.alternates(),
             flips: [false; 512],
-            joins: [Cell::default(); 2048],
+            qualifies: [false; 2048],
+            scratch: Vec::new(),
             at: Position { generation: moment.generation, stage: Stage::Setup(Setup::Read), done: 0 },
             examined: 0,
         };

@@ -51,7 +51,8 @@ pub(crate) fn under_grid_lines(painter: &Painter, model: &Model, cell_size: f32)
 
 pub(crate) fn over_grid_lines(painter: &Painter, model: &Model, cell_size: f32) {
     let (view, theme) = (&*model.view, model.settings.theme());
-    if cell_size >= LEGIBLE_CELL && (model.lens.is_on || model.classroom.player(&model.sheets).is_some()) {
+    // A lesson's task speaks of cells by their numbers too.
+    if cell_size >= LEGIBLE_CELL && (model.lens.is_on || model.sheet().is_frozen()) {
         rulers(painter, model, cell_size);
     }
     let Some(lists) = lists(model) else { return };
@@ -71,7 +72,7 @@ pub(crate) fn over_grid_lines(painter: &Painter, model: &Model, cell_size: f32) 
     let pointed = model.pointer.cell.filter(|_| !model.pointer.is_dragging() && !model.ghost.is_held());
     if let Some(cell) = pointed.or(model.panels.lens.pointed_entry).filter(|_| cell_size >= 1.0) {
         let words = Narrator { lists, names: model.settings.names }.explain(cell);
-        caption(painter, place_of_cell(view, cell), words, model.sheet().selection().area().is_some());
+        caption(painter, place_of_cell(view, cell), words, model.notices.iter().next().is_some());
     }
 }
 
@@ -146,16 +147,14 @@ pub(super) fn paint_mark(painter: &Painter, list: List, centre: Pos2, cell_size:
     });
 }
 
-/// Words about a cell. They stand at the top of the canvas, so as not to hide the counts that they explain.
-fn caption(painter: &Painter, cell: egui::Rect, text: String, has_selection_bar: bool) {
-    let (visuals, canvas) = (painter.ctx().global_style().visuals.clone(), painter.clip_rect().shrink(10.0));
-    let words = painter.layout(text, FontId::proportional(16.0), visuals.text_color(), canvas.width() - 24.0);
-    let margin = vec2(12.0, 7.0);
-    let top = canvas.center_top() + vec2(0.0, if has_selection_bar { 42.0 } else { 14.0 });
-    let mut area = Align2::CENTER_TOP.anchor_size(top, words.size() + 2.0 * margin);
-    let neighbours = cell.expand(cell.height() + 6.0);
-    if area.intersects(neighbours) {
-        area = area.translate(vec2(0.0, neighbours.bottom() - area.top()));
+/// Words about a cell. They stand at the foot of the canvas, unless they would hide the counts that they explain.
+fn caption(painter: &Painter, cell: egui::Rect, text: String, is_foot_taken: bool) {
+    let (visuals, canvas) = (painter.ctx().global_style().visuals.clone(), painter.clip_rect().shrink(6.0));
+    let words = painter.layout(text, FontId::proportional(15.0), visuals.text_color(), canvas.width() - 24.0);
+    let margin = vec2(12.0, 5.0);
+    let mut area = Align2::CENTER_BOTTOM.anchor_size(canvas.center_bottom(), words.size() + 2.0 * margin);
+    if is_foot_taken || area.intersects(cell.expand(cell.height())) {
+        area = Align2::CENTER_TOP.anchor_size(canvas.center_top(), area.size());
     }
     painter.rect(area, 6, visuals.window_fill, Stroke::new(1.0, visuals.hyperlink_color), StrokeKind::Inside);
     painter.galley(area.min + margin, words, Color32::PLACEHOLDER);
