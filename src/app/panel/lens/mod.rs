@@ -90,7 +90,16 @@ pub(super) fn narration(ui: &mut Ui, model: &Model, size: f32) {
         (Narrator { lists, names: model.settings.names }, model.sheet().grid().walk().last());
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.label(RichText::new(narrator.title(last)).size(size - 1.0).color(ui.visuals().hyperlink_color));
-    ui.label(RichText::new(narrator.narrate(last)).size(size));
+    ui.label(RichText::new(with_cells_unbroken(&narrator.narrate(last))).size(size));
+}
+
+/// A line may break at a space or a hyphen, which in "(1, -2)" it shouldn't.
+fn with_cells_unbroken(text: &str) -> String {
+    let glue = |text: String, digit| {
+        text.replace(&format!("-{digit}"), &format!("−{digit}"))
+            .replace(&format!(", {digit}"), &format!(",\u{a0}{digit}"))
+    };
+    ('0'..='9').fold(text.to_owned(), glue).replace(", −", ",\u{a0}−")
 }
 
 /// The lists, the code and the cost. The lists get whatever height the others leave.
