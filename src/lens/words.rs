@@ -46,6 +46,12 @@ impl Narrator<'_> {
                 "The lists are empty, and nothing is counted. {{CreateLists()}} has {} to read.",
                 cells(self.lists.unread().len())
             ),
+            None if self.lists.is_mid_generation() => {
+                format!(
+                    "The generation is under way, and {} is next.",
+                    self.names.stage(self.lists.position().stage)
+                )
+            }
             None => "The lists hold every cell that could change. No other cell will be looked at.".into(),
             Some(&Step::Read { cell, admission }) => {
                 let outcome = match admission {

@@ -45,7 +45,7 @@ enum Fault {
     #[error("“{}” is not a name such as {{CouldLive}} or {{AddNbrs()}}", excerpt(.0))]
     Gap(String),
     #[error(
-        "InPlace and Predict need a grid of at most {LONGEST_SIDE} rows and columns, and a rule without B0"
+        "InPlace and Predict need a bounded grid of at most {LONGEST_SIDE} rows and columns, and a rule without B0"
     )]
     Task,
     #[error(transparent)]

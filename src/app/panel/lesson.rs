@@ -80,7 +80,7 @@ fn turn_buttons(ui: &mut Ui, model: &mut Model, scene: &Scene) {
     // A page has one main button.
     let next =
         if scene.button.is_some() || model.lens.is_on { ui.button(label) } else { primary_button(ui, label) };
-    model.bind(next, Action::NextPage);
+    model.bind(next, if scene.page == scene.pages { Action::EndLesson } else { Action::NextPage });
     ui.add_enabled_ui(scene.page > 1, |ui| model.button(ui, "Previous", Action::PreviousPage));
 }
 

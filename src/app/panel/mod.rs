@@ -52,8 +52,8 @@ pub(super) const SMALLEST_WINDOW: egui::Vec2 = egui::vec2(640.0, 420.0);
 #[derive(Resource, Default)]
 pub(super) struct Panels {
     page: Page,
-    /// The position of the tab that the strip last scrolled to, and among how many.
-    tab_in_sight: Option<(usize, usize)>,
+    /// The position of the tab that the strip last scrolled to, among how many, and in what width.
+    tab_in_sight: Option<(usize, usize, f32)>,
     styled_for: String,
     /// How much a presentation is enlarged.
     zoom: Option<f32>,

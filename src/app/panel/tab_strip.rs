@@ -30,7 +30,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
                 Rect::from_min_size(whole.min + vec2(at as f32 * width, 0.0), vec2(width, HEIGHT))
             };
             let shown = model.sheets.position();
-            if model.panels.tab_in_sight.replace((shown, count)) != Some((shown, count)) {
+            if model.panels.tab_in_sight.replace((shown, count, room)) != Some((shown, count, room)) {
                 ui.scroll_to_rect(area_of(shown), None);
             }
             for at in 0..count {

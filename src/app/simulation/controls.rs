@@ -8,7 +8,6 @@ use super::{Lens, Sheets};
 use crate::app::Stage;
 use crate::app::action::Action;
 use crate::app::settings::Settings;
-use crate::lens::Grain;
 use crate::sheet::{Move, Request, Speed};
 use crate::storage::Id;
 
@@ -21,11 +20,8 @@ fn control_time(action: On<Action>, mut sheets: ResMut<Sheets>, settings: Res<Se
     let sheet = sheets.sheet_mut();
     let notch = sheet.playback().speed().notch();
     match *action {
-        // Under the lens, stepping back finds the very lists that were there.
-        Action::Move(Move::Forward(1)) if lens.is_on => {
-            sheet.ask(Request::Move(Move::Walk(Grain::Generation)))
-        }
-        Action::Move(Move::Back) if lens.is_on => sheet.ask(Request::Move(Move::WalkBack(Grain::Generation))),
+        // The lens takes these steps itself.
+        Action::Move(Move::Forward(1) | Move::Back) if lens.is_on => {}
         Action::Move(how) => sheet.ask(Request::Move(how)),
         Action::Jump => sheet.ask(Request::Move(Move::Forward(settings.jump))),
         Action::Faster => sheet.set_speed(Speed::at_notch(notch + 1)),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
+use super::lesson::Classroom;
 use crate::app::Stage;
 use crate::app::action::Action;
 use crate::app::simulation::{Lens, Sheets};
@@ -44,8 +45,10 @@ fn use_lens(
     action: On<Action>,
     (mut lens, mut slow_motion): (ResMut<Lens>, ResMut<SlowMotion>),
     (mut view, mut sheets): (ResMut<View>, ResMut<Sheets>),
-    mut commands: Commands,
+    (classroom, mut commands): (Res<Classroom>, Commands),
 ) {
+    // A lesson's page says "step", and means by its own grain.
+    let usual_grain = classroom.player(&sheets).is_none().then_some(Grain::Generation);
     let was_playing = slow_motion.is_playing();
     if matches!(*action, Action::Move(_) | Action::Step(_) | Action::StepBack(_) | Action::ToggleSlowMotion) {
         slow_motion.playing = None;
@@ -64,6 +67,13 @@ fn use_lens(
                 view.look_at(middle, Zoom::showing(legible));
             }
         }
+        Action::Move(Move::Forward(1)) if lens.is_on => {
+            sheets.ask(Request::Move(Move::Walk(choose(&mut lens, usual_grain))))
+        }
+        Action::Move(Move::Back) if lens.is_on => {
+            sheets.ask(Request::Move(Move::WalkBack(choose(&mut lens, usual_grain))))
+        }
+        Action::Step(None) if sheets.sheet().is_frozen() => commands.trigger(Action::PressTaskButton),
         // A clicker's keys still step a pattern that is shown without the lens.
         Action::Step(None) if !lens.is_on => sheets.ask(Request::Move(Move::Forward(1))),
         Action::StepBack(None) if !lens.is_on => sheets.ask(Request::Move(Move::Back)),

@@ -2,18 +2,18 @@
 
 use bevy::prelude::*;
 
-use crate::app::Exchange;
 use crate::app::action::{Action, FileUse, Tool};
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::simulation::{Lens, Sheets};
 use crate::formats::{Document, Loaded};
 use crate::lesson::{Lesson, Player};
+use crate::sheet::EditError;
 use crate::storage::Id;
-use crate::tabs::Opening;
+use crate::tabs::{Opening, Tab};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Classroom>().add_observer(run_lesson).add_systems(Exchange, end_with_its_tab);
+    app.init_resource::<Classroom>().add_observer(run_lesson);
 }
 
 #[derive(Resource, Default)]
@@ -24,7 +24,7 @@ pub(crate) struct Classroom {
 }
 
 impl Classroom {
-    /// The lesson, while its tab is the one that is shown.
+    /// The lesson, while its tab is the one that is shown. A closed tab may be reopened, and the lesson with it.
     pub(crate) fn player(&self, sheets: &Sheets) -> Option<&Player> {
         self.lesson
             .as_ref()
@@ -75,7 +75,7 @@ fn run_lesson(
         },
         (Action::NextPage, Some(player)) => match player.next() {
             true => None,
-            false => return classroom.end(&mut sheets),
+            false => return,
         },
         (Action::PreviousPage, Some(player)) => match player.back() {
             true => None,
@@ -87,14 +87,16 @@ fn run_lesson(
         _ => return,
     };
     if let Some(lesson) = lesson {
+        // The tab of an earlier run of this lesson will do. Another lesson's is left as it is.
+        classroom.end(&mut sheets);
+        let is_earlier_run = |tab: &&Tab| {
+            tab.sheet().notes().name.as_ref() == Some(&lesson.title) && tab.sheet().file().is_none()
+        };
+        classroom.tab = sheets.all().iter().find(is_earlier_run).map(|tab| tab.id().clone());
         classroom.lesson = Some((lesson.title.clone(), Player::new(lesson)));
         (settings.hint, *tool) = (false, Tool::Draw);
     }
+    notices
+        .retain(|notice| !matches!(notice, Notice::UnreadableLesson(_) | Notice::Refused(EditError::Frozen)));
     classroom.open_page(&mut sheets, &mut lens);
-}
-
-fn end_with_its_tab(mut classroom: ResMut<Classroom>, mut sheets: ResMut<Sheets>) {
-    if classroom.tab.as_ref().is_some_and(|tab| sheets.position_of(tab).is_none()) {
-        classroom.end(&mut sheets);
-    }
 }

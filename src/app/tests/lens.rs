@@ -179,11 +179,33 @@ fn the_lesson_is_played_through_in_one_tab_and_harms_no_work() {
                 app.act(Action::StepBack(None));
                 assert_eq!(lists_of(&app), before);
             }
-            app.press("N");
+            app.act(if page.page == page.pages { Action::EndLesson } else { Action::NextPage });
         }
         assert!(pages > 10 && app.sheets().earlier_work().is_empty() && !app.sheet().is_frozen());
         assert_eq!(*app.sheets().all()[0].sheet().moment(), work);
         app.press_quickly("Escape Escape");
         assert!(!app.get::<Presenting>().is_on);
     }
+}
+
+#[test]
+fn a_lesson_steps_by_its_pages_grain_and_comes_back_with_its_tab() {
+    let mut app = Harness::with("acorn");
+    let page = |app: &Harness| {
+        app.get::<Classroom>().player(app.sheets()).map(|player| player.scene(Names::Ours).page)
+    };
+    app.act(Action::StartLesson(0));
+    app.press_quickly("N N N N N N N");
+    let words = Narrator { lists: app.sheets().lists().unwrap(), names: Names::Ours }.narrate(None);
+    assert_eq!(words, "The generation is under way, and AddNbrs is next.");
+    app.press_quickly("Space Ctrl+W");
+    assert_eq!(page(&app), None);
+    app.press("Ctrl+Shift+T");
+    assert_eq!((page(&app), lists_of(&app).0.done), (Some(8), 1));
+
+    (0..20).for_each(|_| app.press("N"));
+    assert_eq!(page(&app), Some(14));
+    app.act(Action::EndLesson);
+    app.act(Action::StartLesson(0));
+    assert_eq!((page(&app), app.titles().len()), (Some(1), 2));
 }
