@@ -66,9 +66,8 @@ fn engine_parser() -> impl TypedValueParser<Value = Engine> {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
-    let named = |name: String| Format::ALL.into_iter().find(|format| format.extensions()[0] == name);
     PossibleValuesParser::new(Format::ALL.map(|format| format.extensions()[0]))
-        .try_map(move |name| named(name).ok_or("there is no such format"))
+        .try_map(|name| Format::with_usual_extension(&name).ok_or("there is no such format"))
 }
 
 /// Generation and population are strings because they outgrow a JSON reader's numbers.

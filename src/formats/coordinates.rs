@@ -316,8 +316,7 @@ fn origin_of(grid: Topology) -> Point {
 
 /// The rule's grid, if a `size` line can describe it.
 pub(super) fn walled_grid(rule: &Rule) -> Option<Topology> {
-    Some(rule.topology())
-        .filter(|grid| grid.edges() == Edges::Walls && grid.size().0 != 0 && grid.size().1 != 0)
+    Some(rule.topology()).filter(|grid| grid.is_walled_in())
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {

@@ -68,6 +68,10 @@ impl Format {
         }
     }
 
+    pub(crate) fn with_usual_extension(extension: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.extensions()[0] == extension)
+    }
+
     /// The format that a file's name asks for.
     pub(crate) fn of_path(path: &Path) -> Result<Self, WriteError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::lists::{List, Phase, Stage};
 use crate::pattern::Point;
-use crate::rule::{Edges, Rule};
+use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub(crate) enum Names {
@@ -56,9 +56,8 @@ impl Names {
 
     pub(crate) fn numbering(self, rule: &Rule) -> Numbering {
         let grid = rule.topology();
-        let is_walled = grid.edges() == Edges::Walls && grid.size().0 != 0 && grid.size().1 != 0;
         match self {
-            Self::Kruse if is_walled => Numbering::RowsFrom(grid.area().corner()),
+            Self::Kruse if grid.is_walled_in() => Numbering::RowsFrom(grid.area().corner()),
             _ => Numbering::Coordinates,
         }
     }

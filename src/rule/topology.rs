@@ -102,6 +102,11 @@ impl Topology {
         *self == Self::PLANE
     }
 
+    /// Whether there is a wall on all four sides.
+    pub(crate) fn is_walled_in(self) -> bool {
+        self.edges() == Edges::Walls && self.size().0 != 0 && self.size().1 != 0
+    }
+
     /// Where cells can live.
     pub(crate) fn area(&self) -> Rect {
         let span = |length: u32| match i64::from(length) {

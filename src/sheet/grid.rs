@@ -48,10 +48,9 @@ impl Grid {
     /// A generation with more candidates than this would overrun a frame by itself.
     pub(crate) const LARGEST_GENERATION: usize = 120_000;
 
+    /// Its lists are made when it is first shown.
     pub(super) fn new(present: Measured) -> Self {
-        let mut grid = Self { lists: None, present, walk: Walk::default() };
-        grid.make_lists_if_quick();
-        grid
+        Self { lists: None, present, walk: Walk::default() }
     }
 
     pub(crate) fn lists(&self) -> Option<&Lists> {

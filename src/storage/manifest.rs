@@ -68,8 +68,7 @@ impl FileEntry {
     }
 
     pub(super) fn into_file(self) -> File {
-        let format =
-            Format::ALL.into_iter().find(|format| Some(format.extensions()[0]) == self.format.as_deref());
+        let format = self.format.as_deref().and_then(Format::with_usual_extension);
         File { path: self.path, format, fingerprint: self.fingerprint, extras: self.extras }
     }
 }

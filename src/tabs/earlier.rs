@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::opening::Arrival;
-use super::tab::{Fate, Tab};
+use super::tab::Fate;
 use super::{Event, Tabs};
 use crate::formats::Document;
 use crate::jobs::{Jobs, Kind, Queue, Task, lock};
@@ -63,10 +63,8 @@ impl Tabs {
         for listing in were_open {
             match Workspace::new(&self.store, listing.id.clone()).load() {
                 Ok(restored) => {
-                    self.events.extend(
-                        (!restored.damage.is_empty()).then(|| Event::Recovered(restored.damage.clone())),
-                    );
-                    self.insert(self.open.len(), Tab::restored(restored, &self.jobs));
+                    let tab = self.recover(restored);
+                    self.open.push(tab);
                 }
                 // A window that started at the same time has got there first.
                 Err(StorageError::InUse) => {}
@@ -76,9 +74,7 @@ impl Tabs {
                 }
             }
         }
-        if let Some(position) = was_shown.and_then(|id| self.position_of(&id)) {
-            self.show(position);
-        }
+        self.show(was_shown.and_then(|id| self.position_of(&id)).unwrap_or(self.open.len() - 1));
         let has_any = self.open.len() > 1;
         if has_any {
             // The blank tab that stood in for them.

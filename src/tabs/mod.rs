@@ -56,7 +56,7 @@ pub(crate) enum Event {
     Recovered(Vec<StorageError>),
     CannotReopen(StorageError),
     CannotDelete(StorageError),
-    /// A tab with work in it has been closed, or such work is waiting from before. It has this title.
+    /// A tab with work in it has been closed. It has this title.
     Shelved(String),
     NotKept(StorageError),
     KeptAgain,
@@ -65,8 +65,10 @@ pub(crate) enum Event {
 impl Tabs {
     /// One blank tab. [`restore`](Self::restore) brings back the others.
     pub(crate) fn new(store: Arc<dyn Store>, jobs: Jobs) -> Self {
+        let mut blank = Tab::new(Snapshot::of(&Document::default(), None), &store, &jobs);
+        blank.sheet.make_lists_if_quick();
         Self {
-            open: vec![Tab::new(Snapshot::of(&Document::default(), None), &store, &jobs)],
+            open: vec![blank],
             shown: 0,
             closed: Vec::new(),
             arrivals: Queue::new(&jobs),

@@ -139,12 +139,19 @@ impl Tabs {
         }
     }
 
-    pub(super) fn take_restored(&mut self, restored: Result<Restored, StorageError>) {
+    /// The tab for a workspace that has been read. Any damage is reported.
+    pub(super) fn recover(&mut self, restored: Restored) -> Tab {
+        if !restored.damage.is_empty() {
+            self.events.push(Event::Recovered(restored.damage.clone()));
+        }
+        Tab::restored(restored, &self.jobs)
+    }
+
+    fn take_restored(&mut self, restored: Result<Restored, StorageError>) {
         match restored {
             Ok(restored) => {
-                let damage = Some(restored.damage.clone()).filter(|damage| !damage.is_empty());
-                self.events.extend(damage.map(Event::Recovered));
-                self.insert_over_blank(self.open.len(), Tab::restored(restored, &self.jobs));
+                let tab = self.recover(restored);
+                self.insert_over_blank(self.open.len(), tab);
             }
             Err(error) => {
                 self.events.push(Event::CannotReopen(error));

@@ -10,6 +10,7 @@ use super::{
     widgets,
 };
 use crate::app::action::Action;
+use crate::lesson::Scene;
 use crate::text::grouped;
 
 const SIDE_PANEL_WIDTH: f32 = 284.0;
@@ -27,14 +28,13 @@ fn right(id: &'static str, width: f32, model: &Model) -> egui::Panel {
     egui::Panel::right(id).resizable(false).exact_size(width).frame(bar(model, 12, 8))
 }
 
-pub(super) fn usual(ui: &mut Ui, model: &mut Model) {
+pub(super) fn usual(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
     egui::Panel::top("top").frame(bar(model, 10, 5)).show(ui, |ui| {
         menus::draw(ui, model);
         toolbar::draw(ui, model);
     });
     egui::Panel::bottom("bottom").frame(bar(model, 12, 5)).show(ui, |ui| timebar::draw(ui, model));
 
-    let scene = lesson::scene(model);
     if scene.is_some() && model.lens.is_on {
         right("side", lens::WIDTH, model).show(ui, |ui| scrolling(ui, model, Page::Lens, lens::draw));
     } else if scene.is_none() && model.settings.side_panel {
@@ -43,7 +43,7 @@ pub(super) fn usual(ui: &mut Ui, model: &mut Model) {
         right("side", width, model).show(ui, |ui| side_panel(ui, model));
     }
     let has_room = !model.lens.is_on || ui.available_width() - lesson::WIDTH >= NARROWEST_CANVAS;
-    if let Some(scene) = scene.as_ref().filter(|_| has_room) {
+    if let Some(scene) = scene.filter(|_| has_room) {
         let panel = egui::Panel::left("lesson").resizable(false).exact_size(lesson::WIDTH);
         panel.frame(bar(model, 16, 8)).show(ui, |ui| lesson::column(ui, model, scene));
     }
@@ -51,16 +51,15 @@ pub(super) fn usual(ui: &mut Ui, model: &mut Model) {
         let panel = egui::Panel::top("tabs").frame(bar(model, 0, 0));
         panel.show_separator_line(false).show(ui, |ui| tab_strip::draw(ui, model));
     }
-    if let Some(scene) = scene.as_ref().filter(|_| !has_room) {
+    if let Some(scene) = scene.filter(|_| !has_room) {
         egui::Panel::top("lesson band")
             .frame(bar(model, 12, 6))
             .show(ui, |ui| lesson::band(ui, model, scene));
     }
 }
 
-pub(super) fn presenting(ui: &mut Ui, model: &mut Model) {
-    let scene = lesson::scene(model);
-    if let Some(scene) = &scene {
+pub(super) fn presenting(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
+    if let Some(scene) = scene {
         egui::Panel::top("lesson band")
             .frame(bar(model, 12, 6))
             .show(ui, |ui| lesson::band(ui, model, scene));
@@ -76,7 +75,7 @@ pub(super) fn presenting(ui: &mut Ui, model: &mut Model) {
             })
         });
         right("workings", 336.0, model).show(ui, |ui| lens::workings(ui, model, ui.available_height()));
-    } else if let Some(scene) = scene.as_ref().filter(|scene| scene.button.is_some()) {
+    } else if let Some(scene) = scene.filter(|scene| scene.button.is_some()) {
         right("task", 360.0, model).show(ui, |ui| {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| lesson::task(ui, model, scene))
         });

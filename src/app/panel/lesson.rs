@@ -9,12 +9,9 @@ use super::style::colour;
 use super::widgets::{Look, icon_button, note, primary_button};
 use crate::app::action::Action;
 use crate::lesson::{Mark, Scene};
+use crate::pattern::Point;
 
 pub(super) const WIDTH: f32 = 316.0;
-
-pub(super) fn scene(model: &Model) -> Option<Scene> {
-    Some(model.classroom.player(&model.sheets)?.scene(model.settings.names))
-}
 
 /// Beside the grid.
 pub(super) fn column(ui: &mut Ui, model: &mut Model, scene: &Scene) {
@@ -85,9 +82,9 @@ fn turn_buttons(ui: &mut Ui, model: &mut Model, scene: &Scene) {
 }
 
 /// The cells that a scan in place has changed.
-pub(super) fn paint_changes(painter: &Painter, model: &Model) {
+pub(super) fn paint_changes(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     let theme = model.settings.theme();
-    for (cell, mark) in scene(model).into_iter().flat_map(|scene| scene.marks) {
+    for &(cell, mark) in marks {
         let fill = match mark {
             Mark::Born => theme.cell,
             Mark::Died => theme.background,
@@ -98,9 +95,9 @@ pub(super) fn paint_changes(painter: &Painter, model: &Model) {
 }
 
 /// Each has a shape of its own, so that none depends on colour.
-pub(super) fn paint_marks(painter: &Painter, model: &Model, cell_size: f32) {
+pub(super) fn paint_marks(painter: &Painter, model: &Model, marks: &[(Point, Mark)], cell_size: f32) {
     let (theme, width) = (model.settings.theme(), (cell_size / 14.0).clamp(1.5, 5.0));
-    for (cell, mark) in scene(model).into_iter().flat_map(|scene| scene.marks) {
+    for &(cell, mark) in marks {
         let place = place_of_cell(&model.view, cell);
         let stroke = |ink| Stroke::new(width, colour(ink));
         let line = |points: &[(f32, f32)]| {

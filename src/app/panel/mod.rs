@@ -136,15 +136,16 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
     let mut ui = Ui::new(context.clone(), "window".into(), builder);
     model.panels.lens.begin_frame();
+    let scene = model.classroom.player(&model.sheets).map(|player| player.scene(model.settings.names));
     if model.presenting.is_on {
-        layout::presenting(&mut ui, model)
+        layout::presenting(&mut ui, model, scene.as_ref())
     } else {
-        layout::usual(&mut ui, model)
+        layout::usual(&mut ui, model, scene.as_ref())
     }
 
     // The sprites were placed before this, so the overlay goes by the view as they saw it.
     let canvas = ui.available_rect_before_wrap();
-    overlay::draw(&ui.painter_at(canvas), model);
+    overlay::draw(&ui.painter_at(canvas), model, scene.as_ref().map_or(&[], |scene| &scene.marks));
     floating::draw(context, canvas, model);
     help::draw(context, window, model);
     earlier_work::draw(context, window, model);

@@ -7,6 +7,7 @@ use super::style::colour;
 use super::{Model, lens, lesson};
 use crate::app::action::Tool;
 use crate::app::view::View;
+use crate::lesson::Mark;
 use crate::pattern::Point;
 use crate::picture::Theme;
 use crate::rule::Edges;
@@ -14,14 +15,14 @@ use crate::rule::Edges;
 /// Grid lines fade in between these sizes of cell, in points.
 const GRID_FADE: [f32; 2] = [4.0, 12.0];
 
-pub(super) fn draw(painter: &Painter, model: &Model) {
+pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     let (view, theme) = (&*model.view, model.settings.theme());
     if !view.has_canvas() {
         return;
     }
     let cell_size = view.zoom.pixels_per_cell() as f32 / view.pixels_per_point;
     lens::under_grid_lines(painter, model, cell_size);
-    lesson::paint_changes(painter, model);
+    lesson::paint_changes(painter, model, marks);
     if model.settings.grid_lines && cell_size > GRID_FADE[0] {
         grid_lines(
             painter,
@@ -50,7 +51,7 @@ pub(super) fn draw(painter: &Painter, model: &Model) {
             StrokeKind::Outside,
         );
     }
-    lesson::paint_marks(painter, model, cell_size);
+    lesson::paint_marks(painter, model, marks, cell_size);
     lens::over_grid_lines(painter, model, cell_size);
     let Some(cell) = model.pointer.cell else { return };
     if let Some((stamp, _)) = model.ghost.shown() {

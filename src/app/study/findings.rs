@@ -152,8 +152,7 @@ fn show_finding(
             else {
                 return;
             };
-            let zoom = view.zoom;
-            view.look_at(area.centre(), zoom);
+            view.centre_on(area.centre());
             view.follow = Follow::Ship(*motion, generation);
             sheets.ask(Request::Select(Choice::Nothing));
             sheets.ask(Request::Move(Move::Start));

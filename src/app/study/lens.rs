@@ -78,7 +78,7 @@ fn use_lens(
         Action::Step(None) if !lens.is_on => sheets.ask(Request::Move(Move::Forward(1))),
         Action::StepBack(None) if !lens.is_on => sheets.ask(Request::Move(Move::Back)),
         Action::Step(grain) | Action::StepBack(grain) if !lens.is_on => {
-            lens.grain = grain.unwrap_or(lens.grain);
+            choose(&mut lens, grain);
             commands.trigger(Action::ToggleLens);
         }
         Action::Step(grain) => sheets.ask(Request::Move(Move::Walk(choose(&mut lens, grain)))),
@@ -126,7 +126,6 @@ fn keep_step_in_sight(sheets: Res<Sheets>, mut view: ResMut<View>, mut last: Loc
     if std::mem::replace(&mut *last, position) != position
         && let Some(cell) = focus.filter(|&cell| grid.contains(cell) && !view.visible_cells().contains(cell))
     {
-        let zoom = view.zoom;
-        view.look_at(cell, zoom);
+        view.centre_on(cell);
     }
 }

@@ -204,6 +204,10 @@ impl View {
             ([cell.x, cell.y].map(|at| i128::from(at) * PARTS + PARTS / 2), zoom, None);
     }
 
+    pub(crate) fn centre_on(&mut self, cell: Point) {
+        self.look_at(cell, self.zoom);
+    }
+
     /// Shows all of `area`, as large as it will go.
     pub(crate) fn fit(&mut self, area: Rect) {
         self.fitted = Some((area, self.canvas));

@@ -25,11 +25,12 @@
 //! The method is from Kruse, Tondo and Leung, *Data Structures & Program Design in C*, 2nd edition.
 
 mod cell;
+mod drive;
 mod field;
+mod inspect;
 mod stage;
 mod step;
 
-use std::convert::Infallible;
 use std::hint::select_unpredictable;
 use std::mem::take;
 use std::ops::Range;
@@ -40,8 +41,7 @@ use field::{CellId, Field};
 pub(crate) use stage::{Phase, Position, Setup, Stage};
 pub(crate) use step::{Admission, Nomination, Step, Touch, Verdict};
 
-use super::{Moment, Run, Stepper, Stop};
-use crate::pattern::{Pattern, Point, Rect};
+use crate::pattern::Point;
 use crate::rule::Rule;
 
 /// Cells tell their neighbours this many at a time, so that the waits for their memory overlap.
@@ -71,7 +71,6 @@ pub(crate) struct Lists {
     examined: usize,
 }
 
-// The algorithm.
 impl Lists {
     /// Deals with the next `count` entries of the stage that is under way, or as many as it has left.
     pub(crate) fn work(&mut self, count: usize) {
@@ -277,270 +276,5 @@ impl Lists {
             self.tell_neighbours(&[id], if alive { Cell::add_neighbour } else { Cell::remove_neighbour });
             self.nominate(id);
         }
-    }
-}
-
-// Driving it.
-impl Lists {
-    /// The lists as CreateLists leaves them.
-    pub(crate) fn new(moment: &Moment) -> Self {
-        let mut lists = Self::blank(moment);
-        for_each_cell(&moment.pattern, |cell| lists.admit(cell));
-        lists.complete_generation();
-        lists
-    }
-
-    /// Empty lists, with CreateLists still to run. It reads the `listed` cells if they come to the
-    /// moment's pattern, duplicates and strays aside, and otherwise the pattern, row by row.
-    pub(crate) fn before_create_lists(moment: &Moment, listed: Option<&[Point]>) -> Self {
-        let pattern_of =
-            |cells: &[Point]| Moment::new(cells.iter().copied().collect(), moment.rule, 0).pattern;
-        let mut given = Vec::new();
-        match listed.filter(|cells| pattern_of(cells) == moment.pattern) {
-            Some(cells) => given.extend(cells),
-            None => for_each_cell(&moment.pattern, |cell| given.push(cell)),
-        }
-        Self { given: given.into(), ..Self::blank(moment) }
-    }
-
-    fn blank(moment: &Moment) -> Self {
-        let mut lists = Self {
-            field: Field::awaiting(&moment.pattern, moment.rule.topology()),
-            could_live: Vec::new(),
-            could_die: Vec::new(),
-            live: Vec::new(),
-            die: Vec::new(),
-            given: Arc::default(),
-            unchecked: Vec::new(),
-            rule: moment.rule,
-            alternates: moment.rule.alternates(),
-            flips: [false; 512],
-            qualifies: [false; 2048],
-            scratch: Vec::new(),
-            at: Position { generation: moment.generation, stage: Stage::Setup(Setup::Read), done: 0 },
-            examined: 0,
-        };
-        lists.learn_rule();
-        lists
-    }
-
-    pub(crate) fn live(&mut self) {
-        self.run_through(Phase::Live);
-    }
-
-    pub(crate) fn die(&mut self) {
-        self.run_through(Phase::Die);
-    }
-
-    pub(crate) fn add_nbrs(&mut self) {
-        self.run_through(Phase::AddNbrs);
-    }
-
-    pub(crate) fn sub_nbrs(&mut self) {
-        self.run_through(Phase::SubNbrs);
-    }
-
-    /// Runs to the end of the generation that is under way, or else of the next.
-    pub(crate) fn step(&mut self) {
-        self.run_through(Phase::SubNbrs);
-    }
-
-    /// Runs from wherever the lists are until `phase` next ends.
-    pub(crate) fn run_through(&mut self, phase: Phase) {
-        while self.at.stage != Stage::Phase(phase) {
-            self.finish_stage();
-        }
-        self.finish_stage();
-    }
-
-    /// Runs what is left of CreateLists, or of a generation that has begun.
-    pub(crate) fn complete_generation(&mut self) {
-        while self.is_mid_generation() {
-            self.finish_stage();
-        }
-    }
-
-    /// The classic mistake, for teaching: applies the rule to one cell, and lets the change count at once.
-    pub(crate) fn update_in_place(&mut self, point: Point) {
-        if self.is_due(point) {
-            self.set(point, !self.cell(point).is_alive());
-        }
-    }
-
-    /// Jumps ahead if nothing can ever change again, and tells whether it did.
-    pub(crate) fn skip_if_still(&mut self, generations: u128) -> bool {
-        let still = self.candidates() == 0 && !self.is_mid_generation() && !self.alternates;
-        if still {
-            self.at.generation = self.at.generation.saturating_add(generations);
-        }
-        still
-    }
-}
-
-fn for_each_cell(pattern: &Pattern, mut visit: impl FnMut(Point)) {
-    let Ok(()) = pattern.try_for_each_run(|start, length| {
-        (0..length as i64).for_each(|x| visit(start + Point::new(x, 0)));
-        Ok::<_, Infallible>(())
-    });
-}
-
-// Looking inside.
-impl Lists {
-    /// The least memory that a pattern with this many leaves takes.
-    pub(crate) fn memory_for(leaves: u128) -> u128 {
-        leaves * Field::CHUNK_BYTES as u128
-    }
-
-    /// The last whole generation, even from the middle of the next.
-    pub(crate) fn moment(&mut self) -> Moment {
-        Moment { pattern: self.snapshot(), rule: self.rule, generation: self.at.generation }
-    }
-
-    pub(crate) fn rule(&self) -> &Rule {
-        &self.rule
-    }
-
-    pub(crate) fn position(&self) -> Position {
-        self.at
-    }
-
-    /// The phase that is under way or due. During CreateLists, that is Live.
-    pub(crate) fn next_phase(&self) -> Phase {
-        match self.at.stage {
-            Stage::Setup(_) => Phase::Live,
-            Stage::Phase(phase) => phase,
-        }
-    }
-
-    /// Whether CreateLists is still to end, or a generation has begun.
-    pub(crate) fn is_mid_generation(&self) -> bool {
-        self.at.stage != Stage::Phase(Phase::Live) || self.at.done > 0
-    }
-
-    /// The entries of the stage that is under way, done or not.
-    pub(crate) fn entries(&self) -> usize {
-        if self.at.stage == Stage::Setup(Setup::Read) { self.given.len() } else { self.stage_list().len() }
-    }
-
-    /// The cells that the stage works through, once they have been read.
-    fn stage_list(&self) -> &[CellId] {
-        match self.at.stage {
-            Stage::Setup(Setup::Read | Setup::Empty) => &[],
-            Stage::Setup(Setup::Count) | Stage::Phase(Phase::AddNbrs) => &self.live,
-            Stage::Setup(Setup::Check) => &self.unchecked,
-            Stage::Phase(Phase::Live) => &self.could_live,
-            Stage::Phase(Phase::Die) => &self.could_die,
-            Stage::Phase(Phase::SubNbrs) => &self.die,
-        }
-    }
-
-    /// The cells that CreateLists has yet to read.
-    pub(crate) fn unread(&self) -> &[Point] {
-        self.given.get(self.at.done..).unwrap_or_default()
-    }
-
-    pub(crate) fn memory(&self) -> usize {
-        let listed = [&self.could_live, &self.could_die, &self.live, &self.die, &self.unchecked];
-        self.field.memory() + listed.map(Vec::capacity).iter().sum::<usize>() * size_of::<CellId>()
-    }
-
-    /// Whether another generation may begin.
-    pub(crate) fn check_limits(&self, max_memory: usize) -> Result<(), Stop> {
-        let is_born_out_of_reach = |&id: &CellId| {
-            let cell = self.field[id];
-            !cell.is_alive() && self.flips[cell.situation()] && !Rect::UNIVERSE.contains(self.field.point(id))
-        };
-        if self.memory() > max_memory.min(Field::MOST_BYTES) {
-            Err(Stop::OutOfMemory)
-        } else if self.field.reaches_the_end() && self.could_live.iter().any(is_born_out_of_reach) {
-            Err(Stop::OutOfReach)
-        } else if self.at.generation == u128::MAX {
-            Err(Stop::OutOfGenerations)
-        } else {
-            Ok(())
-        }
-    }
-
-    pub(crate) fn cell(&self, point: Point) -> Cell {
-        self.field.find_cell(point).map_or_else(Cell::default, |id| self.field[id])
-    }
-
-    /// The cells in `area` that are alive, have a live neighbour or are on a list.
-    pub(crate) fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Point, Cell)> {
-        self.field.cells_in(area)
-    }
-
-    /// Whether the rule would flip this cell, with the neighbours that it now knows of.
-    pub(crate) fn would_flip(&self, cell: Cell) -> bool {
-        self.flips[cell.situation()]
-    }
-
-    /// The same for the cell at a point.
-    pub(crate) fn is_due(&self, point: Point) -> bool {
-        self.would_flip(self.cell(point))
-    }
-
-    /// A list's cells, in order. A candidate leaves its list as it is tested; Live and Die stay whole
-    /// until the generation ends.
-    pub(crate) fn members(&self, list: List) -> impl ExactSizeIterator<Item = Point> {
-        self.members_from(list, 0)
-    }
-
-    /// The same without the first `skipped`, which cost nothing to pass.
-    pub(crate) fn members_from(&self, list: List, skipped: usize) -> impl ExactSizeIterator<Item = Point> {
-        let tested = |phase| if self.at.stage == Stage::Phase(phase) { self.at.done } else { 0 };
-        let ids = match list {
-            List::CouldLive => &self.could_live[tested(Phase::Live)..],
-            List::CouldDie => &self.could_die[tested(Phase::Die)..],
-            List::Live => &self.live,
-            List::Die => &self.die,
-        };
-        ids.get(skipped..).unwrap_or_default().iter().map(|&id| self.field.point(id))
-    }
-
-    /// The cells that the next generation will examine.
-    pub(crate) fn candidates(&self) -> usize {
-        self.could_live.len() + self.could_die.len()
-    }
-
-    /// The candidates that the generation under way, or else the next, tests in all.
-    pub(crate) fn examined(&self) -> usize {
-        if self.next_phase() == Phase::Live { self.candidates() } else { self.examined }
-    }
-
-    /// About the work in the next generation, in candidates. An alternating rule has to look at every cell.
-    pub(crate) fn cost_of_next_generation(&self) -> usize {
-        self.candidates() + if self.alternates { 128 + self.field.memory() / 32 } else { 0 }
-    }
-
-    /// About the memory that a snapshot takes: a chunk's sixteen bits a cell become one, plus the tree.
-    pub(crate) fn snapshot_bytes(&self) -> usize {
-        self.field.memory() / 10
-    }
-
-    /// The population of the last whole generation.
-    pub(crate) fn population(&self) -> u64 {
-        self.field.population()
-    }
-}
-
-impl Stepper for Lists {
-    fn advance(&mut self, run: &mut Run) -> Result<(), Stop> {
-        while self.at.generation < run.target && !self.skip_if_still(run.target - self.at.generation) {
-            self.check_limits(run.max_memory)?;
-            if run.should_pause(self.at.generation, self.cost_of_next_generation())? {
-                break;
-            }
-            self.step();
-        }
-        Ok(())
-    }
-
-    fn generation(&self) -> u128 {
-        self.at.generation
-    }
-
-    fn snapshot(&mut self) -> Pattern {
-        self.field.snapshot()
     }
 }

@@ -95,7 +95,6 @@ fn entries(ui: &mut Ui, model: &mut Model, list: List, scroll_to: Option<Point>)
         }
     });
     if let Some(cell) = chosen.filter(|&cell| !model.view.visible_cells().contains(cell)) {
-        let zoom = model.view.zoom;
-        model.view.look_at(cell, zoom);
+        model.view.centre_on(cell);
     }
 }

@@ -1,0 +1,133 @@
+//! Making the lists, and running them by phase, by generation or to a target.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use super::field::Field;
+use super::{Lists, Phase, Position, Setup, Stage};
+use crate::engine::{Moment, Run, Stepper, Stop};
+use crate::pattern::{Pattern, Point};
+
+impl Lists {
+    /// The lists as CreateLists leaves them.
+    pub(crate) fn new(moment: &Moment) -> Self {
+        let mut lists = Self::blank(moment);
+        for_each_cell(&moment.pattern, |cell| lists.admit(cell));
+        lists.complete_generation();
+        lists
+    }
+
+    /// Empty lists, with CreateLists still to run. It reads the `listed` cells if they come to the
+    /// moment's pattern, duplicates and strays aside, and otherwise the pattern, row by row.
+    pub(crate) fn before_create_lists(moment: &Moment, listed: Option<&[Point]>) -> Self {
+        let pattern_of =
+            |cells: &[Point]| Moment::new(cells.iter().copied().collect(), moment.rule, 0).pattern;
+        let mut given = Vec::new();
+        match listed.filter(|cells| pattern_of(cells) == moment.pattern) {
+            Some(cells) => given.extend(cells),
+            None => for_each_cell(&moment.pattern, |cell| given.push(cell)),
+        }
+        Self { given: given.into(), ..Self::blank(moment) }
+    }
+
+    fn blank(moment: &Moment) -> Self {
+        let mut lists = Self {
+            field: Field::awaiting(&moment.pattern, moment.rule.topology()),
+            could_live: Vec::new(),
+            could_die: Vec::new(),
+            live: Vec::new(),
+            die: Vec::new(),
+            given: Arc::default(),
+            unchecked: Vec::new(),
+            rule: moment.rule,
+            alternates: moment.rule.alternates(),
+            flips: [false; 512],
+            qualifies: [false; 2048],
+            scratch: Vec::new(),
+            at: Position { generation: moment.generation, stage: Stage::Setup(Setup::Read), done: 0 },
+            examined: 0,
+        };
+        lists.learn_rule();
+        lists
+    }
+
+    pub(crate) fn live(&mut self) {
+        self.run_through(Phase::Live);
+    }
+
+    pub(crate) fn die(&mut self) {
+        self.run_through(Phase::Die);
+    }
+
+    pub(crate) fn add_nbrs(&mut self) {
+        self.run_through(Phase::AddNbrs);
+    }
+
+    pub(crate) fn sub_nbrs(&mut self) {
+        self.run_through(Phase::SubNbrs);
+    }
+
+    /// Runs to the end of the generation that is under way, or else of the next.
+    pub(crate) fn step(&mut self) {
+        self.run_through(Phase::SubNbrs);
+    }
+
+    /// Runs from wherever the lists are until `phase` next ends.
+    pub(crate) fn run_through(&mut self, phase: Phase) {
+        while self.at.stage != Stage::Phase(phase) {
+            self.finish_stage();
+        }
+        self.finish_stage();
+    }
+
+    /// Runs what is left of CreateLists, or of a generation that has begun.
+    pub(crate) fn complete_generation(&mut self) {
+        while self.is_mid_generation() {
+            self.finish_stage();
+        }
+    }
+
+    /// The classic mistake, for teaching: applies the rule to one cell, and lets the change count at once.
+    pub(crate) fn update_in_place(&mut self, point: Point) {
+        if self.is_due(point) {
+            self.set(point, !self.cell(point).is_alive());
+        }
+    }
+
+    /// Jumps ahead if nothing can ever change again, and tells whether it did.
+    pub(crate) fn skip_if_still(&mut self, generations: u128) -> bool {
+        let still = self.candidates() == 0 && !self.is_mid_generation() && !self.alternates;
+        if still {
+            self.at.generation = self.at.generation.saturating_add(generations);
+        }
+        still
+    }
+}
+
+fn for_each_cell(pattern: &Pattern, mut visit: impl FnMut(Point)) {
+    let Ok(()) = pattern.try_for_each_run(|start, length| {
+        (0..length as i64).for_each(|x| visit(start + Point::new(x, 0)));
+        Ok::<_, Infallible>(())
+    });
+}
+
+impl Stepper for Lists {
+    fn advance(&mut self, run: &mut Run) -> Result<(), Stop> {
+        while self.at.generation < run.target && !self.skip_if_still(run.target - self.at.generation) {
+            self.check_limits(run.max_memory)?;
+            if run.should_pause(self.at.generation, self.cost_of_next_generation())? {
+                break;
+            }
+            self.step();
+        }
+        Ok(())
+    }
+
+    fn generation(&self) -> u128 {
+        self.at.generation
+    }
+
+    fn snapshot(&mut self) -> Pattern {
+        self.field.snapshot()
+    }
+}

@@ -1,0 +1,146 @@
+//! Looking inside the lists.
+
+use super::field::{CellId, Field};
+use super::{Cell, List, Lists, Phase, Position, Setup, Stage};
+use crate::engine::{Moment, Stepper, Stop};
+use crate::pattern::{Point, Rect};
+use crate::rule::Rule;
+
+impl Lists {
+    /// The least memory that a pattern with this many leaves takes.
+    pub(crate) fn memory_for(leaves: u128) -> u128 {
+        leaves * Field::CHUNK_BYTES as u128
+    }
+
+    /// The last whole generation, even from the middle of the next.
+    pub(crate) fn moment(&mut self) -> Moment {
+        Moment { pattern: self.snapshot(), rule: self.rule, generation: self.at.generation }
+    }
+
+    pub(crate) fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        self.at
+    }
+
+    /// The phase that is under way or due. During CreateLists, that is Live.
+    pub(crate) fn next_phase(&self) -> Phase {
+        match self.at.stage {
+            Stage::Setup(_) => Phase::Live,
+            Stage::Phase(phase) => phase,
+        }
+    }
+
+    /// Whether CreateLists is still to end, or a generation has begun.
+    pub(crate) fn is_mid_generation(&self) -> bool {
+        self.at.stage != Stage::Phase(Phase::Live) || self.at.done > 0
+    }
+
+    /// The entries of the stage that is under way, done or not.
+    pub(crate) fn entries(&self) -> usize {
+        if self.at.stage == Stage::Setup(Setup::Read) { self.given.len() } else { self.stage_list().len() }
+    }
+
+    /// The cells that the stage works through, once they have been read.
+    pub(super) fn stage_list(&self) -> &[CellId] {
+        match self.at.stage {
+            Stage::Setup(Setup::Read | Setup::Empty) => &[],
+            Stage::Setup(Setup::Count) | Stage::Phase(Phase::AddNbrs) => &self.live,
+            Stage::Setup(Setup::Check) => &self.unchecked,
+            Stage::Phase(Phase::Live) => &self.could_live,
+            Stage::Phase(Phase::Die) => &self.could_die,
+            Stage::Phase(Phase::SubNbrs) => &self.die,
+        }
+    }
+
+    /// The cells that CreateLists has yet to read.
+    pub(crate) fn unread(&self) -> &[Point] {
+        self.given.get(self.at.done..).unwrap_or_default()
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        let listed = [&self.could_live, &self.could_die, &self.live, &self.die, &self.unchecked];
+        self.field.memory() + listed.map(Vec::capacity).iter().sum::<usize>() * size_of::<CellId>()
+    }
+
+    /// Whether another generation may begin.
+    pub(crate) fn check_limits(&self, max_memory: usize) -> Result<(), Stop> {
+        let is_born_out_of_reach = |&id: &CellId| {
+            let cell = self.field[id];
+            !cell.is_alive() && self.flips[cell.situation()] && !Rect::UNIVERSE.contains(self.field.point(id))
+        };
+        if self.memory() > max_memory.min(Field::MOST_BYTES) {
+            Err(Stop::OutOfMemory)
+        } else if self.field.reaches_the_end() && self.could_live.iter().any(is_born_out_of_reach) {
+            Err(Stop::OutOfReach)
+        } else if self.at.generation == u128::MAX {
+            Err(Stop::OutOfGenerations)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn cell(&self, point: Point) -> Cell {
+        self.field.find_cell(point).map_or_else(Cell::default, |id| self.field[id])
+    }
+
+    /// The cells in `area` that are alive, have a live neighbour or are on a list.
+    pub(crate) fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Point, Cell)> {
+        self.field.cells_in(area)
+    }
+
+    /// Whether the rule would flip this cell, with the neighbours that it now knows of.
+    pub(crate) fn would_flip(&self, cell: Cell) -> bool {
+        self.flips[cell.situation()]
+    }
+
+    /// The same for the cell at a point.
+    pub(crate) fn is_due(&self, point: Point) -> bool {
+        self.would_flip(self.cell(point))
+    }
+
+    /// A list's cells, in order. A candidate leaves its list as it is tested; Live and Die stay whole
+    /// until the generation ends.
+    pub(crate) fn members(&self, list: List) -> impl ExactSizeIterator<Item = Point> {
+        self.members_from(list, 0)
+    }
+
+    /// The same without the first `skipped`, which cost nothing to pass.
+    pub(crate) fn members_from(&self, list: List, skipped: usize) -> impl ExactSizeIterator<Item = Point> {
+        let tested = |phase| if self.at.stage == Stage::Phase(phase) { self.at.done } else { 0 };
+        let ids = match list {
+            List::CouldLive => &self.could_live[tested(Phase::Live)..],
+            List::CouldDie => &self.could_die[tested(Phase::Die)..],
+            List::Live => &self.live,
+            List::Die => &self.die,
+        };
+        ids.get(skipped..).unwrap_or_default().iter().map(|&id| self.field.point(id))
+    }
+
+    /// The cells that the next generation will examine.
+    pub(crate) fn candidates(&self) -> usize {
+        self.could_live.len() + self.could_die.len()
+    }
+
+    /// The candidates that the generation under way, or else the next, tests in all.
+    pub(crate) fn examined(&self) -> usize {
+        if self.next_phase() == Phase::Live { self.candidates() } else { self.examined }
+    }
+
+    /// About the work in the next generation, in candidates. An alternating rule has to look at every cell.
+    pub(crate) fn cost_of_next_generation(&self) -> usize {
+        self.candidates() + if self.alternates { 128 + self.field.memory() / 32 } else { 0 }
+    }
+
+    /// About the memory that a snapshot takes: a chunk's sixteen bits a cell become one, plus the tree.
+    pub(crate) fn snapshot_bytes(&self) -> usize {
+        self.field.memory() / 10
+    }
+
+    /// The population of the last whole generation.
+    pub(crate) fn population(&self) -> u64 {
+        self.field.population()
+    }
+}
