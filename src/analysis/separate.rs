@@ -18,7 +18,7 @@ type Surroundings = [Owner; 9];
 
 /// The objects' cells, `generations` after `moment`, in a fixed order.
 pub(super) fn separate(moment: &Moment, generations: u64) -> Vec<Vec<Point>> {
-    let (tables, topology) = (moment.rule.tables(), moment.rule.topology());
+    let (tables, topology) = (moment.rule.law().base().unwrap().tables(), moment.rule.topology());
     let mut cells: FxHashMap<Point, Owner> = moment.pattern.cells().zip(0..).collect();
     let mut owners = Owners((0..cells.len() as Owner).collect());
     let counted = moment.rule.neighbourhood().mask();

@@ -13,7 +13,10 @@ use crate::progress::Progress;
 use crate::rule::AROUND;
 
 pub(crate) fn step_plainly(moment: &Moment) -> Moment {
-    let (table, topology) = (moment.rule.tables()[(moment.generation % 2) as usize], moment.rule.topology());
+    let (table, topology) = (
+        moment.rule.law().base().unwrap().tables()[(moment.generation % 2) as usize],
+        moment.rule.topology(),
+    );
     let cells: rustc_hash::FxHashSet<Point> = moment.pattern.cells().collect();
     let around = |cell: Point| AROUND.map(|way| topology.fold(cell + way));
     let near: rustc_hash::FxHashSet<Point> =

@@ -334,7 +334,7 @@ pub(super) fn write_cells(
     pattern: &Pattern,
     mut write: impl FnMut(Point) -> io::Result<()>,
 ) -> io::Result<()> {
-    pattern.try_for_each_run(|start, length| {
+    pattern.try_for_each_run(|start, length, _| {
         (0..length as i64).try_for_each(|x| write(start + Point::new(x, 0)))
     })
 }

@@ -78,7 +78,9 @@ impl Draft {
 
     pub(super) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
         (self.document.rule, self.has_marks) =
-            Rule::parse_marked(text).map_err(|error| ReadError::on_line(line, error))?;
+            Rule::parse_plain(text, &|_| crate::rule::Found::Nothing(Vec::new()))
+                .map(|(rule, marks)| (rule, marks.is_some()))
+                .map_err(|error| ReadError::on_line(line, error))?;
         Ok(())
     }
 

@@ -172,7 +172,7 @@ fn join(children: [Square; 4], level: u8) -> Square {
 fn rows_of(square: &Square) -> Rows {
     match square {
         Square::Small(rows) => std::array::from_fn(|y| rows.get(y).copied().unwrap_or(0).into()),
-        Square::Node(node) => *node.rows(),
+        Square::Node(node) => *node.occupied(),
     }
 }
 
@@ -215,8 +215,8 @@ impl Writer<'_> {
         }
         let number = match node {
             Node::Empty => 0,
-            Node::Leaf { rows, .. } => self.part_of_leaf(rows, 0, 0, level)?,
-            Node::Branch(_) => {
+            Node::Leaf { .. } | Node::Layered { .. } => self.part_of_leaf(node.occupied(), 0, 0, level)?,
+            Node::Branch(..) => {
                 self.branch(level, |writer, at| writer.node(&node.children()[at], level - 1))?
             }
         };

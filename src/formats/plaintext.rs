@@ -159,7 +159,7 @@ pub(crate) fn draw(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         }
         io::Result::Ok(())
     };
-    pattern.try_for_each_run(|start, length| {
+    pattern.try_for_each_run(|start, length, _| {
         fill_to(start, b'.')?;
         fill_to(start + Point::new(length as i64, 0), b'O')
     })?;

@@ -168,7 +168,7 @@ fn read_rule<'a>(text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str,
     let mut ends: Vec<_> =
         text.match_indices([' ', '\t']).map(|(at, _)| at).take(8).chain([text.len()]).collect();
     let rule_to = |end: usize| text[..end].trim_end_matches([',', ';']).trim_matches('"');
-    ends.retain(|&end| Rule::parse_marked(rule_to(end)).is_ok());
+    ends.retain(|&end| rule_to(end).parse::<Rule>().is_ok());
     // "Life Foo" is an unknown rule, not Life followed by cells.
     let end = ends.pop().filter(|&end| {
         end == text.len() || text[end..].contains(['$', '!']) || looks_like_cells(&text[end..])

@@ -187,7 +187,7 @@ pub(super) fn encode(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     };
     let corner = pattern.bounds().map_or_else(Point::default, |bounds| bounds.corner());
     let mut at = corner;
-    pattern.try_for_each_run(|start, length| {
+    pattern.try_for_each_run(|start, length, _| {
         emit(start.y.abs_diff(at.y), b'$')?;
         emit(start.x.abs_diff(if start.y == at.y { at.x } else { corner.x }), b'b')?;
         at = start + Point::new(length as i64, 0);

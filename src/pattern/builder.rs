@@ -10,7 +10,10 @@ use super::{Pattern, Point, Rect};
 /// Gathers live cells into leaves. The caller keeps them within reach.
 #[derive(Default)]
 pub(crate) struct Builder {
+    /// Each leaf's first plane.
     leaves: FxHashMap<Point, Arc<Rows>>,
+    /// The further planes of the leaves that have any.
+    further_planes: FxHashMap<Point, Vec<Rows>>,
 }
 
 impl Builder {
@@ -39,12 +42,40 @@ impl Builder {
         }
     }
 
+    /// Gives `state` to the cell `start + (i, 0)` for each bit i of `bits`, whatever it had.
+    pub(crate) fn set(&mut self, start: Point, bits: u32, state: u8) {
+        let (y, depth) = ((start.y & 31) as usize, 8 - state.leading_zeros() as usize);
+        for half in [0, 32] {
+            let part = (u64::from(bits) << (start.x & 31) >> half) as u32;
+            if part == 0 {
+                continue;
+            }
+            let corner = Point::new((start.x & !31) + half, start.y & !31);
+            let first = Arc::make_mut(self.leaves.entry(corner).or_default());
+            if depth > 1 {
+                let further = self.further_planes.entry(corner).or_default();
+                further.resize(further.len().max(depth - 1), Rows::default());
+            }
+            let further = self.further_planes.get_mut(&corner).into_iter().flatten();
+            for (digit, plane) in [first].into_iter().chain(further).enumerate() {
+                plane[y] = plane[y] & !part | (part * u32::from(state >> digit & 1));
+            }
+        }
+    }
+
     pub(crate) fn is_larger_than(&self, leaves: usize) -> bool {
         self.leaves.len() > leaves
     }
 
-    pub(crate) fn build(self) -> Pattern {
-        let leaves = self.leaves.into_iter().map(|(corner, rows)| (corner, Node::leaf(rows)));
+    pub(crate) fn build(mut self) -> Pattern {
+        let leaves =
+            self.leaves.into_iter().map(|(corner, first)| match self.further_planes.remove(&corner) {
+                Some(further) => {
+                    let plane = |digit: usize| digit.checked_sub(1).map_or(*first, |at| further[at]);
+                    (corner, Node::from_planes(1 + further.len(), plane))
+                }
+                None => (corner, Node::leaf(first)),
+            });
         Pattern::default().with_leaves(leaves.collect())
     }
 }

@@ -6,7 +6,7 @@ use super::node::{LEAF_LEVEL, Node, Square, bit_span};
 use super::{Pattern, Point, Rect};
 
 impl Pattern {
-    /// The cells that are alive in either pattern.
+    /// The cells that are alive in either pattern. Where both have one, it takes its state from `other`.
     pub(crate) fn union(&self, other: &Self) -> Self {
         self.combine(other, Combine::Union)
     }
@@ -14,6 +14,11 @@ impl Pattern {
     /// The cells of this pattern that are dead in `other`.
     pub(crate) fn without(&self, other: &Self) -> Self {
         self.combine(other, Combine::Difference)
+    }
+
+    /// The cells whose states differ between the two patterns, each in state 1.
+    pub(crate) fn differences(&self, other: &Self) -> Self {
+        self.combine(other, Combine::Unequal).map_states(|_| 1)
     }
 
     /// The cells inside `area`.
@@ -44,6 +49,8 @@ impl Pattern {
 enum Combine {
     Union,
     Difference,
+    /// Leaves some state other than 0 wherever the two differ.
+    Unequal,
 }
 
 fn combine(a: &Node, b: &Node, how: Combine, done: &mut FxHashMap<(usize, usize), Node>) -> Node {
@@ -51,20 +58,27 @@ fn combine(a: &Node, b: &Node, how: Combine, done: &mut FxHashMap<(usize, usize)
     if b.is_empty() {
         return a.clone();
     }
-    if a.is_empty() || pair.0 == pair.1 {
+    if a.is_empty() {
+        return if how == Combine::Difference { Node::Empty } else { b.clone() };
+    }
+    if pair.0 == pair.1 {
         return if how == Combine::Union { b.clone() } else { Node::Empty };
     }
     if let Some(node) = done.get(&pair) {
         return node.clone();
     }
     let node = match a {
-        Node::Branch(_) => {
+        Node::Branch(..) => {
             Node::branch(std::array::from_fn(|at| combine(&a.children()[at], &b.children()[at], how, done)))
         }
-        _ => Node::leaf(std::array::from_fn(|y| match how {
-            Combine::Union => a.rows()[y] | b.rows()[y],
-            Combine::Difference => a.rows()[y] & !b.rows()[y],
-        })),
+        _ => Node::from_planes(a.planes().len().max(b.planes().len()), |digit| {
+            let (ours, theirs, covered) = (a.plane(digit), b.plane(digit), b.occupied());
+            std::array::from_fn(|y| match how {
+                Combine::Union => ours[y] & !covered[y] | theirs[y],
+                Combine::Difference => ours[y] & !covered[y],
+                Combine::Unequal => ours[y] ^ theirs[y],
+            })
+        }),
     };
     done.insert(pair, node.clone());
     node
@@ -90,11 +104,13 @@ impl Cut {
             return cut.clone();
         }
         let cut = if square.level == LEAF_LEVEL {
-            Node::leaf(std::array::from_fn(|y| {
-                let crosses = covered.contains(Point::new(covered.left, y as i64));
-                let inside = if crosses { bit_span(covered.left, covered.right) } else { 0 };
-                node.rows()[y] & if self.keep_inside { inside } else { !inside }
-            }))
+            node.map_planes(|rows| {
+                std::array::from_fn(|y| {
+                    let crosses = covered.contains(Point::new(covered.left, y as i64));
+                    let inside = if crosses { bit_span(covered.left, covered.right) } else { 0 };
+                    rows[y] & if self.keep_inside { inside } else { !inside }
+                })
+            })
         } else {
             Node::branch(std::array::from_fn(|at| self.apply(&node.children()[at], square.child(at))))
         };

@@ -50,7 +50,7 @@ impl Pattern {
             strip = half_of(half).filter(|node| !node.is_shared() || seen.insert(node.identity())).collect();
             start = start.wrapping_add((half as i64) << level);
         }
-        let rows = strip.iter().flat_map(|leaf| leaf.rows().iter().enumerate());
+        let rows = strip.iter().flat_map(|leaf| leaf.occupied().iter().enumerate());
         let lines = rows
             .fold(0, |lines, (y, &row)| lines | if axis == Axis::X { row } else { u32::from(row != 0) << y });
         start + i64::from(if end == End::First { lines.trailing_zeros() } else { lines.ilog2() })
@@ -64,12 +64,13 @@ impl Pattern {
             }
             let count = match node {
                 Node::Empty => 0,
-                Node::Leaf { .. } => {
-                    total.bytes += Footprint::LEAF_BYTES;
+                Node::Leaf { .. } | Node::Layered { .. } => {
+                    let planes = node.planes().len();
+                    total.bytes += Footprint::LEAF_BYTES * (planes + usize::from(planes > 1));
                     total.distinct_leaves += 1;
                     1
                 }
-                Node::Branch(_) => {
+                Node::Branch(..) => {
                     total.bytes += Footprint::BRANCH_BYTES;
                     node.children().iter().map(|child| leaves(child, total, seen)).sum()
                 }

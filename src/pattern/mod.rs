@@ -7,6 +7,7 @@ mod measure;
 pub(crate) mod node;
 mod scan;
 mod soup;
+mod states;
 pub(crate) mod texels;
 mod transform;
 
@@ -21,6 +22,9 @@ pub(crate) use soup::{Soup, Symmetry};
 pub(crate) use transform::Turn;
 
 /// A set of live cells, each within 2^62 of the origin along both axes.
+///
+/// Under a rule of more than two states each has a [state](Self::state) from 1 to 255, and all those count
+/// as live here, as they do in Golly.
 ///
 /// A pattern is immutable and shares its parts, so a clone costs nothing and a regular pattern of
 /// trillions of cells takes kilobytes.
@@ -46,8 +50,7 @@ impl Pattern {
 
     /// Whether the cell at `point` is alive.
     pub fn is_alive(&self, point: Point) -> bool {
-        let leaf = self.node_at(Square { corner: point, level: LEAF_LEVEL });
-        leaf.rows()[(point.y & 31) as usize] >> (point.x & 31) & 1 == 1
+        self.state(point) != 0
     }
 
     /// The pattern under a root that is centred on `centre`, unless it has cells out of reach.
@@ -137,9 +140,9 @@ impl PartialEq for Pattern {
             let pair = (a.identity(), b.identity());
             match a {
                 _ if pair.0 == pair.1 => true,
-                Node::Branch(_) if !seen.insert(pair) => true,
-                Node::Branch(_) => a.children().iter().zip(b.children()).all(|(a, b)| same(a, b, seen)),
-                _ => a.rows() == b.rows(),
+                Node::Branch(..) if !seen.insert(pair) => true,
+                Node::Branch(..) => a.children().iter().zip(b.children()).all(|(a, b)| same(a, b, seen)),
+                _ => a.planes() == b.planes(),
             }
         }
         self.level == other.level && same(&self.root, &other.root, &mut FxHashSet::default())
@@ -150,7 +153,7 @@ impl Eq for Pattern {}
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first: Vec<_> = self.cells().take(40).map(|cell| (cell.x, cell.y)).collect();
+        let first: Vec<_> = self.states().take(40).map(|(cell, state)| (cell.x, cell.y, state)).collect();
         write!(f, "Pattern({} cells in {:?}, from {first:?})", self.population(), self.bounds())
     }
 }

@@ -4,7 +4,10 @@
 //! four children. Nodes never change once made, so any number of parents and patterns can share
 //! one: a few kilobytes can hold 10^13 cells, and an edited copy costs one path from root to leaf.
 //!
-//! The price is that a walk which visits a node once per *use* may never end. Whatever has to
+//! A leaf with a state above 1 has a bitmap for each binary digit of the states, called a *plane*, beside
+//! the bitmap of the cells that aren't empty. A leaf of only 0 and 1 is its own one plane, so Life pays nothing.
+//!
+//! The price of sharing is that a walk which visits a node once per *use* may never end. Whatever has to
 //! work at any scale remembers its answers by [`Node::identity`].
 
 use std::sync::Arc;
@@ -17,19 +20,41 @@ pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 /// A leaf's cells: bit x of row y.
 pub(crate) type Rows = [u32; LEAF_SIDE];
 
+/// A leaf's cells as states, row by row.
+pub(crate) type Bytes = [[u8; LEAF_SIDE]; LEAF_SIDE];
+
+/// The small fields fit in what would be padding, and save a distant view from reading further.
 #[derive(Clone, Default)]
 pub(crate) enum Node {
-    /// A square of any level with no live cell.
+    /// A square of any level in which every state is 0.
     #[default]
     Empty,
     Leaf {
         rows: Arc<Rows>,
         population: u16,
-        /// The population of each 16 × 16 quarter, up to 255. It fits in what would be padding, and saves
-        /// a distant view from reading the rows.
+        /// The population of each 16 × 16 quarter, up to 255.
         quarters: [u8; 4],
     },
-    Branch(Arc<Branch>),
+    /// A leaf with a state above 1.
+    Layered {
+        layers: Arc<Layers>,
+        population: u16,
+        states: StateSpan,
+    },
+    Branch(Arc<Branch>, StateSpan),
+}
+
+/// The lowest and highest states in a square, other than 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StateSpan {
+    pub(crate) lowest: u8,
+    pub(crate) highest: u8,
+}
+
+pub(crate) struct Layers {
+    occupied: Rows,
+    /// Lowest digit first. The last isn't blank.
+    planes: Box<[Rows]>,
 }
 
 pub(crate) struct Branch {
@@ -38,6 +63,8 @@ pub(crate) struct Branch {
     population: u128,
 }
 
+const BLANK: Rows = [0; LEAF_SIDE];
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 static NO_CHILDREN: [Node; 4] = [Node::Empty, Node::Empty, Node::Empty, Node::Empty];
 
 impl Node {
@@ -54,10 +81,54 @@ impl Node {
         }
     }
 
+    /// A leaf from the first `depth` of its planes. The rest are blank.
+    pub(crate) fn from_planes(depth: usize, plane: impl Fn(usize) -> Rows) -> Self {
+        if depth <= 1 {
+            return Self::leaf(plane(0));
+        }
+        let mut planes: Vec<Rows> = (0..depth).map(plane).collect();
+        while planes.len() > 1 && planes.pop_if(|last| *last == BLANK).is_some() {}
+        if let [rows] = planes[..] {
+            return Self::leaf(rows);
+        }
+        let occupied: Rows = std::array::from_fn(|y| planes.iter().fold(0, |any, plane| any | plane[y]));
+        let extreme = |highest| extreme_state(&planes, 0, occupied, highest);
+        Self::Layered {
+            population: occupied.iter().map(|row| row.count_ones() as u16).sum(),
+            states: StateSpan { lowest: extreme(false), highest: extreme(true) },
+            layers: Arc::new(Layers { occupied, planes: planes.into() }),
+        }
+    }
+
+    pub(crate) fn from_bytes(bytes: &Bytes) -> Self {
+        let digits = bytes.as_flattened().iter().fold(0, |digits, state| digits | state);
+        // Multiplying gathers one bit from each of eight bytes.
+        let gather = |eight: u64| ((eight & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        Self::from_planes(8 - digits.leading_zeros() as usize, |digit| {
+            bytes.map(|row| {
+                let eights: [[u8; 8]; 4] = bytemuck::cast(row);
+                u32::from_le_bytes(eights.map(|eight| gather(u64::from_le_bytes(eight) >> digit)))
+            })
+        })
+    }
+
     pub(crate) fn branch(children: [Self; 4]) -> Self {
+        let spans = children.each_ref().map(Self::states);
+        let states = StateSpan {
+            lowest: spans.iter().fold(u8::MAX, |lowest, span| lowest.min(span.lowest)),
+            highest: spans.iter().fold(0, |highest, span| highest.max(span.highest)),
+        };
         match children.iter().map(Self::population).fold(0, u128::saturating_add) {
             0 => Self::Empty,
-            population => Self::Branch(Arc::new(Branch { children, population })),
+            population => Self::Branch(Arc::new(Branch { children, population }), states),
+        }
+    }
+
+    pub(crate) fn states(&self) -> StateSpan {
+        match self {
+            Self::Empty => StateSpan { lowest: u8::MAX, highest: 0 },
+            Self::Leaf { .. } => StateSpan { lowest: 1, highest: 1 },
+            Self::Layered { states, .. } | Self::Branch(_, states) => *states,
         }
     }
 
@@ -68,25 +139,63 @@ impl Node {
     pub(crate) fn population(&self) -> u128 {
         match self {
             Self::Empty => 0,
-            Self::Leaf { population, .. } => u128::from(*population),
-            Self::Branch(branch) => branch.population,
+            Self::Leaf { population, .. } | Self::Layered { population, .. } => u128::from(*population),
+            Self::Branch(branch, _) => branch.population,
         }
     }
 
     /// The children of a node above the leaves.
     pub(crate) fn children(&self) -> &[Self; 4] {
         match self {
-            Self::Branch(branch) => &branch.children,
+            Self::Branch(branch, _) => &branch.children,
             _ => &NO_CHILDREN,
         }
     }
 
-    /// The cells of a node at the leaves' level.
-    pub(crate) fn rows(&self) -> &Rows {
+    /// Which of a leaf's cells aren't empty. Whatever must keep their states uses its planes.
+    pub(crate) fn occupied(&self) -> &Rows {
         match self {
             Self::Leaf { rows, .. } => rows,
-            _ => &[0; LEAF_SIDE],
+            Self::Layered { layers, .. } => &layers.occupied,
+            _ => &BLANK,
         }
+    }
+
+    /// A leaf's planes, up to the last that isn't blank.
+    pub(crate) fn planes(&self) -> &[Rows] {
+        match self {
+            Self::Leaf { rows, .. } => std::slice::from_ref(rows),
+            Self::Layered { layers, .. } => &layers.planes,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn plane(&self, digit: usize) -> &Rows {
+        self.planes().get(digit).unwrap_or(&BLANK)
+    }
+
+    /// This leaf with the same done to each plane.
+    pub(crate) fn map_planes(&self, change: impl Fn(&Rows) -> Rows) -> Self {
+        Self::from_planes(self.planes().len(), |digit| change(self.plane(digit)))
+    }
+
+    /// The state in column `x` and row `y` of a leaf.
+    pub(crate) fn state(&self, x: usize, y: usize) -> u8 {
+        self.planes().iter().rev().fold(0, |state, plane| state << 1 | (plane[y] >> x & 1) as u8)
+    }
+
+    pub(crate) fn bytes(&self) -> Bytes {
+        let spread = |bits: u8| {
+            let own_bits = (u64::from(bits) * EACH_BYTE) & 0x8040_2010_0804_0201;
+            (own_bits + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE
+        };
+        std::array::from_fn(|y| {
+            let eight = |at: usize| {
+                let digits = self.planes().iter().rev().map(|plane| spread((plane[y] >> (8 * at)) as u8));
+                digits.fold(0, |states, digit| states << 1 | digit).to_le_bytes()
+            };
+            bytemuck::cast([0, 1, 2, 3].map(eight))
+        })
     }
 
     /// The same for every use of one node, for as long as that node is kept alive.
@@ -94,7 +203,8 @@ impl Node {
         match self {
             Self::Empty => 0,
             Self::Leaf { rows, .. } => Arc::as_ptr(rows).addr(),
-            Self::Branch(branch) => Arc::as_ptr(branch).addr(),
+            Self::Layered { layers, .. } => Arc::as_ptr(layers).addr(),
+            Self::Branch(branch, _) => Arc::as_ptr(branch).addr(),
         }
     }
 
@@ -103,7 +213,8 @@ impl Node {
         match self {
             Self::Empty => false,
             Self::Leaf { rows, .. } => Arc::strong_count(rows) > 1,
-            Self::Branch(branch) => Arc::strong_count(branch) > 1,
+            Self::Layered { layers, .. } => Arc::strong_count(layers) > 1,
+            Self::Branch(branch, _) => Arc::strong_count(branch) > 1,
         }
     }
 }
@@ -139,6 +250,24 @@ impl Square {
         let middle = self.child(3).corner;
         usize::from(point.x >= middle.x) + 2 * usize::from(point.y >= middle.y)
     }
+}
+
+/// The lowest or highest state among some cells of a leaf, given for the rows from `top` down.
+pub(super) fn extreme_state<const N: usize>(
+    planes: &[Rows],
+    top: usize,
+    mut cells: [u32; N],
+    highest: bool,
+) -> u8 {
+    planes.iter().rev().fold(0, |state, plane| {
+        let better: [u32; N] =
+            std::array::from_fn(|y| cells[y] & if highest { plane[top + y] } else { !plane[top + y] });
+        let is_found = better != [0; N];
+        if is_found {
+            cells = better;
+        }
+        state << 1 | u8::from(is_found == highest)
+    })
 }
 
 /// The live cells in each eight columns of up to 31 rows, in a form that the compiler can vectorise.

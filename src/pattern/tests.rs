@@ -72,7 +72,7 @@ fn runs_come_whole_and_in_reading_order() {
     let mut cells = random_cells(&mut Rng::with_seed(3));
     cells.extend((-70..70).map(|x| Point::new(x, 5)));
     let mut runs = Vec::new();
-    let collect = |start: Point, length: u64| {
+    let collect = |start: Point, length: u64, _| {
         runs.push((start.y, start.x, length as i64));
         Ok::<_, ()>(())
     };
@@ -87,17 +87,71 @@ fn runs_come_whole_and_in_reading_order() {
 #[test]
 fn a_texel_shows_how_much_of_it_is_alive() {
     let soup = Soup::default().fill(Rect::sized(Point::new(-90, -50), 200, 130));
-    for level in 0..9 {
+    let painted = Pattern::from_states(soup.cells().map(|cell| (cell, state_for(cell).max(3))));
+    for (level, soup) in (0..9).flat_map(|level| [(level, &soup), (level, &painted)]) {
         let mut expected = BTreeMap::new();
-        soup.cells().for_each(|cell| {
-            *expected.entry(Point::new(cell.x >> level, cell.y >> level)).or_insert(0u32) += 1
-        });
-        expected.values_mut().for_each(|count| *count = ((*count * 256) >> (2 * level)).min(255) | 1);
+        for (cell, state) in soup.states() {
+            let texel = expected.entry(Point::new(cell.x >> level, cell.y >> level)).or_insert((0u32, state));
+            *texel = (texel.0 + 1, texel.1.min(state));
+        }
+        expected.values_mut().for_each(|(count, _)| *count = ((*count * 256) >> (2 * level)).min(255) | 1);
         let mut found = BTreeMap::new();
-        soup.for_each_texel(level, Rect::sized(Point::new(-100, -100), 300, 300), |texel, coverage| {
-            found.insert(texel, u32::from(coverage));
+        soup.for_each_texel(level, Rect::sized(Point::new(-100, -100), 300, 300), |texel, look| {
+            found.insert(texel, (u32::from(look.coverage), look.state));
         });
         assert_eq!(found, expected, "level {level}");
+    }
+}
+
+/// Any state from 1 to 255, in short runs, and only 1 in some leaves.
+fn state_for(cell: Point) -> u8 {
+    let mut random = Rng::with_seed((cell.x >> 1 ^ cell.y << 20) as u64);
+    random.u8(1..=[1, 3, 255][(cell.y >> 5).rem_euclid(3) as usize])
+}
+
+#[test]
+fn states_survive_every_edit() {
+    type Map = BTreeMap<Point, u8>;
+    #[track_caller]
+    fn assert_states(found: &Pattern, expected: impl IntoIterator<Item = (Point, u8)>) {
+        let expected: Map = expected.into_iter().filter(|&(_, state)| state != 0).collect();
+        assert_eq!(found.states().collect::<Map>(), expected);
+        assert_eq!(found.highest_state(), expected.values().copied().max().unwrap_or(0));
+        assert_eq!((found.population(), found), (expected.len() as u128, &Pattern::from_states(expected)));
+    }
+    for seed in 0..100 {
+        let random = &mut Rng::with_seed(seed);
+        let a: Map = random_cells(random).into_iter().map(|cell| (cell, state_for(cell))).collect();
+        let nudged = a.iter().map(|(&cell, &state)| (cell + Point::new(random.i64(0..2), 0), state));
+        let b: Map = nudged.collect();
+        let (tree, other) = (Pattern::from_states(a.clone()), Pattern::from_states(b.clone()));
+        assert_states(&tree, a.clone());
+        assert_eq!(tree == tree.map_states(|_| 1), a.values().all(|&state| state == 1));
+        assert_states(&tree.union(&other), a.clone().into_iter().chain(b.clone()));
+        assert_states(&tree.without(&other), a.clone().into_iter().filter(|(cell, _)| !b.contains_key(cell)));
+        let cells = a.keys().chain(b.keys());
+        assert_states(
+            &tree.differences(&other),
+            cells.map(|&cell| (cell, u8::from(a.get(&cell) != b.get(&cell)))),
+        );
+        assert_states(&tree.map_states(|state| state / 2), a.iter().map(|(&cell, state)| (cell, state / 2)));
+        let by = Point::new(random.i64(-200..200), random.i64(-200..200));
+        assert_states(&tree.moved(by).unwrap(), a.iter().map(|(&cell, &state)| (cell + by, state)));
+
+        let mut runs = Vec::new();
+        let Ok(()) = tree.try_for_each_run(|start, length, state| {
+            runs.extend((0..length as i64).map(|x| (start + Point::new(x, 0), state)));
+            Ok::<_, std::convert::Infallible>(())
+        });
+        assert_states(&tree, runs);
+        let Some(bounds) = tree.bounds().filter(|bounds| bounds.area() < 1 << 60) else { continue };
+        let area = Rect::spanning(bounds.corner(), bounds.centre());
+        assert_states(&tree.inside(area), a.clone().into_iter().filter(|&(cell, _)| area.contains(cell)));
+        let flipped = |cell: Point| Point::new(bounds.left + (bounds.right - cell.x), cell.y);
+        assert_states(
+            &tree.turned(Turn::FLIP_X, bounds).unwrap(),
+            a.iter().map(|(&cell, &state)| (flipped(cell), state)),
+        );
     }
 }
 
@@ -107,14 +161,15 @@ fn the_changes_turn_one_picture_into_the_other() {
     let fill = |seed, density, side| {
         Soup { seed, density, ..Soup::default() }.fill(Rect::sized(Point::new(3, 5), side, side))
     };
-    let nodes = [fill(1, 50, 200), fill(2, 2, 250), fill(3, 100, 70), Pattern::default()]
+    let painted = Pattern::from_states(fill(1, 50, 200).cells().map(|cell| (cell, state_for(cell))));
+    let nodes = [fill(1, 50, 200), painted, fill(2, 2, 250), fill(3, 100, 70), Pattern::default()]
         .map(|pattern| pattern.node_at(square));
     for level in 0..=square.level {
         let repaint = |picture: &mut BTreeMap<_, _>, old: &Node, new: &Node| {
             for_each_change(old, new, square.level, level, &mut |x, y, shade| {
                 _ = picture.insert((x, y), shade)
             });
-            picture.retain(|_, shade| *shade != 0);
+            picture.retain(|_, shade| shade.coverage != 0);
         };
         let (mut picture, mut shown) = (BTreeMap::new(), &Node::Empty);
         for node in &nodes {

@@ -1,10 +1,26 @@
 //! A pattern seen at a distance. A *texel* of level k is a square of 2^k × 2^k cells, shown as one dot.
 
-use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Rows, Square, populations_by_byte, set_bits};
+use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Rows, Square, extreme_state, populations_by_byte, set_bits};
 use super::{Pattern, Point, Rect};
 
 /// How much of a texel is alive, from 0 to 255. Only an empty one is 0, so a lone glider stays visible.
 pub(crate) type Coverage = u8;
+
+/// How a texel looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Texel {
+    pub(crate) coverage: Coverage,
+    /// The lowest state in it other than 0, if it has any coverage. In most rules that is the one to watch:
+    /// a live cell among its history, or a signal on its wire.
+    pub(crate) state: u8,
+}
+
+impl Texel {
+    fn of(node: &Node, level: u8) -> Self {
+        let state = if node.is_empty() { 0 } else { node.states().lowest };
+        Self { coverage: coverage(node.population(), level), state }
+    }
+}
 
 #[inline(always)]
 fn coverage(population: u128, level: u8) -> Coverage {
@@ -14,7 +30,7 @@ fn coverage(population: u128, level: u8) -> Coverage {
 
 impl Pattern {
     /// Calls `visit` for each texel of `level` within `texels` that has a live cell.
-    pub(crate) fn for_each_texel(&self, level: u8, texels: Rect, mut visit: impl FnMut(Point, Coverage)) {
+    pub(crate) fn for_each_texel(&self, level: u8, texels: Rect, mut visit: impl FnMut(Point, Texel)) {
         let block_level = (level + 8).min(63);
         let texels_across = block_level - level;
         for block in texels
@@ -24,28 +40,90 @@ impl Pattern {
         {
             let corner = Point::new(block.x << block_level, block.y << block_level);
             let node = self.node_at(Square { corner, level: block_level });
-            for_each_change(&Node::Empty, &node, block_level, level, &mut |x, y, coverage| {
+            for_each_change(&Node::Empty, &node, block_level, level, &mut |x, y, look| {
                 let texel = Point::new((corner.x >> level) + x as i64, (corner.y >> level) + y as i64);
                 if texels.contains(texel) {
-                    visit(texel, coverage);
+                    visit(texel, look);
                 }
             });
         }
     }
 }
 
-/// Calls `visit` with the column, row and new coverage of the texels that differ between two nodes of
+/// Calls `visit` with the column, row and new look of the texels that differ between two nodes of
 /// `level`. What the two share is skipped unread, and nothing finer than a texel is ever looked at.
 pub(crate) fn for_each_change(
     old: &Node,
     new: &Node,
     level: u8,
     texel_level: u8,
-    visit: &mut impl FnMut(usize, usize, Coverage),
+    visit: &mut impl FnMut(usize, usize, Texel),
 ) {
-    compare(old, new, level, texel_level, (0, 0), visit);
+    compare_states(old, new, level, texel_level, (0, 0), visit);
 }
 
+fn compare_states(
+    old: &Node,
+    new: &Node,
+    level: u8,
+    texel_level: u8,
+    (x, y): (usize, usize),
+    visit: &mut impl FnMut(usize, usize, Texel),
+) {
+    if old.states().highest.max(new.states().highest) <= 1 {
+        let mut visit = |x, y, coverage| visit(x, y, Texel { coverage, state: u8::from(coverage != 0) });
+        return compare(old, new, level, texel_level, (x, y), &mut visit);
+    }
+    let mut visit_within = |dx, dy, look| visit(x + dx, y + dy, look);
+    match (level, texel_level) {
+        _ if old.identity() == new.identity() => {}
+        _ if level == texel_level => visit(x, y, Texel::of(new, level)),
+        (LEAF_LEVEL, 0) => compare_planes::<1>(old, new, &mut visit_within),
+        (LEAF_LEVEL, 1) => compare_planes::<2>(old, new, &mut visit_within),
+        (LEAF_LEVEL, 2) => compare_planes::<4>(old, new, &mut visit_within),
+        (LEAF_LEVEL, 3) => compare_planes::<8>(old, new, &mut visit_within),
+        (LEAF_LEVEL, _) => compare_planes::<16>(old, new, &mut visit_within),
+        _ => {
+            let half = 1 << (level - 1 - texel_level);
+            for (at, (old, new)) in old.children().iter().zip(new.children()).enumerate() {
+                compare_states(
+                    old,
+                    new,
+                    level - 1,
+                    texel_level,
+                    (x + at % 2 * half, y + at / 2 * half),
+                    visit,
+                );
+            }
+        }
+    }
+}
+
+/// For texels `SIDE` cells across, within a leaf that has or had a state above 1.
+fn compare_planes<const SIDE: usize>(old: &Node, new: &Node, visit: &mut impl FnMut(usize, usize, Texel)) {
+    let depth = old.planes().len().max(new.planes().len());
+    for top in (0..LEAF_SIDE).step_by(SIDE) {
+        let rows = (0..depth).flat_map(|digit| (top..top + SIDE).map(move |y| (digit, y)));
+        let mut changed =
+            rows.fold(0, |changed, (digit, y)| changed | old.plane(digit)[y] ^ new.plane(digit)[y]);
+        while changed != 0 {
+            let x = changed.trailing_zeros() as usize / SIDE;
+            let columns = (u32::MAX >> (32 - SIDE)) << (x * SIDE);
+            changed &= !columns;
+            let cells: [u32; SIDE] = std::array::from_fn(|y| new.occupied()[top + y] & columns);
+            let look = match cells.iter().map(|row| row.count_ones()).sum::<u32>() {
+                0 => Texel::default(),
+                population => Texel {
+                    coverage: coverage(population.into(), SIDE.ilog2() as u8),
+                    state: extreme_state(new.planes(), top, cells, false),
+                },
+            };
+            visit(x, top / SIDE, look);
+        }
+    }
+}
+
+/// For squares of only 0 and 1.
 fn compare(
     old: &Node,
     new: &Node,
@@ -61,10 +139,10 @@ fn compare(
     match (level, texel_level) {
         _ if level == texel_level => visit(x, y, coverage(new.population(), level)),
         _ if level == texel_level + 1 => compare_quarters(old, new, texel_level, &mut visit_within),
-        (LEAF_LEVEL, 0) => compare_rows::<1>(old.rows(), new.rows(), &mut visit_within),
-        (LEAF_LEVEL, 1) => compare_rows::<2>(old.rows(), new.rows(), &mut visit_within),
-        (LEAF_LEVEL, 2) => compare_rows::<4>(old.rows(), new.rows(), &mut visit_within),
-        (LEAF_LEVEL, _) => compare_bytes(old.rows(), new.rows(), &mut visit_within),
+        (LEAF_LEVEL, 0) => compare_rows::<1>(old.occupied(), new.occupied(), &mut visit_within),
+        (LEAF_LEVEL, 1) => compare_rows::<2>(old.occupied(), new.occupied(), &mut visit_within),
+        (LEAF_LEVEL, 2) => compare_rows::<4>(old.occupied(), new.occupied(), &mut visit_within),
+        (LEAF_LEVEL, _) => compare_bytes(old.occupied(), new.occupied(), &mut visit_within),
         _ => {
             let half = 1 << (level - 1 - texel_level);
             for (at, (old, new)) in old.children().iter().zip(new.children()).enumerate() {

@@ -65,8 +65,8 @@ impl Turn {
         }
         let turned = match node {
             Node::Empty => Node::Empty,
-            Node::Leaf { rows, .. } => Node::leaf(self.rows(rows)),
-            Node::Branch(_) => {
+            Node::Leaf { .. } | Node::Layered { .. } => node.map_planes(|rows| self.rows(rows)),
+            Node::Branch(..) => {
                 let mut children: [Node; 4] = Default::default();
                 for (at, child) in (0..).zip(node.children()) {
                     let to = self.point(Point::new(at & 1, at >> 1));
@@ -138,11 +138,15 @@ fn window(
         return node.clone();
     }
     let node = if level == LEAF_LEVEL {
-        Node::leaf(std::array::from_fn(|row| {
-            let (south, row) = ((row + y as usize) / LEAF_SIDE, (row + y as usize) % LEAF_SIDE);
-            let [west, east] = [0, 1].map(|east| u64::from(block[2 * south + east].rows()[row]));
-            ((west | east << 32) >> x) as u32
-        }))
+        let depth = block.iter().fold(0, |depth, leaf| leaf.planes().len().max(depth));
+        Node::from_planes(depth, |digit| {
+            let planes = block.map(|leaf| leaf.plane(digit));
+            std::array::from_fn(|row| {
+                let (south, row) = ((row + y as usize) / LEAF_SIDE, (row + y as usize) % LEAF_SIDE);
+                let [west, east] = [0, 1].map(|east| u64::from(planes[2 * south + east][row]));
+                ((west | east << 32) >> x) as u32
+            })
+        })
     } else {
         let grandchild = |x: usize, y: usize| &block[x / 2 + 2 * (y / 2)].children()[x % 2 + 2 * (y % 2)];
         let [left, top] = [x, y].map(|offset| (offset >> (level - 1)) as usize);

@@ -74,14 +74,14 @@ impl Canvas {
             }
         }
         let seen = self.texels.moved(Point::new(pan[0] / scale, pan[1] / scale)).padded(1);
-        pattern.for_each_texel(self.level, seen, |texel, coverage| {
+        pattern.for_each_texel(self.level, seen, |texel, look| {
             let at = texel - self.texels.corner();
             let span = |texel: i64, pan: i64, length: usize| {
                 let clip = |pixel: i64| (pixel - pan).clamp(0, length as i64) as usize;
                 clip(texel * scale + gap)..clip((texel + 1) * scale)
             };
             for y in span(at.y, pan[1], self.height) {
-                pixels[y * self.width..][span(at.x, pan[0], self.width)].fill(coverage);
+                pixels[y * self.width..][span(at.x, pan[0], self.width)].fill(look.coverage);
             }
         });
         pixels

@@ -21,11 +21,11 @@ pub(super) fn write(
     // One path for each of a few shades.
     let mut paths: BTreeMap<u8, String> = BTreeMap::new();
     let mut dots = 0;
-    document.pattern.for_each_texel(canvas.level, canvas.texels, |texel, coverage| {
+    document.pattern.for_each_texel(canvas.level, canvas.texels, |texel, look| {
         dots += 1;
         if dots <= MOST_DOTS {
             let at = texel - canvas.texels.corner();
-            let _ = write!(paths.entry(coverage | 7).or_default(), "M{} {}h1v1h-1z", at.x, at.y);
+            let _ = write!(paths.entry(look.coverage | 7).or_default(), "M{} {}h1v1h-1z", at.x, at.y);
         }
     });
     if dots > MOST_DOTS {

@@ -1,178 +1,170 @@
-//! Which neighbourhoods give birth and survival, and the shape of the grid.
+//! How cells change, and the shape of the grid.
+//!
+//! A [`Rule`] is small enough to copy. The laws that aren't, those of a wide range and those from rule
+//! files, are kept once for the life of the program, and the rule points to them.
 
+pub(crate) mod file;
 mod hensel;
+mod intern;
+mod law;
+mod marks;
 mod names;
 mod parse;
+mod parse_base;
+pub(crate) mod range;
 mod spell;
+mod table;
 mod topology;
 
+pub(crate) use file::RuleFile;
+pub(crate) use law::{Around, Law, Transition, fade};
+pub(crate) use marks::{BOUNDARY, Marks};
 pub(crate) use names::NAMED_RULES;
 pub use parse::RuleError;
+pub(crate) use parse::{FindRule, Found};
+pub(crate) use range::RangeRule;
+pub(crate) use table::{AROUND, Base, Counts, Neighbourhood, Table};
 pub(crate) use topology::{Edges, Topology};
 
-use crate::pattern::Point;
-
-/// The way to each of a cell's neighbours. Bit n of a neighbour mask stands for `AROUND[n]`, and
-/// 7 − n is the opposite way.
-pub(crate) const AROUND: [Point; 8] = [
-    Point::new(-1, -1),
-    Point::new(0, -1),
-    Point::new(1, -1),
-    Point::new(-1, 0),
-    Point::new(1, 0),
-    Point::new(-1, 1),
-    Point::new(0, 1),
-    Point::new(1, 1),
-];
-
-/// A two-state rule and the grid that it runs on, such as `B3/S23` or `B36/S23:T100,100`.
+/// A rule and the grid that it runs on, such as `B3/S23`, `345/2/4` or `B36/S23:T100,100`.
 ///
 /// Parse one from any of its usual spellings or names; it displays in the canonical spelling.
 /// The default is Conway's Life on the unbounded plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule {
-    table: Table,
-    neighbourhood: Neighbourhood,
-    notation: Notation,
+    law: Law,
     topology: Topology,
 }
 
-/// A cell's next state, for each state of the cell and its eight neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Table([u64; 8]);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Neighbourhood {
-    Moore,
-    /// Hexagons on a sheared square grid: north-east and south-west don't count.
-    Hexagonal,
-    VonNeumann,
-}
-
-/// How a rule was written, and is written again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Notation {
-    BirthSurvival,
-    Map,
-    Wolfram(u8),
-}
-
-/// The neighbour counts that give birth and survival: bit n stands for n neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Counts {
-    pub(crate) birth: u16,
-    pub(crate) survival: u16,
-}
-
-impl Counts {
-    pub(crate) const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
-}
-
-impl Neighbourhood {
-    /// The neighbours that count.
-    pub(crate) fn mask(self) -> u8 {
-        match self {
-            Self::Moore => 0b1111_1111,
-            Self::Hexagonal => 0b1101_1011,
-            Self::VonNeumann => 0b0101_1010,
-        }
-    }
-
-    pub(crate) fn count(self, neighbours: u8) -> u32 {
-        (neighbours & self.mask()).count_ones()
-    }
-}
-
-impl Table {
-    fn from_fn(next: impl Fn(bool, u8) -> bool) -> Self {
-        let bit = |index: usize| u64::from(next(index >= 256, index as u8));
-        Self(std::array::from_fn(|word| (0..64).fold(0, |bits, at| bits | bit(64 * word + at) << at)))
-    }
-
-    fn from_counts(counts: Counts, neighbourhood: Neighbourhood) -> Self {
-        Self::from_fn(|alive, neighbours| {
-            (if alive { counts.survival } else { counts.birth }) >> neighbourhood.count(neighbours) & 1 == 1
-        })
-    }
-
-    pub(crate) fn next(&self, alive: bool, neighbours: u8) -> bool {
-        let index = usize::from(alive) << 8 | usize::from(neighbours);
-        self.0[index / 64] >> (index % 64) & 1 == 1
-    }
-
-    /// The birth and survival counts, if nothing but the count matters.
-    pub(crate) fn counts(&self, neighbourhood: Neighbourhood) -> Option<Counts> {
-        let counts_for = |alive| {
-            let living = (0..=255).filter(|&neighbours| self.next(alive, neighbours));
-            living.fold(0, |counts, neighbours| counts | 1 << neighbourhood.count(neighbours))
-        };
-        let counts = Counts { birth: counts_for(false), survival: counts_for(true) };
-        (Self::from_counts(counts, neighbourhood) == *self).then_some(counts)
-    }
-}
-
 impl Rule {
-    pub(crate) fn from_counts(counts: Counts, neighbourhood: Neighbourhood) -> Self {
-        Self::new(Table::from_counts(counts, neighbourhood), neighbourhood, Notation::BirthSurvival)
+    /// How many states a cell can have, from 2 to 256. State 0 is empty space.
+    pub fn states(&self) -> u16 {
+        self.law.states()
     }
 
-    fn new(table: Table, neighbourhood: Neighbourhood, notation: Notation) -> Self {
-        Self { table, neighbourhood, notation, topology: Topology::PLANE }
+    pub(crate) fn from_counts(counts: Counts, neighbourhood: Neighbourhood) -> Self {
+        Law::TwoState(Base::from_counts(counts, neighbourhood)).into()
     }
 
     pub(crate) fn on(self, topology: Topology) -> Self {
         Self { topology, ..self }
     }
 
+    pub(crate) fn law(&self) -> &Law {
+        &self.law
+    }
+
     pub(crate) fn topology(&self) -> Topology {
         self.topology
     }
 
+    /// Which of the eight nearest cells count. For a wider range, only whether the grid is hexagonal.
     pub(crate) fn neighbourhood(&self) -> Neighbourhood {
-        self.neighbourhood
-    }
-
-    pub(crate) fn counts(&self) -> Option<Counts> {
-        self.table.counts(self.neighbourhood)
-    }
-
-    /// The tables that take even and odd generations to the next. They differ only for B0 rules.
-    ///
-    /// Under B0 all empty space comes alive. So, as in Golly, a generation whose background is
-    /// alive is stored inverted: every one if a surrounded cell survives, and the odd ones if not.
-    pub(crate) fn tables(&self) -> [Table; 2] {
-        let stored = |inverted_before: bool, inverted_after: bool| {
-            Table::from_fn(|alive, neighbours| {
-                let neighbours = if inverted_before { !neighbours } else { neighbours };
-                self.table.next(alive != inverted_before, neighbours) != inverted_after
-            })
-        };
-        match (self.has_b0(), self.alternates()) {
-            (false, _) => [self.table; 2],
-            (true, false) => [stored(true, true); 2],
-            (true, true) => [stored(false, true), stored(true, false)],
+        match self.law {
+            Law::TwoState(base) | Law::Generations(base, _) | Law::Marked(base, _) => base.neighbourhood,
+            Law::Range(range) if range.is_hexagonal() => Neighbourhood::Hexagonal,
+            Law::Range(_) => Neighbourhood::Moore,
+            Law::File(file) => file.neighbourhood(),
         }
     }
 
+    /// The base rule's counts, if there is one and nothing else matters to it.
+    pub(crate) fn counts(&self) -> Option<Counts> {
+        self.law.base()?.counts()
+    }
+
+    /// A rule of the same family and grid, with another base. One that has no base becomes a two-state rule.
+    pub(crate) fn with_counts(
+        &self,
+        counts: Counts,
+        neighbourhood: Neighbourhood,
+    ) -> Result<Self, RuleError> {
+        let base = Base::from_counts(counts, neighbourhood);
+        let law = match self.law {
+            Law::Generations(_, states) => Law::generations(base, states),
+            Law::Marked(_, marks) => Law::marked(base, marks),
+            _ => Ok(Law::TwoState(base)),
+        };
+        self.with_law(law)
+    }
+
+    /// The History or Super form of a two-state rule, or with `None` the plain form.
+    pub(crate) fn with_marks(&self, marks: Option<Marks>) -> Result<Self, RuleError> {
+        self.with_law(match (self.law, marks) {
+            (Law::TwoState(base) | Law::Marked(base, _), Some(marks)) => Law::marked(base, marks),
+            (_, Some(_)) => Err("only a two-state rule of the nearest neighbours has a History form".into()),
+            (_, None) => Ok(self.unmarked().law),
+        })
+    }
+
+    fn with_law(&self, law: Result<Law, String>) -> Result<Self, RuleError> {
+        law.map(|law| Self { law, ..*self }).map_err(|cause| RuleError::new(&self.to_string(), cause))
+    }
+
+    pub(crate) fn marks(&self) -> Option<Marks> {
+        if let Law::Marked(_, marks) = self.law { Some(marks) } else { None }
+    }
+
+    /// The base of a History or Super rule. Any other is itself.
+    pub(crate) fn unmarked(&self) -> Self {
+        if let Law::Marked(base, _) = self.law { Self { law: Law::TwoState(base), ..*self } } else { *self }
+    }
+
+    pub(crate) fn file(&self) -> Option<&'static RuleFile> {
+        if let Law::File(file) = self.law { Some(file) } else { None }
+    }
+
+    /// Whether this is a rule of two states and the nearest neighbours, as Life is.
+    pub(crate) fn is_two_state(&self) -> bool {
+        matches!(self.law, Law::TwoState(_))
+    }
+
+    /// Whether the cells are stored inverted, on every generation or on the odd ones.
     pub(crate) fn has_b0(&self) -> bool {
-        self.table.next(false, 0)
+        self.law.base().is_some_and(Base::has_b0)
     }
 
-    /// Whether even and odd generations follow different [`tables`](Self::tables).
+    /// Whether even and odd generations follow different tables.
     pub(crate) fn alternates(&self) -> bool {
-        self.has_b0() && !self.table.next(true, u8::MAX)
+        self.law.base().is_some_and(Base::alternates)
     }
 
-    /// Whether a pattern behaves the same in all eight orientations.
+    /// Whether a pattern is known to behave the same in all eight orientations.
     pub(crate) fn is_isotropic(&self) -> bool {
-        let same = |alive, a, b| self.table.next(alive, a) == self.table.next(alive, b);
-        (0..=255)
-            .all(|mask| hensel::images(mask).all(|image| same(false, mask, image) && same(true, mask, image)))
+        match self.law {
+            Law::TwoState(base) | Law::Generations(base, _) | Law::Marked(base, _) => base.is_isotropic(),
+            Law::Range(range) => range.is_isotropic(),
+            Law::File(file) => file.is_isotropic(),
+        }
     }
 
-    /// Whether the two give the same births and deaths, whatever their spellings and grids.
+    /// Whether the two change cells in the same way, whatever their spellings and grids.
     pub(crate) fn acts_like(&self, other: &Self) -> bool {
-        self.table == other.table
+        match (self.law, other.law) {
+            (Law::TwoState(ours), Law::TwoState(theirs)) => ours.table == theirs.table,
+            (Law::Generations(ours, a), Law::Generations(theirs, b)) => ours.table == theirs.table && a == b,
+            (Law::Marked(ours, a), Law::Marked(theirs, b)) => ours.table == theirs.table && a == b,
+            (Law::Range(ours), Law::Range(theirs)) => ours.acts_like(theirs),
+            (Law::File(ours), Law::File(theirs)) => ours.tree() == theirs.tree(),
+            _ => false,
+        }
+    }
+
+    /// What a cell in `state` under the rule `from` becomes under this one. Marks that have no place here
+    /// leave a plain live or dead cell, and other such states leave nothing.
+    pub(crate) fn adopt(&self, from: &Self, state: u8) -> u8 {
+        let fits = u16::from(state) < self.states();
+        match (from.marks(), self.marks()) {
+            (Some(_), Some(_)) | (None, None) if fits => state,
+            (Some(_), _) => state % 2,
+            _ => u8::from(state == 1),
+        }
+    }
+}
+
+impl From<Law> for Rule {
+    fn from(law: Law) -> Self {
+        Self { law, topology: Topology::PLANE }
     }
 }
 

@@ -38,6 +38,13 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Hexagonal Life", "B2/S34H", "Six neighbours to a cell"),
     named("Rule 30", "W30", "One-dimensional chaos, drawn row under row"),
     named("Rule 110", "W110", "One-dimensional, and able to compute anything"),
+    named("LifeHistory", "LifeHistory", "Life, with marks and a record of where cells have lived"),
+    named("LifeSuper", "LifeSuper", "LifeHistory, with more marks, labels and tracers"),
+    named("Brian's Brain", "/2/3", "Generations: cells fire once and rest, and nearly everything flies"),
+    named("Star Wars", "345/2/4", "Generations: fortresses that fire streams of ships"),
+    named("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM", "Larger than Life: round bugs that crawl"),
+    named("Majority", "R4,C0,M1,S41..81,B41..81,NM", "Larger than Life: each cell follows the vote round it"),
+    named("Wireworld", "WireWorld", "Electrons run along wires, and make logic gates"),
 ];
 
 /// Names that are read but not offered, each with its spelling.
@@ -45,6 +52,7 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("Assimilation", "B345/S4567"),
     ("Bacteria", "B34/S456"),
     ("Blinkers", "B345/S2"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
     ("Coagulations", "B378/S235678"),
     ("Conway", "B3/S23"),
     ("Conway++", "B3/S234c"),
@@ -112,7 +120,7 @@ fn essence(name: &str) -> String {
 
 impl NamedRule {
     pub(crate) fn rule(&self) -> Rule {
-        self.spelling.parse().expect("named rules are spelled correctly")
+        Rule::parse_keeping_states(self.spelling).expect("named rules are spelled correctly")
     }
 }
 

@@ -1,11 +1,12 @@
 //! Writing a rule in its canonical spelling, which is also Golly's.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::{Neighbourhood, Notation, Rule, hensel};
+use super::table::Notation;
+use super::{Base, Counts, Law, Neighbourhood, Rule, hensel};
 
 /// A MAP rule's last digit has spare bits, which other programs don't always clear.
 pub(super) const BASE64: GeneralPurpose =
@@ -27,23 +28,48 @@ pub(super) fn map_index(neighbourhood: Neighbourhood, alive: bool, neighbours: u
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.notation {
-            Notation::Wolfram(number) => write!(f, "W{number}")?,
-            Notation::Map => write!(f, "MAP{}", self.map_digits())?,
-            Notation::BirthSurvival => {
-                write!(f, "B{}/S{}", self.half(false), self.half(true))?;
-                match self.neighbourhood {
-                    Neighbourhood::Moore => {}
-                    Neighbourhood::Hexagonal => f.write_char('H')?,
-                    Neighbourhood::VonNeumann => f.write_char('V')?,
+        match self.law {
+            Law::TwoState(base) => write!(f, "{base}")?,
+            Law::Generations(base, states) => match base.notation {
+                Notation::BirthSurvival => {
+                    write!(f, "{}/{}/{states}{}", base.half(true), base.half(false), base.suffix())?
                 }
+                Notation::Range(range) => write!(f, "{range}")?,
+                Notation::Map | Notation::Wolfram(_) => write!(f, "MAP{}/{states}", base.map_digits())?,
+            },
+            Law::Marked(base, marks) if base == Base::from_counts(Counts::LIFE, Neighbourhood::Moore) => {
+                write!(f, "Life{marks}")?
             }
+            Law::Marked(base, marks) => write!(f, "{base}{marks}")?,
+            Law::Range(range) => write!(f, "{range}")?,
+            Law::File(file) => f.write_str(file.name())?,
         }
         write!(f, "{}", self.topology)
     }
 }
 
-impl Rule {
+impl fmt::Display for Base {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.notation {
+            Notation::Wolfram(number) => write!(f, "W{number}"),
+            Notation::Map => write!(f, "MAP{}", self.map_digits()),
+            Notation::Range(range) => write!(f, "{range}"),
+            Notation::BirthSurvival => {
+                write!(f, "B{}/S{}{}", self.half(false), self.half(true), self.suffix())
+            }
+        }
+    }
+}
+
+impl Base {
+    fn suffix(&self) -> &'static str {
+        match self.neighbourhood {
+            Neighbourhood::Moore => "",
+            Neighbourhood::Hexagonal => "H",
+            Neighbourhood::VonNeumann => "V",
+        }
+    }
+
     fn map_digits(&self) -> String {
         let mut bytes = vec![0; (2 << self.neighbourhood.count(u8::MAX)) / 8];
         for (alive, neighbours) in (0..=255).flat_map(|neighbours| [(false, neighbours), (true, neighbours)])

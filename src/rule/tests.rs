@@ -62,6 +62,20 @@ fn every_spelling_gives_the_canonical_one() {
         ("Life:K31*+1,20", "B3/S23:K31*,20"),
         ("Life:S30", "B3/S23:S30"),
         ("Life:T0,68", "B3/S23:T0,68"),
+        ("B2/S345/4", "345/2/4"),
+        ("B2/S345/C4", "345/2/4"),
+        ("b2s345g4", "345/2/4"),
+        ("g4b2s345", "345/2/4"),
+        ("star wars", "345/2/4"),
+        ("B2/S/G3V", "/2/3V"),
+        ("B2-a/S12/5:T20", "12/2-a/5:T20,20"),
+        ("MAPAAD//w/3", "MAPAAD//w/3"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("r5b34t45s34t58:T", "R5,C0,M1,S34..58,B34..45,NM:T400,400"),
+        ("g3r5b34t45s34t58:P4,30", "R5,C3,M1,S34..58,B34..45,NM:P10,30"),
+        ("R5,C2,S33-57,B34-45", "R5,C0,M0,S33..57,B34..45,NM"),
+        ("r2,c0,s3-4,0,5-7,b5,n+", "R2,C2,S0,3-7,B5,N+"),
+        ("wireworld:T9", "WireWorld:T9,9"),
     ];
     others.into_iter().for_each(|(text, expected)| assert_eq!(canonical(text), expected));
 }
@@ -69,20 +83,27 @@ fn every_spelling_gives_the_canonical_one() {
 #[test]
 fn other_rules_are_refused_by_name_and_cause() {
     let refusals = [
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("23/3/20", "Generations"),
-        ("g25b3s23", "Generations"),
+        ("345/2/257", "from 2 to 256"),
+        ("B02/S/C3", "B0"),
+        ("345/2/4History", "only a two-state rule"),
+        ("B456/S34L", "triangular"),
+        ("R2,C2,S3,B4,NL", "triangular"),
+        ("R2,C2,S3,B4,NG", "Gaussian"),
+        ("R1,C2,S3,B4,NW111101111", "weighted"),
+        ("R501,C2,S3,B4", "up to 500"),
+        ("R2,C2,S3,B25", "can't find 25"),
+        ("R2,C2,S3,B0-4", "needs a grid"),
+        ("R2,C2,S3,B4:K30*,20", "unshifted torus"),
+        ("Nobili32", "aren't supported"),
+        ("LifeInvestigator", "Investigator"),
         ("Life+", "has that name"),
         ("Conway-", "has that name"),
         ("B2a/SH", "takes the letters mop"),
         ("B2o/SV", "takes no letters"),
         ("MAPab?def", "base64"),
         ("Life:K", "infinite"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("WireWorld", "rule tables"),
-        ("Banks-I", "rule tables"),
-        ("LifeOnTheEdge", "rule tables"),
+        ("Banks-I", "no Banks-I.rule"),
+        ("LifeOnTheEdge", "no LifeOnTheEdge.rule"),
         ("B9/S23", "can't have 9"),
         ("B5/S2V", "can't have 5"),
         ("B1a/S", "takes the letters ce"),
@@ -103,13 +124,17 @@ fn other_rules_are_refused_by_name_and_cause() {
 #[test]
 fn named_rules_are_canonical_and_know_their_names() {
     for named in NAMED_RULES {
-        assert_eq!((canonical(named.name).as_str(), named.rule().name()), (named.spelling, Some(named.name)));
+        let rule = Rule::parse_keeping_states(named.name).unwrap();
+        assert_eq!((rule.to_string().as_str(), named.rule().name()), (named.spelling, Some(named.name)));
     }
 }
 
 #[test]
 fn a_map_rule_can_be_life() {
-    let as_map = Rule { notation: Notation::Map, ..Rule::default() };
+    let as_map = Rule::from(Law::TwoState(Base {
+        notation: table::Notation::Map,
+        ..*Rule::default().law.base().unwrap()
+    }));
     assert!(as_map.to_string().starts_with("MAPARYXfhZofugWaH7o"));
     assert!(format!("{as_map}==").parse::<Rule>().unwrap().acts_like(&Rule::default()));
 }
@@ -141,7 +166,7 @@ proptest! {
         let (ours, theirs) = (text.parse::<Rule>().unwrap(), <SecondOpinion as ParseNtLife>::parse_rule(&text).unwrap());
         for mask in 0..=255u8 {
             // The two number the neighbours in opposite orders, which an isotropic rule can't tell apart.
-            prop_assert_eq!([false, true].map(|alive| ours.table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&mask)));
+            prop_assert_eq!([false, true].map(|alive| ours.law.base().unwrap().table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&mask)));
         }
     }
 
@@ -153,7 +178,7 @@ proptest! {
         for mask in 0..=255u8 {
             // Theirs has no bits for north-east and south-west.
             let six = mask & 0b11 | mask >> 1 & 0b1100 | mask >> 2 & 0b11_0000;
-            prop_assert_eq!([false, true].map(|alive| ours.table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&six)));
+            prop_assert_eq!([false, true].map(|alive| ours.law.base().unwrap().table.next(alive, mask)), [&theirs.0, &theirs.1].map(|masks| masks.contains(&six)));
         }
     }
 
@@ -163,10 +188,11 @@ proptest! {
             (HALF, HALF).prop_map(|(birth, survival)| format!("B{birth}/S{survival}")),
             "B[0-6]{0,4}/S[0-6]{0,4}H|B[0-4]{0,3}/S[0-4]{0,3}V|W1?[0-9][02468]",
             "MAP([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})",
+            "B[1-6]{0,4}/S[0-6]{0,4}(/[2-9]H?|/1[0-9]{2}|H?History|Super)|MAP[A-Z][A-Za-z0-9+/]{5}(/[3-9]|Super)",
         ],
         grid in GRID,
     ) {
-        let rule: Rule = format!("{law}{grid}").parse().unwrap();
-        prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+        let rule = Rule::parse_keeping_states(&format!("{law}{grid}")).unwrap();
+        prop_assert_eq!(Rule::parse_keeping_states(&rule.to_string()), Ok(rule));
     }
 }

@@ -89,6 +89,22 @@ impl Topology {
         Self::new(edges, across.length, down.length)
     }
 
+    /// The same for a rule that counts cells up to `range` away. As in Golly, a side is at least twice that.
+    pub(super) fn parse_for_range(text: &str, range: u16) -> Result<Self, String> {
+        let (kind, size) = text.split_at_checked(1).unwrap_or_default();
+        let sized = format!("{kind}{}", if size.is_empty() { "400" } else { size });
+        let grid = Self::parse(if text.is_empty() { "" } else { &sized })?;
+        let least = 2 * u32::from(range);
+        match grid.edges {
+            _ if grid.is_plane() => Ok(grid),
+            Edges::Walls | Edges::Torus { shift_x: 0, shift_y: 0 } => {
+                Self::new(grid.edges, grid.width.max(least), grid.height.max(least))
+            }
+            _ => Err("a Larger than Life rule runs only on the plane, within walls or on an unshifted torus"
+                .into()),
+        }
+    }
+
     pub(crate) fn edges(&self) -> Edges {
         self.edges
     }

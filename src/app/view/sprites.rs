@@ -199,14 +199,14 @@ impl Chunk {
             self.glow.fade(elapsed, palette, &mut paint);
         }
         let glows = texel_level == 0 && palette.has_glow();
-        for_each_change(&self.shown, &node, texel_level + CHUNK_LEVEL, texel_level, &mut |x, y, coverage| {
+        for_each_change(&self.shown, &node, texel_level + CHUNK_LEVEL, texel_level, &mut |x, y, look| {
             let at = y * CHUNK_SIDE + x;
             paint(
                 at,
                 if glows {
-                    self.glow.flip(at, coverage > 0, elapsed > 0, palette)
+                    self.glow.flip(at, look.coverage > 0, elapsed > 0, palette)
                 } else {
-                    palette.shade(coverage)
+                    palette.shade(look.coverage)
                 },
             );
         });

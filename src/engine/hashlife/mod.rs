@@ -50,7 +50,7 @@ impl HashLife {
     }
 
     pub(super) fn new(moment: &Moment, simd: Level, max_memory: usize) -> Result<Self, Stop> {
-        let kernel = Kernel::new(moment.rule.tables()[0]);
+        let kernel = Kernel::new(moment.rule.law().base().unwrap().tables()[0]);
         let root = Root { id: EMPTY, level: LOWEST + 1 };
         let mut engine = Self { store: Store::new(), kernel, simd, root, generation: 0, pace: 0 };
         engine.load(moment, max_memory).map(|()| engine)

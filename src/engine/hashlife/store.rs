@@ -113,7 +113,7 @@ impl Store {
         }
         let mut children = [EMPTY; 4];
         if level == LOWEST {
-            children = Leaf::quarters(node.rows()).map(|leaf| self.leaf(leaf));
+            children = Leaf::quarters(node.occupied()).map(|leaf| self.leaf(leaf));
         } else {
             for (id, child) in children.iter_mut().zip(node.children()) {
                 *id = self.import(child, level - 1, max_memory, done)?;

@@ -105,7 +105,7 @@ impl Lists {
 }
 
 fn for_each_cell(pattern: &Pattern, mut visit: impl FnMut(Point)) {
-    let Ok(()) = pattern.try_for_each_run(|start, length| {
+    let Ok(()) = pattern.try_for_each_run(|start, length, _| {
         (0..length as i64).for_each(|x| visit(start + Point::new(x, 0)));
         Ok::<_, Infallible>(())
     });

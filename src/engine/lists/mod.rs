@@ -236,7 +236,7 @@ impl Lists {
 
     /// Fills in the tables for this generation.
     fn learn_rule(&mut self) {
-        let table = self.rule.tables()[(self.at.generation % 2) as usize];
+        let table = self.rule.law().base().unwrap().tables()[(self.at.generation % 2) as usize];
         self.flips = std::array::from_fn(|situation| {
             let cell = Cell::numbered(situation);
             table.next(cell.is_alive(), cell.neighbours()) != cell.is_alive()

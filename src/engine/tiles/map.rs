@@ -55,7 +55,7 @@ impl TileMap {
         // Numbered row by row, the tiles that a pass reads lie in three streams, which the processor foresees.
         let mut corners: Vec<_> = Vec::new();
         for (leaf, rows) in pattern.leaves() {
-            corners.extend(parts_of(leaf, rows).map(|(corner, _)| (corner.y, corner.x)));
+            corners.extend(parts_of(leaf, rows.occupied()).map(|(corner, _)| (corner.y, corner.x)));
             if corners.len() + 4 > corners.capacity() {
                 corners.sort_unstable();
                 corners.dedup();
@@ -66,7 +66,7 @@ impl TileMap {
         corners.dedup();
         map.reserve(corners.len() + corners.len() / 8);
         corners.into_iter().for_each(|(y, x)| _ = map.make_tile(Point::new(x, y)));
-        for (corner, part) in pattern.leaves().flat_map(|(leaf, rows)| parts_of(leaf, rows)) {
+        for (corner, part) in pattern.leaves().flat_map(|(leaf, rows)| parts_of(leaf, rows.occupied())) {
             let tile = map.tile_at[&corner] as usize;
             map.cells[tile].0.iter_mut().zip(part.0).for_each(|(word, more)| *word |= more);
         }

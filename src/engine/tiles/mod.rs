@@ -54,7 +54,14 @@ pub(super) struct Activity {
 
 impl Tiles {
     pub(super) fn new(moment: Moment, simd: Level) -> Self {
-        let tables = moment.rule.tables().into_iter().take(1 + usize::from(moment.rule.alternates()));
+        let tables = moment
+            .rule
+            .law()
+            .base()
+            .unwrap()
+            .tables()
+            .into_iter()
+            .take(1 + usize::from(moment.rule.alternates()));
         Self {
             map: TileMap::new(moment.pattern, moment.rule.topology()),
             kernels: tables.map(Kernel::new).collect(),

@@ -193,7 +193,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
         }
         io::Result::Ok(())
     };
-    document.pattern.try_for_each_run(|start, length| {
+    document.pattern.try_for_each_run(|start, length, _| {
         fill_to(start, b'0')?;
         fill_to(start + Point::new(length as i64, 0), b'1')
     })?;

@@ -1,0 +1,26 @@
+//! Keeping large laws once, for the life of the program, so that a rule can be copied.
+
+use std::sync::{Mutex, PoisonError};
+
+pub(super) struct Interned<T: 'static>(Mutex<Vec<&'static T>>);
+
+impl<T> Interned<T> {
+    pub(super) const fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    pub(super) fn find(&self, is_wanted: impl Fn(&T) -> bool) -> Option<&'static T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().copied().find(|known| is_wanted(known))
+    }
+}
+
+impl<T: PartialEq> Interned<T> {
+    pub(super) fn keep(&self, item: T) -> &'static T {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.iter().copied().find(|&known| *known == item).unwrap_or_else(|| {
+            let item = &*Box::leak(Box::new(item));
+            kept.push(item);
+            item
+        })
+    }
+}
