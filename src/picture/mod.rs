@@ -2,6 +2,7 @@
 
 mod animation;
 mod canvas;
+mod colours;
 mod lens;
 mod svg;
 pub(crate) mod theme;
@@ -10,6 +11,7 @@ use std::io;
 use std::path::Path;
 
 use canvas::Canvas;
+pub(crate) use colours::StateColours;
 pub(crate) use lens::Shot;
 pub(crate) use theme::Theme;
 
@@ -118,3 +120,6 @@ pub(crate) fn thumbnail(pattern: &crate::Pattern, side: usize) -> Vec<crate::pat
     }
     pixels
 }
+
+#[cfg(test)]
+mod tests;

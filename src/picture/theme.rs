@@ -73,6 +73,20 @@ impl Colour {
         Self(std::array::from_fn(|at| mix(at).round() as u8))
     }
 
+    /// WCAG's contrast ratio, from 1 for colours equally bright to 21 for black and white.
+    pub(crate) fn contrast(self, other: Self) -> f32 {
+        let [ours, theirs] = [self, other].map(|colour| colour.luminance() + 0.05);
+        (ours / theirs).max(theirs / ours)
+    }
+
+    fn luminance(self) -> f32 {
+        let [red, green, blue] = self.0.map(|part| match f32::from(part) / 255.0 {
+            part @ ..0.04045 => part / 12.92,
+            part => ((part + 0.055) / 1.055).powf(2.4),
+        });
+        0.2126 * red + 0.7152 * green + 0.0722 * blue
+    }
+
     pub(crate) fn is_dark(self) -> bool {
         self.0.into_iter().map(u32::from).sum::<u32>() < 3 * 128
     }
