@@ -73,7 +73,7 @@ impl Auto {
         if !is_repetitive && state.hand_to(Engine::Tiles, run.max_memory).is_ok() {
             return Ok(());
         }
-        self.tile_cost = size.leaves as f64 * LEAF_GENERATION;
+        self.tile_cost = size.leaves as f64 * LEAF_GENERATION * Tiles::weight(&state.rule) as f64;
         self.lay_stake(size.leaves as f64 * TILE_HANDOVER);
         state.hand_to(Engine::HashLife, run.max_memory)
     }
@@ -140,8 +140,11 @@ impl Auto {
     fn return_to_tiles(&mut self, state: &mut State, run: &mut Run, overrun: f64) -> Result<(), Stop> {
         let leaves = state.pattern().footprint().leaves;
         let handover = leaves as f64 * TILE_HANDOVER / 8.0;
-        if handover > overrun + self.stake || Tiles::memory_for(leaves) > run.max_memory as u128 {
-            self.tile_cost = self.tile_cost.max(leaves as f64 * LEAF_GENERATION);
+        if handover > overrun + self.stake
+            || Tiles::memory_for(&state.pattern(), &state.rule) > run.max_memory as u128
+        {
+            self.tile_cost =
+                self.tile_cost.max(leaves as f64 * LEAF_GENERATION * Tiles::weight(&state.rule) as f64);
             self.lay_stake(handover.max(2.0 * self.stake));
             return Ok(());
         }

@@ -27,12 +27,12 @@ pub enum Engine {
     /// Whichever is faster for the pattern as it now is.
     #[default]
     Auto,
-    /// The four-phase change-list algorithm, cell by cell.
+    /// The four-phase change-list algorithm, cell by cell. It leaves Larger than Life to the tiles.
     Lists,
-    /// Change lists of bit-packed tiles, on vector units and all cores. Best for chaos.
+    /// Change lists of tiles, on vector units and all cores. Best for chaos.
     Tiles,
     /// Gosper's algorithm. Best for regular patterns and enormous numbers of generations. It leaves
-    /// bounded grids and alternating B0 rules to the tiles.
+    /// bounded grids, alternating B0 rules and Larger than Life to the tiles.
     HashLife,
 }
 
@@ -51,7 +51,8 @@ impl Engine {
     /// The engine that does the work when this one is asked to run `rule`.
     pub(crate) fn for_rule(self, rule: &Rule) -> Self {
         match self {
-            Self::Auto | Self::HashLife if !hashlife::HashLife::can_run(rule) => Self::Tiles,
+            Self::Auto | Self::HashLife if !hashlife::can_run(rule) => Self::Tiles,
+            Self::Lists if !lists::Lists::can_run(rule) => Self::Tiles,
             engine => engine,
         }
     }

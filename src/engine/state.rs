@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::hashlife::HashLife;
+use super::hashlife::{self, Jumper};
 use super::lists::Lists;
 use super::tiles::Tiles;
 use super::{Engine, Moment, Run, Stepper, Stop};
@@ -20,7 +20,7 @@ pub(super) enum Holder {
     Idle { pattern: Pattern, generation: u128 },
     Lists(Box<Lists>),
     Tiles(Box<Tiles>),
-    HashLife(Box<HashLife>),
+    HashLife(Box<dyn Jumper>),
 }
 
 impl State {
@@ -80,18 +80,16 @@ impl State {
             return Ok(());
         }
         let moment = self.take();
-        let fits = |memory_for: fn(u128) -> u128| {
-            memory_for(moment.pattern.footprint().leaves) <= max_memory as u128
-        };
+        let fits = |memory: u128| memory <= max_memory as u128;
         let holder = match engine {
-            Engine::Lists if fits(Lists::memory_for) => Ok(Holder::Lists(Box::new(Lists::new(&moment)))),
-            Engine::Tiles if fits(Tiles::memory_for) => {
+            Engine::Lists if fits(Lists::memory_for(moment.pattern.footprint().leaves)) => {
+                Ok(Holder::Lists(Box::new(Lists::new(&moment))))
+            }
+            Engine::Tiles if fits(Tiles::memory_for(&moment.pattern, &moment.rule)) => {
                 self.holder = Holder::Tiles(Box::new(Tiles::new(moment, self.simd)));
                 return Ok(());
             }
-            Engine::HashLife => {
-                HashLife::new(&moment, self.simd, max_memory).map(Box::new).map(Holder::HashLife)
-            }
+            Engine::HashLife => hashlife::new(&moment, self.simd, max_memory).map(Holder::HashLife),
             _ => Err(Stop::OutOfMemory),
         };
         self.holder = Holder::Idle { pattern: moment.pattern, generation: moment.generation };

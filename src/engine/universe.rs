@@ -20,7 +20,7 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// A universe at `generation`. Cells that are off the rule's grid are left out.
+    /// A universe at `generation`. Cells that are off the rule's grid, or in states that it doesn't have, are left out.
     pub fn new(pattern: Pattern, rule: Rule, generation: u128, options: Options) -> Self {
         let Moment { pattern, .. } = Moment::new(pattern, rule, generation);
         let state = State { rule, simd: Level::new(), holder: Holder::Idle { pattern, generation } };
@@ -78,11 +78,18 @@ impl Universe {
 
     /// Brings a cell to life or kills it. A cell that is off the grid stays dead.
     pub fn set_cell(&mut self, point: Point, alive: bool) {
+        self.set_state(point, alive.into());
+    }
+
+    /// Gives a cell a state. One that the rule doesn't have empties the cell, and a cell off the grid stays empty.
+    pub fn set_state(&mut self, point: Point, state: u8) {
         if let Holder::Lists(lists) = &mut self.state.holder {
-            return lists.set(point, alive);
+            return lists.set_state(point, state);
         }
-        let (before, cell) = (self.pattern(), Pattern::from_iter([point]));
-        let after = if alive { before.union(&cell) } else { before.without(&cell) };
+        let after = self
+            .pattern()
+            .without(&Pattern::from_iter([point]))
+            .union(&Pattern::from_states([(point, state)]));
         self.load(Moment::new(after, self.state.rule, self.generation()));
     }
 

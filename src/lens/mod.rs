@@ -3,6 +3,7 @@
 mod cost;
 mod names;
 mod pseudocode;
+mod states;
 mod walk;
 mod words;
 

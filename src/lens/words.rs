@@ -1,6 +1,6 @@
 //! The engine's state and steps, in words.
 
-use super::{Names, Numbering};
+use super::{Names, Numbering, states};
 use crate::engine::lists::{Admission, List, Lists, Nomination, Phase, Setup, Stage, Step, Touch, Verdict};
 use crate::pattern::Point;
 use crate::rule::Rule;
@@ -41,6 +41,10 @@ impl Narrator<'_> {
 
     /// A sentence or two on what has just been done.
     pub(crate) fn narrate(&self, last: Option<&Step>) -> String {
+        // A rule file's own words are no template.
+        if let Some(text) = last.filter(|_| self.has_states()).and_then(|step| self.narrate_states(step)) {
+            return text;
+        }
         self.names.fill(&match last {
             None if self.lists.position().stage == Stage::Setup(Setup::Read) => format!(
                 "The lists are empty, and nothing is counted. {{CreateLists()}} has {} to read.",
@@ -81,18 +85,22 @@ impl Narrator<'_> {
         }
         let on = List::ALL.into_iter().filter(|&list| cell.is_on(list));
         let on = listed(on.map(|list| self.names.list(list).to_owned()));
+        let on = if on.is_empty() { "no list" } else { &on };
+        if self.has_states() {
+            let state = states::name(self.lists.rule(), self.lists.state(point));
+            return format!("{place}: {state}, on {on}: {}", states::fate(self.lists, point));
+        }
         format!(
-            "{place}: {}, {}, on {}: {}",
+            "{place}: {}, {}, on {on}: {}",
             if cell.is_alive() { "alive" } else { "dead" },
             counted(self.lists.count(cell).into(), "neighbour"),
-            if on.is_empty() { "no list" } else { &on },
             self.names.fill(self.fate(point))
         )
     }
 
     fn fate(&self, point: Point) -> &'static str {
         let (cell, at) = (self.lists.cell(point), self.lists.position());
-        let (is_alive, flips) = (cell.is_alive(), self.lists.would_flip(cell));
+        let (is_alive, flips) = (cell.is_alive(), self.lists.is_due(point));
         let is_candidate = cell.is_on(List::CouldLive) || cell.is_on(List::CouldDie);
         let is_waiting = |list, phase| {
             let told = if at.stage == Stage::Phase(phase) { at.done } else { 0 };
@@ -122,6 +130,65 @@ impl Narrator<'_> {
             _ if is_alive => "survives",
             _ => "stays dead",
         }
+    }
+
+    fn has_states(&self) -> bool {
+        !self.lists.rule().is_two_state()
+    }
+
+    /// The steps that must be told otherwise under a rule of many states.
+    fn narrate_states(&self, step: &Step) -> Option<String> {
+        let (lists, name) = (self.lists, |list| self.names.list(list));
+        let state_of = |cell| states::name(lists.rule(), lists.state(cell));
+        Some(match *step {
+            Step::Read { cell, admission: Admission::Joined } => {
+                format!("{} is given {}, and joins {}.", self.subject(cell), state_of(cell), name(List::Live))
+            }
+            Step::Checked(Touch { cell, nomination, .. }) => {
+                let outcome = match nomination {
+                    None => "It joins no list".into(),
+                    Some(Nomination::Joined(list)) => format!("It joins {}", name(list)),
+                    Some(Nomination::Duplicate(list)) => format!("It is on {} already", name(list)),
+                };
+                format!(
+                    "{} is in {}: {}. {outcome}.",
+                    self.subject(cell),
+                    state_of(cell),
+                    states::fate(lists, cell)
+                )
+            }
+            Step::Tested { cell, list, verdict, .. } if verdict != Verdict::Edited => {
+                let outcome = match (verdict, list) {
+                    (Verdict::Stale, _) => "The nomination is stale".into(),
+                    (_, List::CouldLive) => format!("It joins {}", name(List::Live)),
+                    _ => format!("It joins {}", name(List::Die)),
+                };
+                format!(
+                    "{} comes off {}: {}. {outcome}.",
+                    self.subject(cell),
+                    name(list),
+                    states::fate(lists, cell)
+                )
+            }
+            Step::Told { cell, ref neighbours, .. } => {
+                let nominations = self.nominations(neighbours);
+                format!(
+                    "{} tells the cells round it that it is in {}.{nominations}",
+                    self.subject(cell),
+                    state_of(cell)
+                )
+            }
+            Step::Ended { stage: Stage::Phase(phase), entries, .. } => {
+                let changed = |list| grouped(lists.members(list).len());
+                self.names.fill(&match (phase, cells(entries)) {
+                    (Phase::Live, entries) => format!("{{Live()}} took {entries} off {{CouldLive}} and changed {}. No neighbour has been told yet.", changed(List::Live)),
+                    (Phase::Die, entries) => format!("{{Die()}} took {entries} off {{CouldDie}} and changed {}. It went by the old states, as {{Live()}} did.", changed(List::Die)),
+                    (Phase::AddNbrs, entries) => format!("{{AddNbrs()}} told the neighbours of the {entries} on {{Live}}, and nominated those that are due to change."),
+                    (Phase::SubNbrs, entries) => format!("{{SubNbrs()}} told the neighbours of the {entries} on {{Die}}. {{Live}} and {{Die}} are emptied, and any of their cells that will change again is nominated."),
+                })
+            }
+            _ => return None,
+        })
     }
 
     fn checked(&self, Touch { cell, after, nomination, .. }: Touch) -> String {
@@ -163,7 +230,12 @@ impl Narrator<'_> {
     fn told(&self, cell: Point, list: List, neighbours: &[Touch]) -> String {
         let change = if list == List::Live { "adds 1 to" } else { "takes 1 from" };
         let counts = counted(neighbours.len() as u128, "count");
-        let mut text = format!("{} {change} the {counts} round it.", self.subject(cell));
+        format!("{} {change} the {counts} round it.{}", self.subject(cell), self.nominations(neighbours))
+    }
+
+    /// Sentences on which of these cells were nominated, each after a space.
+    fn nominations(&self, neighbours: &[Touch]) -> String {
+        let mut text = String::new();
         let mut mention = |nomination, [one, many]: [String; 2]| {
             let those = neighbours.iter().filter(|touch| touch.nomination == Some(nomination));
             let those: Vec<_> = those.map(|touch| self.numbering().entry(touch.cell)).collect();
@@ -255,7 +327,7 @@ fn cells(count: usize) -> String {
 /// What the rule does with a cell as the lists now have it, such as "3 neighbours" and "be born".
 pub(crate) fn reason(lists: &Lists, point: Point) -> (String, &'static str) {
     let cell = lists.cell(point);
-    let fate = match (cell.is_alive(), lists.would_flip(cell)) {
+    let fate = match (cell.is_alive(), lists.is_due(point)) {
         (false, false) => "stay dead",
         (false, true) => "be born",
         (true, false) => "survive",

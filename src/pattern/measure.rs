@@ -56,6 +56,23 @@ impl Pattern {
         start + i64::from(if end == End::First { lines.trailing_zeros() } else { lines.ilog2() })
     }
 
+    /// How many squares of side 2^`level`, a leaf's or more, have a live cell.
+    pub(crate) fn occupied_squares(&self, level: u8) -> u128 {
+        fn count(node: &Node, levels_above: u8, seen: &mut FxHashMap<usize, u128>) -> u128 {
+            if node.is_empty() || levels_above == 0 {
+                return u128::from(!node.is_empty());
+            }
+            if let Some(&count) = seen.get(&node.identity()) {
+                return count;
+            }
+            let count = node.children().iter().map(|child| count(child, levels_above - 1, seen)).sum();
+            seen.insert(node.identity(), count);
+            count
+        }
+        let root_level = self.level.max(level + 1);
+        count(&self.root_at(root_level), root_level - level, &mut FxHashMap::default())
+    }
+
     pub(crate) fn footprint(&self) -> Footprint {
         fn leaves(node: &Node, total: &mut Footprint, seen: &mut FxHashMap<usize, u128>) -> u128 {
             let shared = node.is_shared();

@@ -1,12 +1,11 @@
 //! The recursion: the future of a square's middle, from the futures of smaller squares.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::leaf::Leaf;
-use super::store::{EMPTY, LOWEST, Store};
+use super::store::{EMPTY, Store};
 use super::table::Id;
 use crate::engine::Run;
-use crate::engine::kernel::{Kernel, Scratch};
 
 /// Why a jump was broken off. What it had worked out is remembered, so trying again carries on from there.
 pub(super) enum Halt {
@@ -16,10 +15,10 @@ pub(super) enum Halt {
 }
 
 /// One jump of 2^`exponent` generations.
-pub(super) struct Jump<'a, 'run> {
-    pub(super) store: &'a mut Store,
-    pub(super) kernel: &'a Kernel,
-    pub(super) scratch: Scratch,
+pub(super) struct Jump<'a, 'run, L: Leaf> {
+    pub(super) store: &'a mut Store<L>,
+    pub(super) kernel: &'a L::Kernel,
+    pub(super) scratch: L::Scratch,
     pub(super) simd: Level,
     pub(super) exponent: u8,
     pub(super) run: &'a mut Run<'run>,
@@ -27,7 +26,7 @@ pub(super) struct Jump<'a, 'run> {
     pub(super) unfinished: Vec<Id>,
 }
 
-impl Jump<'_, '_> {
+impl<L: Leaf> Jump<'_, '_, L> {
     /// The middle of a square, after the jump or after a quarter of its side in generations, if that is less.
     #[inline]
     pub(super) fn future(&mut self, id: Id, level: u8) -> Result<Id, Halt> {
@@ -37,7 +36,7 @@ impl Jump<'_, '_> {
             return Ok(known.future);
         }
         let future = match level {
-            LOWEST => self.step_leaves(known.children, 1 << (stamp - 1)),
+            _ if level == Store::<L>::LOWEST => self.step_leaves(known.children, 1 << (stamp - 1)),
             _ => self.work_out(known.children, level)?,
         };
         let branch = &mut self.store.branches[id];
@@ -49,7 +48,7 @@ impl Jump<'_, '_> {
         if !self.store.has_room(self.run.max_memory) {
             return Err(Halt::Full);
         }
-        if level > LOWEST + 1 && self.run.is_interrupted(64) {
+        if level > Store::<L>::LOWEST + 1 && self.run.is_interrupted(64) {
             return Err(Halt::Interrupted);
         }
 
@@ -99,7 +98,7 @@ impl Jump<'_, '_> {
     /// The middle of the square of `level` that has these children.
     fn middle(&mut self, children: [Id; 4], level: u8) -> Id {
         match level {
-            LOWEST => self.step_leaves(children, 0),
+            _ if level == Store::<L>::LOWEST => self.step_leaves(children, 0),
             _ => self
                 .store
                 .join(std::array::from_fn(|at| self.store.children(children[at])[3 - at]), level - 1),
@@ -109,7 +108,7 @@ impl Jump<'_, '_> {
     fn step_leaves(&mut self, [nw, ne, sw, se]: [Id; 4], generations: u8) -> Id {
         let leaves = &self.store.leaves;
         let quarters = [&leaves[nw], &leaves[ne], &leaves[sw], &leaves[se]];
-        let leaf = dispatch!(self.simd, simd => Leaf::future(simd, quarters, self.kernel, generations, &mut self.scratch));
+        let leaf = L::future(self.simd, quarters, self.kernel, generations, &mut self.scratch);
         self.store.leaf(leaf)
     }
 }

@@ -17,18 +17,50 @@ mod table;
 
 use fearless_simd::Level;
 use jump::{Halt, Jump};
+use leaf::{BitLeaf, ByteLeaf, Leaf};
 use rustc_hash::FxHashMap;
-use store::{EMPTY, LOWEST, Store};
+use store::{EMPTY, Store};
 use table::Id;
 
-use super::kernel::Kernel;
+use super::kernel::bits::Kernel;
+use super::kernel::bytes::ByteKernel;
 use super::{Moment, Run, Stepper, Stop};
 use crate::pattern::{Pattern, Point};
-use crate::rule::Rule;
+use crate::rule::{Law, Rule};
 
-pub(super) struct HashLife {
-    store: Store,
-    kernel: Kernel,
+/// The level of a pattern's smallest root.
+const LOWEST_ROOT: u8 = crate::pattern::node::LEAF_LEVEL + 1;
+
+/// HashLife, whatever its leaves.
+pub(super) trait Jumper: Stepper {
+    /// Changes to other cells under the same rule, keeping all that has been learnt.
+    fn load(&mut self, moment: &Moment, max_memory: usize) -> Result<(), Stop>;
+
+    /// The generations in the next jump towards `target`.
+    fn next_jump(&self, target: u128) -> u128;
+
+    /// Makes one jump towards the run's target, and tells whether it did so in the time allowed.
+    fn jump(&mut self, run: &mut Run) -> Result<bool, Stop>;
+}
+
+pub(super) fn can_run(rule: &Rule) -> bool {
+    rule.topology().is_plane() && !rule.alternates() && !matches!(rule.law(), Law::Range(_))
+}
+
+pub(super) fn new(moment: &Moment, simd: Level, max_memory: usize) -> Result<Box<dyn Jumper>, Stop> {
+    let mut engine: Box<dyn Jumper> = match moment.rule.law() {
+        Law::TwoState(base) => Box::new(HashLife::<BitLeaf>::new(Kernel::new(base.tables()[0]), simd)),
+        law => Box::new(HashLife::<ByteLeaf>::new(
+            ByteKernel::new(law).expect("HashLife can run the rule"),
+            simd,
+        )),
+    };
+    engine.load(moment, max_memory).map(|()| engine)
+}
+
+struct HashLife<L: Leaf> {
+    store: Store<L>,
+    kernel: L::Kernel,
     simd: Level,
     root: Root,
     generation: u128,
@@ -44,23 +76,11 @@ struct Root {
     level: u8,
 }
 
-impl HashLife {
-    pub(super) fn can_run(rule: &Rule) -> bool {
-        rule.topology().is_plane() && !rule.alternates()
-    }
-
-    pub(super) fn new(moment: &Moment, simd: Level, max_memory: usize) -> Result<Self, Stop> {
-        let kernel = Kernel::new(moment.rule.law().base().unwrap().tables()[0]);
-        let root = Root { id: EMPTY, level: LOWEST + 1 };
-        let mut engine = Self { store: Store::new(), kernel, simd, root, generation: 0, pace: 0 };
-        engine.load(moment, max_memory).map(|()| engine)
-    }
-
-    /// Changes to other cells under the same rule, keeping all that has been learnt.
-    pub(super) fn load(&mut self, moment: &Moment, max_memory: usize) -> Result<(), Stop> {
+impl<L: Leaf> Jumper for HashLife<L> {
+    fn load(&mut self, moment: &Moment, max_memory: usize) -> Result<(), Stop> {
         let (node, square) = moment.pattern.root();
         let import =
-            |store: &mut Store| store.import(node, square.level, max_memory, &mut FxHashMap::default());
+            |store: &mut Store<L>| store.import(node, square.level, max_memory, &mut FxHashMap::default());
         let id = import(&mut self.store).or_else(|| {
             self.store = Store::new();
             import(&mut self.store)
@@ -70,13 +90,11 @@ impl HashLife {
         Ok(())
     }
 
-    /// The generations in the next jump towards `target`.
-    pub(super) fn next_jump(&self, target: u128) -> u128 {
+    fn next_jump(&self, target: u128) -> u128 {
         1 << (target - self.generation).trailing_zeros().min(self.pace.into())
     }
 
-    /// Makes one jump towards the run's target, and tells whether it did so in the time allowed.
-    pub(super) fn jump(&mut self, run: &mut Run) -> Result<bool, Stop> {
+    fn jump(&mut self, run: &mut Run) -> Result<bool, Stop> {
         loop {
             let generations = self.next_jump(run.target);
             let exponent = generations.ilog2() as u8;
@@ -91,6 +109,19 @@ impl HashLife {
                 Err(Stop::OutOfMemory | Stop::OutOfReach) if exponent > 0 => self.pace = exponent - 1,
                 Err(stop) => return Err(stop),
             }
+        }
+    }
+}
+
+impl<L: Leaf> HashLife<L> {
+    fn new(kernel: L::Kernel, simd: Level) -> Self {
+        Self {
+            store: Store::new(),
+            kernel,
+            simd,
+            root: Root { id: EMPTY, level: LOWEST_ROOT },
+            generation: 0,
+            pace: 0,
         }
     }
 
@@ -140,7 +171,7 @@ impl HashLife {
 
     /// The root without its empty rim, provided that all its cells have coordinates.
     fn within_reach(&mut self, mut root: Root) -> Result<Root, Stop> {
-        while root.level > LOWEST + 1 {
+        while root.level > LOWEST_ROOT {
             let families = self.store.children(root.id).map(|child| self.store.children(child));
             if (0..4).any(|at| (0..4).any(|inner| inner != 3 - at && families[at][inner] != EMPTY)) {
                 break;
@@ -161,7 +192,7 @@ impl HashLife {
     }
 }
 
-impl Stepper for HashLife {
+impl<L: Leaf> Stepper for HashLife<L> {
     fn advance(&mut self, run: &mut Run) -> Result<(), Stop> {
         while self.generation < run.target
             && !run.should_pause(self.generation, usize::MAX)?

@@ -8,8 +8,6 @@ use crate::pattern::node::{LEAF_LEVEL, Node};
 
 /// Empty space, at every level.
 pub(super) const EMPTY: Id = 0;
-/// The level of the nodes whose children are leaves. They are the size of a pattern's leaf.
-pub(super) const LOWEST: u8 = LEAF_LEVEL;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Branch {
@@ -43,19 +41,22 @@ impl Item for Branch {
     }
 }
 
-pub(super) struct Store {
+pub(super) struct Store<L> {
     pub(super) branches: Table<Branch>,
-    pub(super) leaves: Table<Leaf>,
+    pub(super) leaves: Table<L>,
 }
 
-impl Store {
+impl<L: Leaf> Store<L> {
+    /// The level of the branches whose children are leaves.
+    pub(super) const LOWEST: u8 = L::LEVEL + 1;
+
     pub(super) fn new() -> Self {
         Self { branches: Table::new(), leaves: Table::new() }
     }
 
     #[inline]
-    pub(super) fn leaf(&mut self, leaf: Leaf) -> Id {
-        if leaf == Leaf::default() { EMPTY } else { self.leaves.intern(leaf, leaf.hash()) }
+    pub(super) fn leaf(&mut self, leaf: L) -> Id {
+        if leaf == L::default() { EMPTY } else { self.leaves.intern(leaf, leaf.hash()) }
     }
 
     #[inline]
@@ -111,19 +112,39 @@ impl Store {
         if let Some(&id) = done.get(&node.identity()) {
             return Some(id);
         }
-        let mut children = [EMPTY; 4];
-        if level == LOWEST {
-            children = Leaf::quarters(node.occupied()).map(|leaf| self.leaf(leaf));
+        let id = if level == LEAF_LEVEL {
+            self.has_room(max_memory).then(|| self.cut(&L::unpack(node), level, 0, 0))?
         } else {
+            let mut children = [EMPTY; 4];
             for (id, child) in children.iter_mut().zip(node.children()) {
                 *id = self.import(child, level - 1, max_memory, done)?;
             }
-        }
-        let id = self.has_room(max_memory).then(|| self.join(children, level))?;
+            self.has_room(max_memory).then(|| self.join(children, level))?
+        };
         if node.is_shared() {
             done.insert(node.identity(), id);
         }
         Some(id)
+    }
+
+    fn cut(&mut self, sheet: &L::Sheet, level: u8, x: usize, y: usize) -> Id {
+        if level == L::LEVEL {
+            return self.leaf(L::cut(sheet, x, y));
+        }
+        let half = 1 << (level - 1);
+        let children =
+            std::array::from_fn(|at| self.cut(sheet, level - 1, x + at % 2 * half, y + at / 2 * half));
+        self.join(children, level)
+    }
+
+    fn paste(&self, id: Id, sheet: &mut L::Sheet, level: u8, x: usize, y: usize) {
+        if level == L::LEVEL {
+            return self.leaves[id].paste(sheet, x, y);
+        }
+        let half = 1 << (level - 1);
+        for (at, child) in self.children(id).into_iter().enumerate().filter(|&(_, child)| child != EMPTY) {
+            self.paste(child, sheet, level - 1, x + at % 2 * half, y + at / 2 * half);
+        }
     }
 
     pub(super) fn export(&self, id: Id, done: &mut FxHashMap<Id, Node>) -> Node {
@@ -135,7 +156,11 @@ impl Store {
         }
         let Branch { children, level, .. } = self.branches[id];
         let node = match level {
-            LOWEST => Node::leaf(Leaf::joined(children.map(|leaf| &self.leaves[leaf]))),
+            LEAF_LEVEL => {
+                let mut sheet = L::Sheet::default();
+                self.paste(id, &mut sheet, level, 0, 0);
+                L::pack(&sheet)
+            }
             _ => Node::branch(children.map(|child| self.export(child, done))),
         };
         done.insert(id, node.clone());
@@ -159,7 +184,7 @@ impl Store {
         }
         self.leaves.compact(&leaves, |leaf| leaf);
         self.branches.compact(&branches, |old| {
-            let new_ids = if old.level == LOWEST { &leaves } else { &branches };
+            let new_ids = if old.level == Self::LOWEST { &leaves } else { &branches };
             let future = new_ids[old.future as usize];
             let future_stamp = if future == EMPTY && old.future != EMPTY { 0 } else { old.future_stamp };
             Branch {
@@ -180,13 +205,13 @@ impl Store {
         let mut waiting = Vec::new();
         for &root in roots {
             let branch = &self.branches[root];
-            marks.reach(root, LOWEST + 1, &mut waiting);
-            marks.reach(branch.future, branch.level, &mut waiting);
+            marks.reach::<L>(root, u8::MAX, &mut waiting);
+            marks.reach::<L>(branch.future, branch.level, &mut waiting);
         }
         while let Some(id) = waiting.pop() {
             let branch = &self.branches[id];
             for part in branch.children.into_iter().chain(all_futures.then_some(branch.future)) {
-                marks.reach(part, branch.level, &mut waiting);
+                marks.reach::<L>(part, branch.level, &mut waiting);
             }
             if marks.bytes > allowance {
                 return false;
@@ -205,11 +230,11 @@ struct Marks {
 
 impl Marks {
     /// Marks a part of a branch of level `parent_level`, and queues it if it has parts of its own.
-    fn reach(&mut self, id: Id, parent_level: u8, waiting: &mut Vec<Id>) {
-        let is_leaf = parent_level == LOWEST;
+    fn reach<L: Leaf>(&mut self, id: Id, parent_level: u8, waiting: &mut Vec<Id>) {
+        let is_leaf = parent_level == Store::<L>::LOWEST;
         let marks = if is_leaf { &mut self.leaves } else { &mut self.branches };
         if id != EMPTY && std::mem::replace(&mut marks[id as usize], 1) == 0 {
-            self.bytes += 12 + if is_leaf { size_of::<Leaf>() } else { size_of::<Branch>() };
+            self.bytes += 12 + if is_leaf { size_of::<L>() } else { size_of::<Branch>() };
             waiting.extend((!is_leaf).then_some(id));
         }
     }

@@ -7,12 +7,18 @@ use super::field::Field;
 use super::{Lists, Phase, Position, Setup, Stage};
 use crate::engine::{Moment, Run, Stepper, Stop};
 use crate::pattern::{Pattern, Point};
+use crate::rule::{Law, Rule};
 
 impl Lists {
-    /// The lists as CreateLists leaves them.
+    /// A cell keeps count of only its nearest neighbours.
+    pub(crate) fn can_run(rule: &Rule) -> bool {
+        !matches!(rule.law(), Law::Range(_))
+    }
+
+    /// The lists as CreateLists leaves them, for a rule that they [can run](Self::can_run).
     pub(crate) fn new(moment: &Moment) -> Self {
         let mut lists = Self::blank(moment);
-        for_each_cell(&moment.pattern, |cell| lists.admit(cell));
+        for_each_cell(&moment.pattern, |cell, state| lists.admit(cell, state));
         lists.complete_generation();
         lists
     }
@@ -25,14 +31,14 @@ impl Lists {
         let mut given = Vec::new();
         match listed.filter(|cells| pattern_of(cells) == moment.pattern) {
             Some(cells) => given.extend(cells),
-            None => for_each_cell(&moment.pattern, |cell| given.push(cell)),
+            None => for_each_cell(&moment.pattern, |cell, _| given.push(cell)),
         }
         Self { given: given.into(), ..Self::blank(moment) }
     }
 
     fn blank(moment: &Moment) -> Self {
         let mut lists = Self {
-            field: Field::awaiting(&moment.pattern, moment.rule.topology()),
+            field: Field::awaiting(&moment.pattern, &moment.rule),
             could_live: Vec::new(),
             could_die: Vec::new(),
             live: Vec::new(),
@@ -40,6 +46,8 @@ impl Lists {
             given: Arc::default(),
             unchecked: Vec::new(),
             rule: moment.rule,
+            transition: (!moment.rule.is_two_state())
+                .then(|| moment.rule.law().transition(0).expect("the lists can run the rule")),
             alternates: moment.rule.alternates(),
             flips: [false; 512],
             qualifies: [false; 2048],
@@ -104,9 +112,9 @@ impl Lists {
     }
 }
 
-fn for_each_cell(pattern: &Pattern, mut visit: impl FnMut(Point)) {
-    let Ok(()) = pattern.try_for_each_run(|start, length, _| {
-        (0..length as i64).for_each(|x| visit(start + Point::new(x, 0)));
+fn for_each_cell(pattern: &Pattern, mut visit: impl FnMut(Point, u8)) {
+    let Ok(()) = pattern.try_for_each_run(|start, length, state| {
+        (0..length as i64).for_each(|x| visit(start + Point::new(x, 0), state));
         Ok::<_, Infallible>(())
     });
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Cell;
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Node};
 use crate::pattern::{Pattern, Point, Rect};
-use crate::rule::{AROUND, Topology};
+use crate::rule::{AROUND, Around, Rule, Topology};
 
 /// A chunk matches a pattern's leaf, so a snapshot redoes only the chunks that have changed.
 const SIDE: i64 = LEAF_SIDE as i64;
@@ -45,9 +45,19 @@ struct Chunk {
     changed_since_snapshot: bool,
 }
 
+/// A cell's state under a rule that has more than two.
+#[derive(Clone, Copy, Default)]
+pub(super) struct States {
+    /// At the last whole generation.
+    pub(super) was: u8,
+    pub(super) now: u8,
+}
+
 #[derive(Clone)]
 pub(super) struct Field {
     cells: Vec<Cell>,
+    /// Beside each cell, if the rule has more than two.
+    states: Option<Vec<States>>,
     chunks: Vec<Chunk>,
     chunk_at: FxHashMap<Point, u32>,
     topology: Topology,
@@ -66,12 +76,13 @@ impl Field {
     pub(super) const MOST_BYTES: usize = u32::MAX as usize / 2 / CELLS * Self::CHUNK_BYTES;
 
     /// A field for CreateLists to fill with `pattern`, which is already its snapshot.
-    pub(super) fn awaiting(pattern: &Pattern, topology: Topology) -> Self {
+    pub(super) fn awaiting(pattern: &Pattern, rule: &Rule) -> Self {
         Self {
             cells: Vec::new(),
+            states: (!rule.is_two_state()).then(Vec::new),
             chunks: Vec::new(),
             chunk_at: FxHashMap::default(),
-            topology,
+            topology: rule.topology(),
             population: pattern.population() as u64,
             reaches_the_end: false,
             flips_since_tidying: 0,
@@ -155,6 +166,7 @@ impl Field {
             let touches_edge = self.topology.is_crossed_by(area.padded(1));
             self.reaches_the_end |= !Rect::UNIVERSE.encloses(area);
             self.cells.resize(self.cells.len() + CELLS, Cell::default());
+            self.states.iter_mut().for_each(|states| states.resize(self.cells.len(), States::default()));
             self.chunks.push(Chunk {
                 corner,
                 links: [UNLINKED; 9],
@@ -167,6 +179,35 @@ impl Field {
 
     pub(super) fn point(&self, id: CellId) -> Point {
         self.chunks[id.chunk()].corner + id.within_chunk()
+    }
+
+    pub(super) fn states(&self, id: CellId) -> States {
+        let plain = || States { was: self[id].was_alive().into(), now: self[id].is_alive().into() };
+        self.states.as_ref().map_or_else(plain, |states| states[id.0 as usize])
+    }
+
+    pub(super) fn states_mut(&mut self, id: CellId) -> &mut States {
+        &mut self.states.as_mut().expect("the rule has many states")[id.0 as usize]
+    }
+
+    /// What `pick` takes from each of a cell's neighbours.
+    pub(super) fn around(&self, id: CellId, pick: impl Fn(States) -> u8) -> Around {
+        let (Point { x, y }, inner) = (id.within_chunk(), 1..SIDE - 1);
+        if inner.contains(&x) && inner.contains(&y) && !self.is_at_edge(id) {
+            return AROUND
+                .map(|way| pick(self.states(CellId(id.0.wrapping_add((way.y * SIDE + way.x) as u32)))));
+        }
+        let neighbour = |way: Point| self.find_cell(self.topology.fold(self.point(id) + way)?);
+        AROUND.map(|way| neighbour(way).map_or(0, |id| pick(self.states(id))))
+    }
+
+    /// The state that CreateLists is to give a cell.
+    pub(super) fn awaited_state(&self, point: Point) -> u8 {
+        if self.states.is_some() { self.snapshot.state(point) } else { 1 }
+    }
+
+    fn is_used(&self, id: CellId) -> bool {
+        self[id] != Cell::default() || self.states(id).now != 0
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = CellId> + use<> {
@@ -196,12 +237,22 @@ impl Field {
         let corners = area.coarsened(LEAF_LEVEL).points().map(|at| Point::new(at.x * SIDE, at.y * SIDE));
         let chunks = corners.filter_map(|corner| self.chunk_at.get(&corner));
         let ids = chunks.flat_map(|chunk| (0..CELLS as u32).map(move |at| CellId(chunk * CELLS as u32 + at)));
-        let cells = ids.filter(|&id| self[id] != Cell::default()).map(|id| (self.point(id), self[id]));
+        let cells = ids.filter(|&id| self.is_used(id)).map(|id| (self.point(id), self[id]));
         cells.filter(move |&(point, _)| area.contains(point))
     }
 
     pub(super) fn note_flips(&mut self, born: &[CellId], died: &[CellId]) {
-        self.population = self.population + born.len() as u64 - died.len() as u64;
+        match &mut self.states {
+            None => self.population = self.population + born.len() as u64 - died.len() as u64,
+            Some(all) => {
+                for id in born.iter().chain(died) {
+                    let states = &mut all[id.0 as usize];
+                    self.population =
+                        self.population + u64::from(states.now != 0) - u64::from(states.was != 0);
+                    states.was = states.now;
+                }
+            }
+        }
         self.flips_since_tidying += born.len() + died.len();
         for id in born.iter().chain(died) {
             let chunk = &mut self.chunks[id.chunk()];
@@ -216,6 +267,13 @@ impl Field {
         let leaves = self.changed.drain(..).map(|at| {
             let chunk = &mut self.chunks[at as usize];
             chunk.changed_since_snapshot = false;
+            if let Some(states) = &self.states {
+                let (rows, _) = states[at as usize * CELLS..].as_chunks::<LEAF_SIDE>();
+                return (
+                    chunk.corner,
+                    Node::from_bytes(&std::array::from_fn(|y| rows[y].map(|states| states.was))),
+                );
+            }
             let (rows, _) = self.cells[at as usize * CELLS..].as_chunks::<LEAF_SIDE>();
             let pack = |row: &[Cell; LEAF_SIDE]| {
                 (0..LEAF_SIDE).fold(0, |bits, x| bits | u32::from(row[x].was_alive()) << x)
@@ -236,7 +294,11 @@ impl Field {
             return false;
         }
         let is_used = |cells: &[Cell]| cells.iter().any(|&cell| cell != Cell::default());
-        let used: Vec<bool> = self.cells.chunks(CELLS).map(is_used).collect();
+        let mut used: Vec<bool> = self.cells.chunks(CELLS).map(is_used).collect();
+        for (used, states) in used.iter_mut().zip(self.states.iter().flat_map(|states| states.chunks(CELLS)))
+        {
+            *used |= states.iter().any(|states| states.now != 0);
+        }
         let in_use = used.iter().filter(|&&used| used).count();
         (self.flips_since_tidying, self.chunks_at_tidying) = (0, in_use);
         if used.len() - in_use <= used.len() / 8 {
@@ -247,6 +309,9 @@ impl Field {
         let mut kept = 0;
         for from in (0..used.len()).filter(|&at| used[at]) {
             self.cells.copy_within(from * CELLS..(from + 1) * CELLS, kept * CELLS);
+            self.states
+                .iter_mut()
+                .for_each(|states| states.copy_within(from * CELLS..(from + 1) * CELLS, kept * CELLS));
             self.chunks.swap(from, kept);
             self.chunks[kept].links = [UNLINKED; 9];
             moved_to[from] = kept as u32;
@@ -254,6 +319,10 @@ impl Field {
         }
         self.cells.truncate(kept * CELLS);
         self.cells.shrink_to_fit();
+        if let Some(states) = &mut self.states {
+            states.truncate(kept * CELLS);
+            states.shrink_to_fit();
+        }
         self.chunks.truncate(kept);
         self.chunks.shrink_to_fit();
         self.chunk_at = self.chunks.iter().map(|chunk| chunk.corner).zip(0..).collect();
@@ -274,7 +343,7 @@ impl Field {
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.chunks.len() * Self::CHUNK_BYTES
+        self.chunks.len() * Self::CHUNK_BYTES + self.states.as_deref().map_or(0, size_of_val)
     }
 }
 

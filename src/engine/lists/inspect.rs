@@ -4,7 +4,7 @@ use super::field::{CellId, Field};
 use super::{Cell, List, Lists, Phase, Position, Setup, Stage};
 use crate::engine::{Moment, Stepper, Stop};
 use crate::pattern::{Point, Rect};
-use crate::rule::Rule;
+use crate::rule::{Around, Rule};
 
 impl Lists {
     /// The least memory that a pattern with this many leaves takes.
@@ -67,10 +67,8 @@ impl Lists {
 
     /// Whether another generation may begin.
     pub(crate) fn check_limits(&self, max_memory: usize) -> Result<(), Stop> {
-        let is_born_out_of_reach = |&id: &CellId| {
-            let cell = self.field[id];
-            !cell.is_alive() && self.flips[cell.situation()] && !Rect::UNIVERSE.contains(self.field.point(id))
-        };
+        let is_born_out_of_reach =
+            |&id: &CellId| !Rect::UNIVERSE.contains(self.field.point(id)) && self.would_change(id);
         if self.memory() > max_memory.min(Field::MOST_BYTES) {
             Err(Stop::OutOfMemory)
         } else if self.field.reaches_the_end() && self.could_live.iter().any(is_born_out_of_reach) {
@@ -91,14 +89,36 @@ impl Lists {
         self.field.cells_in(area)
     }
 
-    /// Whether the rule would flip this cell, with the neighbours that it now knows of.
-    pub(crate) fn would_flip(&self, cell: Cell) -> bool {
-        self.flips[cell.situation()]
+    /// A cell's state, which in the middle of a generation may be its new one.
+    pub(crate) fn state(&self, point: Point) -> u8 {
+        self.field.find_cell(point).map_or(0, |id| self.field.states(id).now)
+    }
+
+    /// Under a rule of many states, those that decide a cell's next: its own, and its neighbours'.
+    pub(crate) fn states_deciding(&self, point: Point) -> (u8, Around) {
+        self.field.find_cell(point).map_or((0, [0; 8]), |id| self.outlook(id))
+    }
+
+    /// The state that the rule would give a cell, with the neighbours that it now knows of.
+    pub(crate) fn state_due(&self, point: Point) -> u8 {
+        match (self.field.find_cell(point), &self.transition) {
+            (None, _) => 0,
+            (Some(id), Some(transition)) => self.change_due(id, transition).unwrap_or(self.outlook(id).0),
+            (Some(id), None) => u8::from(self.field[id].is_alive() != self.would_change(id)),
+        }
+    }
+
+    /// Whether the rule would change this cell, with the neighbours that it now knows of.
+    pub(super) fn would_change(&self, id: CellId) -> bool {
+        match &self.transition {
+            Some(transition) => self.change_due(id, transition).is_some(),
+            None => self.flips[self.field[id].situation()],
+        }
     }
 
     /// The same for the cell at a point.
     pub(crate) fn is_due(&self, point: Point) -> bool {
-        self.would_flip(self.cell(point))
+        self.field.find_cell(point).is_some_and(|id| self.would_change(id))
     }
 
     /// A list's cells, in order. A candidate leaves its list as it is tested; Live and Die stay whole

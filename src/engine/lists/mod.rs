@@ -22,6 +22,8 @@
 //! In chaos no processor can guess which cells qualify, and a wrong guess costs more than the work. So
 //! the phases do the same steps for every cell, with `&` and `_if` in place of branches.
 //!
+//! Rules of more than two states go through the same phases; see [`states`].
+//!
 //! The method is from Kruse, Tondo and Leung, *Data Structures & Program Design in C*, 2nd edition.
 
 mod cell;
@@ -29,6 +31,7 @@ mod drive;
 mod field;
 mod inspect;
 mod stage;
+mod states;
 mod step;
 
 use std::hint::select_unpredictable;
@@ -42,7 +45,7 @@ pub(crate) use stage::{Phase, Position, Setup, Stage};
 pub(crate) use step::{Admission, Nomination, Step, Touch, Verdict};
 
 use crate::pattern::Point;
-use crate::rule::Rule;
+use crate::rule::{Rule, Transition};
 
 /// Cells tell their neighbours this many at a time, so that the waits for their memory overlap.
 const BATCH: usize = 32;
@@ -59,6 +62,8 @@ pub(crate) struct Lists {
     unchecked: Vec<CellId>,
 
     rule: Rule,
+    /// Only for a rule of more than two states, which has no use for the tables below.
+    transition: Option<Transition>,
     alternates: bool,
     /// Whether the rule flips a cell, by [`Cell::situation`].
     flips: [bool; 512],
@@ -77,7 +82,12 @@ impl Lists {
         let entries = self.at.done..self.at.done.saturating_add(count).min(self.entries());
         self.at.done = entries.end;
         match self.at.stage {
-            Stage::Setup(Setup::Read) => entries.for_each(|at| self.admit(self.given[at])),
+            Stage::Setup(Setup::Read) => {
+                entries.for_each(|at| self.admit(self.given[at], self.field.awaited_state(self.given[at])))
+            }
+            _ if let Some(transition) = self.transition => {
+                entries.for_each(|at| self.work_with_states(at, &transition))
+            }
             Stage::Setup(Setup::Count) | Stage::Phase(Phase::AddNbrs) => self.add_to_neighbours(entries),
             Stage::Setup(Setup::Empty) => {}
             // A lone cell is nobody's neighbour, so nothing else would nominate it.
@@ -85,6 +95,16 @@ impl Lists {
             Stage::Phase(Phase::Live) => self.bring_to_life(entries),
             Stage::Phase(Phase::Die) => self.kill(entries),
             Stage::Phase(Phase::SubNbrs) => self.take_from_neighbours(entries),
+        }
+    }
+
+    fn work_with_states(&mut self, entry: usize, transition: &Transition) {
+        let id = self.stage_list()[entry];
+        match self.at.stage {
+            Stage::Setup(Setup::Check) => self.nominate_if_due(id, transition),
+            Stage::Phase(Phase::Live) => self.settle(id, List::CouldLive, transition),
+            Stage::Phase(Phase::Die) => self.settle(id, List::CouldDie, transition),
+            _ => self.announce(id, transition),
         }
     }
 
@@ -114,7 +134,7 @@ impl Lists {
     }
 
     /// CreateLists. A given cell comes alive and joins Live, once, if it is on the grid.
-    fn admit(&mut self, point: Point) {
+    fn admit(&mut self, point: Point, state: u8) {
         if self.rule.topology().area().contains(point) {
             let id = self.field.make_cell(point);
             let cell = &mut self.field[id];
@@ -122,6 +142,10 @@ impl Lists {
                 cell.flip();
                 cell.join_if(List::Live, true);
                 self.live.push(id);
+                if self.transition.is_some() {
+                    self.put_state(id, state);
+                    self.field.states_mut(id).was = state;
+                }
             }
         }
     }
@@ -204,6 +228,9 @@ impl Lists {
     /// Makes a cell a candidate if the rule would flip it as things stand, and it isn't one already.
     #[inline]
     fn nominate(&mut self, id: CellId) {
+        if let Some(transition) = self.transition {
+            return self.nominate_if_due(id, &transition);
+        }
         let cell = &mut self.field[id];
         if self.qualifies[cell.standing()] {
             cell.join_if(cell.candidates_list(), true);
@@ -236,7 +263,8 @@ impl Lists {
 
     /// Fills in the tables for this generation.
     fn learn_rule(&mut self) {
-        let table = self.rule.law().base().unwrap().tables()[(self.at.generation % 2) as usize];
+        let Some(base) = self.rule.law().base() else { return };
+        let table = base.tables()[(self.at.generation % 2) as usize];
         self.flips = std::array::from_fn(|situation| {
             let cell = Cell::numbered(situation);
             table.next(cell.is_alive(), cell.neighbours()) != cell.is_alive()
@@ -262,19 +290,38 @@ impl Lists {
         flips
     }
 
-    /// Edits a cell. A generation that is under way is finished first; a cell off the grid stays dead.
+    /// Brings a cell to life or kills it.
     pub(crate) fn set(&mut self, point: Point, alive: bool) {
+        self.set_state(point, alive.into());
+    }
+
+    /// Edits a cell. A generation that is under way is finished first. A cell off the grid stays empty, and a state
+    /// that the rule doesn't have is 0.
+    pub(crate) fn set_state(&mut self, point: Point, state: u8) {
         self.complete_generation();
-        if self.rule.topology().area().contains(point) && self.cell(point).is_alive() != alive {
-            let id = self.field.make_cell(point);
-            self.field[id].flip();
-            if alive {
-                self.field.note_flips(&[id], &[])
-            } else {
-                self.field.note_flips(&[], &[id])
-            }
-            self.tell_neighbours(&[id], if alive { Cell::add_neighbour } else { Cell::remove_neighbour });
-            self.nominate(id);
+        let state = if u16::from(state) < self.rule.states() { state } else { 0 };
+        if !self.rule.topology().area().contains(point) || self.state(point) == state {
+            return;
         }
+        let id = self.field.make_cell(point);
+        if let Some(transition) = self.transition {
+            self.put_state(id, state);
+            // Only in this phase do the neighbours go by the new state.
+            self.at.stage = Stage::Phase(Phase::AddNbrs);
+            self.announce(id, &transition);
+            self.at.stage = Stage::Phase(Phase::Live);
+        } else {
+            self.field[id].flip();
+            self.tell_neighbours(
+                &[id],
+                if state == 1 { Cell::add_neighbour } else { Cell::remove_neighbour },
+            );
+        }
+        if state != 0 {
+            self.field.note_flips(&[id], &[])
+        } else {
+            self.field.note_flips(&[], &[id])
+        }
+        self.nominate(id);
     }
 }

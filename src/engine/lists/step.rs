@@ -96,7 +96,7 @@ impl Lists {
     fn read_one(&mut self, cell: Point) -> Step {
         let before = self.cell(cell);
         self.work(1);
-        let admission = match (before.is_alive(), self.cell(cell).is_alive()) {
+        let admission = match (before.is_on(List::Live), self.cell(cell).is_on(List::Live)) {
             (true, _) => Admission::Duplicate,
             (false, true) => Admission::Joined,
             (false, false) => Admission::OffGrid,
@@ -105,11 +105,11 @@ impl Lists {
     }
 
     fn test_one(&mut self, id: CellId, list: List) -> Step {
-        let before = self.field[id];
+        let (before, state) = (self.field[id], self.field.states(id));
         self.work(1);
-        let verdict = if self.field[id].is_alive() != before.is_alive() {
+        let verdict = if self.field.states(id).now != state.now {
             Verdict::Flipped
-        } else if before.was_alive() == (list == List::CouldDie) {
+        } else if state.was == state.now && before.candidates_list() == list {
             Verdict::Stale
         } else {
             Verdict::Edited
@@ -138,7 +138,7 @@ impl Lists {
     fn touch(&self, id: CellId, before: Cell) -> Touch {
         let (after, list) = (self.field[id], before.candidates_list());
         let nomination = match before.is_on(list) {
-            true => self.would_flip(after).then_some(Nomination::Duplicate(list)),
+            true => self.would_change(id).then_some(Nomination::Duplicate(list)),
             false => after.is_on(list).then_some(Nomination::Joined(list)),
         };
         Touch { cell: self.field.point(id), before: self.count(before), after: self.count(after), nomination }

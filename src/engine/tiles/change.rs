@@ -2,10 +2,8 @@
 
 use std::ops::BitOr;
 
-use super::tile::{COLUMNS, Cells};
-
-pub(super) const WEST_MARGIN: u32 = 0x0000_00f0;
-pub(super) const EAST_MARGIN: u32 = 0x0f00_0000;
+use super::shape::Shape;
+use crate::pattern::Rect;
 
 /// Who can see that a tile has changed: a bit for each way in `AROUND`, and above those, one for the tile.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,11 +25,14 @@ impl Change {
         Self(across(0b1) | (middle & 1) << 3 | (middle & 4) << 2 | across(0b10_0000) << 5 | (middle & 2) << 7)
     }
 
-    pub(super) fn from_empty_to(cells: &Cells) -> Self {
-        let lane = |at: usize| cells.0[at] | cells.0[at + 6] | cells.0[at + 12] | cells.0[at + 18];
-        let lanes =
-            |columns: u32| (0..6).fold(0, |lanes, at| lanes | u64::from(lane(at) & columns != 0) << at);
-        Self::from_lanes(lanes(COLUMNS), lanes(WEST_MARGIN), lanes(EAST_MARGIN))
+    /// From the bounds of the cells that differ, counted from the tile's corner.
+    pub(super) fn within(bounds: Rect, Shape { side, margin }: Shape) -> Self {
+        let lanes = u64::from(bounds.top < margin) | 0b10 | u64::from(bounds.bottom >= side - margin) << 5;
+        Self::from_lanes(
+            lanes,
+            lanes * u64::from(bounds.left < margin),
+            lanes * u64::from(bounds.right >= side - margin),
+        )
     }
 
     pub(super) fn is_seen_from(self, way: usize) -> bool {

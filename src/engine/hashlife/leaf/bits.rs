@@ -1,18 +1,19 @@
-//! HashLife's smallest squares, of 16 × 16 cells, and the brute force that steps them.
+//! Leaves of 16 × 16 bits.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{Level, dispatch, u16x16, u32x8};
 
-use super::table::{Item, mix};
-use crate::engine::kernel::{Kernel, Scratch};
-use crate::pattern::node::Rows;
+use super::Leaf;
+use crate::engine::hashlife::table::{Item, mix};
+use crate::engine::kernel::bits::{Kernel, Scratch};
+use crate::pattern::node::{Node, Rows};
 
 /// Sixteen rows, dealt out as in a kernel's window: row y is at `y % 4 * 4 + y / 4`.
 #[derive(Clone, Copy, Default, PartialEq)]
 #[repr(align(16))]
-pub(super) struct Leaf([u16; 16]);
+pub(in crate::engine) struct BitLeaf([u16; 16]);
 
-impl Item for Leaf {
+impl Item for BitLeaf {
     #[inline]
     fn hash(&self) -> u64 {
         let [a, b, c, d]: [u64; 4] = bytemuck::cast(self.0);
@@ -25,30 +26,48 @@ impl Item for Leaf {
     }
 }
 
-impl Leaf {
+impl Leaf for BitLeaf {
+    const LEVEL: u8 = 4;
+    type Kernel = Kernel;
+    type Scratch = Scratch;
+    type Sheet = Rows;
+
+    fn unpack(node: &Node) -> Rows {
+        *node.occupied()
+    }
+
+    fn pack(rows: &Rows) -> Node {
+        Node::leaf(*rows)
+    }
+
+    fn cut(rows: &Rows, x: usize, y: usize) -> Self {
+        // Dealing out is its own inverse.
+        Self(std::array::from_fn(|at| (rows[y + Self::index(at)] >> x) as u16))
+    }
+
+    fn paste(&self, rows: &mut Rows, x: usize, y: usize) {
+        (0..16).for_each(|at| rows[y + at] |= u32::from(self.0[Self::index(at)]) << x);
+    }
+
+    #[inline]
+    fn future(
+        simd: Level,
+        quarters: [&Self; 4],
+        kernel: &Kernel,
+        generations: u8,
+        scratch: &mut Scratch,
+    ) -> Self {
+        dispatch!(simd, simd => Self::step(simd, quarters, kernel, generations, scratch))
+    }
+}
+
+impl BitLeaf {
     fn index(y: usize) -> usize {
         y % 4 * 4 + y / 4
     }
 
-    /// The four quarters of a pattern's leaf.
-    pub(super) fn quarters(rows: &Rows) -> [Self; 4] {
-        let row = |quadrant: usize, y: usize| (rows[quadrant / 2 * 16 + y] >> (quadrant % 2 * 16)) as u16;
-        // Dealing out is its own inverse.
-        std::array::from_fn(|quadrant| Self(std::array::from_fn(|at| row(quadrant, Self::index(at)))))
-    }
-
-    /// A pattern's leaf from its four quarters.
-    pub(super) fn joined(quarters: [&Self; 4]) -> Rows {
-        std::array::from_fn(|y| {
-            let [west, east] =
-                [0, 1].map(|east| u32::from(quarters[y / 16 * 2 + east].0[Self::index(y % 16)]));
-            west | east << 16
-        })
-    }
-
-    /// The middle of four leaves, up to eight generations on.
     #[inline(always)]
-    pub(super) fn future<S: Simd>(
+    fn step<S: Simd>(
         simd: S,
         quarters: [&Self; 4],
         kernel: &Kernel,

@@ -1,49 +1,27 @@
 //! Stepping tiles: gather each one's window, run the kernel, and note what changed.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask32x8, u32x8};
+use fearless_simd::{mask32x8, u32x8};
 
-use super::change::{Change, EAST_MARGIN, WEST_MARGIN};
-use super::edges;
-use super::map::TileMap;
-use super::tile::{COLUMNS, Cells, SIDE};
-use crate::engine::kernel::{Kernel, Scratch, Window};
+use super::rim;
+use super::tile::{COLUMNS, Cells, EAST_MARGIN, SIDE, WEST_MARGIN};
+use crate::engine::kernel::bits::{Kernel, Scratch, Window};
+use crate::engine::tiles::change::Change;
+use crate::engine::tiles::layout::Layout;
 use crate::rule::Edges;
 
-pub(super) struct Pass<'a> {
-    pub(super) map: &'a TileMap,
+pub(super) struct Stepping<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) cells: &'a [Cells],
     pub(super) kernels: &'a [Kernel],
     pub(super) first_kernel: usize,
     pub(super) stride: u8,
-    pub(super) simd: Level,
 }
 
-impl Pass<'_> {
-    /// Steps `tiles`, which are in order, into `next`, which starts at tile number `first`. More than
-    /// `grain` of them are split between threads.
-    pub(super) fn share_out(
-        &self,
-        tiles: &[u32],
-        changes: &mut [Change],
-        next: &mut [Cells],
-        first: usize,
-        grain: usize,
-    ) {
-        if tiles.len() <= grain {
-            return dispatch!(self.simd, simd => self.step_all(simd, tiles, changes, next, first));
-        }
-        let (low_tiles, high_tiles) = tiles.split_at(tiles.len() / 2);
-        let (low_changes, high_changes) = changes.split_at_mut(low_tiles.len());
-        let middle = high_tiles[0] as usize;
-        let (low_next, high_next) = next.split_at_mut(middle - first);
-        rayon::join(
-            || self.share_out(low_tiles, low_changes, low_next, first, grain),
-            || self.share_out(high_tiles, high_changes, high_next, middle, grain),
-        );
-    }
-
+impl Stepping<'_> {
+    /// Steps `tiles` into `next`, which starts at tile number `first`.
     #[inline(always)]
-    fn step_all<S: Simd>(
+    pub(super) fn step_all<S: Simd>(
         &self,
         simd: S,
         tiles: &[u32],
@@ -56,7 +34,7 @@ impl Pass<'_> {
             let tile = tile as usize;
             let window = self.gather(simd, tile);
             let window = match self.kernels {
-                [kernel] if !self.map.at_edge[tile] => kernel.advance(simd, window, self.stride, scratch),
+                [kernel] if !self.layout.at_edge[tile] => kernel.advance(simd, window, self.stride, scratch),
                 _ => self.step_with_care(simd, window, tile, scratch),
             };
             *change = store(simd, window, &mut next[tile - first]);
@@ -65,8 +43,8 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, tile: usize) -> Window<S> {
-        let cells = &self.map.cells;
-        let [nw, n, ne, w, e, sw, s, se] = self.map.links[tile];
+        let cells = self.cells;
+        let [nw, n, ne, w, e, sw, s, se] = self.layout.links[tile];
         let west = column(simd, &cells[nw as usize], &cells[w as usize], &cells[sw as usize]);
         let east = column(simd, &cells[ne as usize], &cells[e as usize], &cells[se as usize]);
         let mut window = column(simd, &cells[n as usize], &cells[tile], &cells[s as usize]);
@@ -85,11 +63,11 @@ impl Pass<'_> {
         tile: usize,
         scratch: &mut Scratch,
     ) -> Window<S> {
-        let (corner, topology) = (self.map.corners[tile], self.map.topology);
-        let (seen, on_grid) = match self.map.at_edge[tile] {
+        let (corner, topology) = (self.layout.corners[tile], self.layout.topology);
+        let (seen, on_grid) = match self.layout.at_edge[tile] {
             true => (
-                edges::seen_across(corner, topology, |corner| self.map.cells_at(corner)),
-                edges::on_grid(corner, topology),
+                rim::seen_across(corner, topology, |corner| &self.cells[self.layout.tile_at(corner)]),
+                rim::on_grid(corner, topology),
             ),
             false => ([[0; 8]; 4], [[u32::MAX; 8]; 4]),
         };

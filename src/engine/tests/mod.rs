@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::{List, Lists, Phase};
 use super::run::Threads;
@@ -10,27 +11,42 @@ use super::*;
 use crate::formats::Document;
 use crate::pattern::{Point, REACH, Rect, Soup};
 use crate::progress::Progress;
-use crate::rule::AROUND;
+use crate::rule::{AROUND, Law, fade};
+
+mod states;
 
 pub(crate) fn step_plainly(moment: &Moment) -> Moment {
-    let (table, topology) = (
-        moment.rule.law().base().unwrap().tables()[(moment.generation % 2) as usize],
-        moment.rule.topology(),
-    );
-    let cells: rustc_hash::FxHashSet<Point> = moment.pattern.cells().collect();
-    let around = |cell: Point| AROUND.map(|way| topology.fold(cell + way));
-    let near: rustc_hash::FxHashSet<Point> =
-        cells.iter().flat_map(|&cell| around(cell).into_iter().flatten().chain([cell])).collect();
-    let lives = |cell: &Point| {
-        let alive =
-            around(*cell).map(|neighbour| neighbour.is_some_and(|neighbour| cells.contains(&neighbour)));
-        table.next(cells.contains(cell), (0..8).fold(0, |mask, way| mask | u8::from(alive[way]) << way))
+    let (law, topology) = (moment.rule.law(), moment.rule.topology());
+    let cells: FxHashMap<Point, u8> = moment.pattern.states().collect();
+    let state = |cell: Option<Point>| cell.and_then(|cell| cells.get(&cell)).copied().unwrap_or(0);
+    let ways: Vec<Point> = match law {
+        Law::Range(rule) => rule.neighbours().map(|(x, y)| Point::new(x.into(), y.into())).collect(),
+        _ => AROUND.into(),
     };
-    Moment {
-        pattern: near.into_iter().filter(lives).collect(),
-        rule: moment.rule,
-        generation: moment.generation + 1,
-    }
+    let near: FxHashSet<Point> = match law {
+        Law::Range(rule) if rule.has_b0() => topology.area().points().collect(),
+        _ => cells
+            .keys()
+            .flat_map(|&cell| ways.iter().filter_map(move |&way| topology.fold(cell - way)).chain([cell]))
+            .collect(),
+    };
+    let transition = law.transition(moment.generation);
+    let next = |cell: Point| {
+        let (own, mut around) = (state(Some(cell)), ways.iter().map(|&way| state(topology.fold(cell + way))));
+        match (law, transition) {
+            (Law::Range(rule), _) => fade(
+                own,
+                rule.lives(own == 1, around.filter(|&state| state == 1).count() as u32),
+                rule.states(),
+            ),
+            (_, transition) => {
+                transition.unwrap().next(own, &std::array::from_fn(|_| around.next().unwrap()))
+            }
+        }
+    };
+    let pattern =
+        Pattern::from_states(near.into_iter().map(|cell| (cell, next(cell))).filter(|cell| cell.1 != 0));
+    Moment { pattern, rule: moment.rule, generation: moment.generation + 1 }
 }
 
 pub(crate) fn random_rule(random: &mut Rng) -> Rule {

@@ -1,12 +1,16 @@
 //! One tile: its size, its place and its cells.
 
-use crate::pattern::{Point, Rect};
+use crate::engine::tiles::change::Change;
+use crate::engine::tiles::shape::Shape;
 
 pub(super) const SIDE: i64 = 24;
 /// The cells that a window shows on each side of its tile.
 pub(super) const MARGIN: i64 = 4;
+pub(super) const SHAPE: Shape = Shape { side: SIDE, margin: MARGIN };
 /// The bits of a window's row that belong to its tile.
 pub(super) const COLUMNS: u32 = 0x0fff_fff0;
+pub(super) const WEST_MARGIN: u32 = 0x0000_00f0;
+pub(super) const EAST_MARGIN: u32 = 0x0f00_0000;
 
 /// A tile's rows, dealt out as in a window: six for each vector. The last two words only let the
 /// fourth vector be loaded and stored whole.
@@ -31,16 +35,15 @@ impl Cells {
         &self.0[..SIDE as usize]
     }
 
+    /// The change from an empty tile to this one.
+    pub(super) fn presence(&self) -> Change {
+        let lane = |at: usize| self.0[at] | self.0[at + 6] | self.0[at + 12] | self.0[at + 18];
+        let lanes =
+            |columns: u32| (0..6).fold(0, |lanes, at| lanes | u64::from(lane(at) & columns != 0) << at);
+        Change::from_lanes(lanes(COLUMNS), lanes(WEST_MARGIN), lanes(EAST_MARGIN))
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
-}
-
-/// The corner of the tile that holds `point`.
-pub(super) fn corner_of(point: Point) -> Point {
-    Point::new(point.x - point.x.rem_euclid(SIDE), point.y - point.y.rem_euclid(SIDE))
-}
-
-pub(super) fn area_of(corner: Point) -> Rect {
-    Rect::sized(corner, SIDE as u64, SIDE as u64)
 }

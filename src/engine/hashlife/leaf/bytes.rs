@@ -1,0 +1,112 @@
+//! Leaves with a byte for each cell.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
+
+use super::Leaf;
+use crate::engine::hashlife::table::{Item, mix};
+use crate::engine::kernel::bytes::{ByteKernel, LANES};
+use crate::pattern::node::{Bytes, Node};
+
+const SIDE: usize = 8;
+/// The width of four leaves.
+const WIDTH: usize = 2 * SIDE;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(16))]
+pub(in crate::engine) struct ByteLeaf([[u8; SIDE]; SIDE]);
+
+/// Two copies of four leaves' cells, and what changed between them, each with room for the last lanes to overrun.
+pub(in crate::engine) struct Scratch([[u8; WIDTH * WIDTH + 2 * LANES]; 4]);
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self([[0; _]; _])
+    }
+}
+
+impl Item for ByteLeaf {
+    #[inline]
+    fn hash(&self) -> u64 {
+        let pairs: [[u64; 2]; SIDE * SIDE / 16] = bytemuck::cast(self.0);
+        pairs.iter().fold(0, |hash, pair| mix(pair[0] ^ hash, pair[1].wrapping_add(hash)))
+    }
+
+    #[inline]
+    fn is_same(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl Leaf for ByteLeaf {
+    const LEVEL: u8 = SIDE.ilog2() as u8;
+    type Kernel = ByteKernel;
+    type Scratch = Scratch;
+    type Sheet = Bytes;
+
+    fn unpack(node: &Node) -> Bytes {
+        node.bytes()
+    }
+
+    fn pack(bytes: &Bytes) -> Node {
+        Node::from_bytes(bytes)
+    }
+
+    fn cut(bytes: &Bytes, x: usize, y: usize) -> Self {
+        Self(std::array::from_fn(|row| std::array::from_fn(|column| bytes[y + row][x + column])))
+    }
+
+    fn paste(&self, bytes: &mut Bytes, x: usize, y: usize) {
+        (0..SIDE).for_each(|row| bytes[y + row][x..][..SIDE].copy_from_slice(&self.0[row]));
+    }
+
+    #[inline]
+    fn future(
+        simd: Level,
+        quarters: [&Self; 4],
+        kernel: &ByteKernel,
+        generations: u8,
+        scratch: &mut Scratch,
+    ) -> Self {
+        dispatch!(simd, simd => step(simd, quarters, kernel, generations.into(), scratch))
+    }
+}
+
+#[inline(always)]
+fn step<S: Simd>(
+    simd: S,
+    quarters: [&ByteLeaf; 4],
+    kernel: &ByteKernel,
+    generations: usize,
+    scratch: &mut Scratch,
+) -> ByteLeaf {
+    let [mut cells, mut next, mut news, mut next_news] = scratch.0.each_mut();
+    for (at, quarter) in quarters.into_iter().enumerate() {
+        for (y, row) in quarter.0.iter().enumerate() {
+            cells[(at / 2 * SIDE + y) * WIDTH + at % 2 * SIDE..][..SIDE].copy_from_slice(row);
+        }
+    }
+    for generation in 0..generations {
+        // Only the cells that the result depends on are worked out, which is a ring fewer each time.
+        let rim = SIDE / 2 + 1 + generation - generations;
+        let row = (u32::MAX >> (32 - WIDTH)) >> (2 * rim) << (rim - 1);
+        let rows = row * (u32::MAX / (u32::MAX >> (32 - WIDTH)));
+        let end = (WIDTH - rim) * WIDTH;
+        for at in (rim * WIDTH + 1..end).step_by(LANES) {
+            let (from, wanted) = (at - WIDTH - 1, rows & u32::MAX >> (at + LANES).saturating_sub(end));
+            let stirred = if generation == 0 { &cells[from..] } else { &news[from..] };
+            let states = kernel.next::<S, WIDTH>(simd, &cells[from..], stirred, wanted);
+            states.store_slice(&mut next[at..][..LANES]);
+            if kernel.goes_cell_by_cell() {
+                (states ^ u8x32::from_slice(simd, &cells[at..][..LANES]))
+                    .store_slice(&mut next_news[at..][..LANES]);
+            }
+        }
+        (cells, next, news, next_news) = (next, cells, next_news, news);
+    }
+    let mut middle = ByteLeaf::default();
+    for (y, row) in middle.0.iter_mut().enumerate() {
+        row.copy_from_slice(&cells[(SIDE / 2 + y) * WIDTH + SIDE / 2..][..SIDE]);
+    }
+    middle
+}
