@@ -1,4 +1,4 @@
-//! Conway's Game of Life and its two-state relatives: read a pattern in any common format, run it on
+//! Conway's Game of Life and its relatives: read a pattern in any common format, run it on
 //! whichever engine is fastest, and save it.
 //!
 //! ```
@@ -48,7 +48,7 @@ mod text;
 
 pub use cli::main;
 pub use engine::{Engine, Options, Stop, Universe};
-pub use formats::{Document, Format, Loaded, ReadError, WriteError};
+pub use formats::{Document, Format, Loaded, ReadError, Reader, WriteError};
 pub use pattern::{Pattern, Point, Rect};
 pub use progress::Progress;
 pub use rule::{Rule, RuleError};

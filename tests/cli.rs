@@ -29,16 +29,27 @@ fn the_json_fields_are_as_promised() {
     );
     assert_eq!(answer("run diehard -g 1e3")["bounds"], Value::Null);
     assert_eq!(answer("run xq4_153 -g 2^40")["generation"], "1099511627776");
+    let identity = |name: &str| {
+        let all = answer(&format!("identify {name}"));
+        Value::from_iter(
+            ["kind", "period", "dx", "dy", "apgcode", "name"]
+                .map(|field| (field, all.get(field).unwrap().clone())),
+        )
+    };
+    let gun = answer("identify gosper-glider-gun");
+    let output = json!([{"apgcode": "xq4_153", "name": "glider", "count": 1}]);
+    assert_eq!(gun["growth"], json!({"kind": "gun", "period": 30, "dx": 0, "dy": 0, "output": output}));
+    assert_eq!((&gun["kind"], &answer("identify glider")["heat"]), (&json!("unsettled"), &json!(4.0)));
     assert_eq!(
-        answer("identify glider"),
+        identity("glider"),
         json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "apgcode": "xq4_153", "name": "glider"})
     );
     assert_eq!(
-        answer("identify block"),
+        identity("block"),
         json!({"kind": "still-life", "period": 1, "dx": null, "dy": null, "apgcode": "xs4_33", "name": "block"})
     );
     assert_eq!(
-        answer("identify diehard"),
+        identity("diehard"),
         json!({"kind": "dies", "period": null, "dx": null, "dy": null, "apgcode": null, "name": null})
     );
     assert_eq!(answer("identify r-pentomino")["kind"], "unsettled");
@@ -130,7 +141,7 @@ fn failures_name_their_cause_and_set_the_exit_status() {
         ("run bad.rle", 1, "bad.rle, line 1: can't use the rule"),
         ("run huge.rle", 1, "huge.rle: the file is larger than the limit"),
         ("run ./missing.rle", 1, "missing.rle: no such file"),
-        ("run glider --rule 345/2/4", 1, "Generations"),
+        ("run glider --rule JvN29", 1, "JvN29"),
         ("run ov_p177", 1, "holds no cells"),
         ("run glider --rule Life:T99999,99999 -o a.matrix", 1, "99,999 × 99,999 are too much"),
         ("run glider -o a.doc", 1, "must end in .rle"),
@@ -279,7 +290,9 @@ fn pictures_show_the_cells_and_keep_text_as_text() {
             .unwrap();
     let mut pixels = [0; 9];
     reader.next_frame(&mut pixels).unwrap();
-    assert_eq!(pixels, [0, 255, 0, 0, 0, 255, 255, 255, 255]);
+    let palette = reader.info().palette.as_deref().unwrap();
+    let is_bright = |index: u8| palette[3 * usize::from(index) + 1] > 128;
+    assert_eq!(pixels.map(|index| u8::from(is_bright(index))), [0, 1, 0, 0, 0, 1, 1, 1, 1]);
 }
 
 const CLASS_CELLS: &str = "size 5 5\nrow col\n2 2\n2 3\n2 3\n2 4\n7 1\n5 5\n";

@@ -1,7 +1,7 @@
 //! Any bytes are either refused or read, and what is read survives being written and read again.
 //!
 //! `FORMAT=macrocell` holds the fuzzer to one reader, by opening each input as that format opens.
-//! Without `FORMAT`, the bytes go to detection as they are. Images need real ones in the corpus, since
+//! Without `FORMAT`, the bytes go to detection as they are. Images and zips need real ones in the corpus, since
 //! the fuzzer won't find their checksums and tables unaided.
 
 #![no_main]
@@ -9,7 +9,7 @@
 use std::io::Read;
 use std::sync::LazyLock;
 
-use vivify::{Document, Format};
+use vivify::{Document, Format, Reader};
 
 static OPENING: LazyLock<&str> = LazyLock::new(|| match std::env::var("FORMAT").as_deref() {
     Err(_) => "",
@@ -26,11 +26,16 @@ static OPENING: LazyLock<&str> = LazyLock::new(|| match std::env::var("FORMAT").
     Ok("json") => "{\"a\": [",
     Ok("pbm") => "P",
     Ok("apgcode") => "xs4_",
+    Ok("rle-states") => "x = 3, y = 3, rule = 23/3/200\n",
+    Ok("macrocell-states") => "[M2]\n#R LifeSuper\n",
+    Ok("table") => "x = 1, y = 1, rule = T\nA!\n@RULE T\n@TABLE\nn_states:3\nneighborhood:",
+    Ok("tree") => "x = 1, y = 1, rule = T\nA!\n@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=",
     Ok(other) => panic!("there is no format called {other}"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(loaded) = Document::read(OPENING.as_bytes().chain(bytes)) else { return };
+    let reader = Reader::default().keep_states(true);
+    let Ok(loaded) = reader.read(OPENING.as_bytes().chain(bytes)) else { return };
     let document = loaded.document;
     // Writing a large pattern would only slow the fuzzer down.
     if document.pattern.population() < 2000 {
@@ -45,7 +50,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for format in [Format::Rle, Format::Macrocell, Format::Ron] {
             let text = document.to_text(format).unwrap();
             let again =
-                Document::read(text.as_bytes()).unwrap_or_else(|error| panic!("{error}:\n{text}")).document;
+                reader.read(text.as_bytes()).unwrap_or_else(|error| panic!("{error}:\n{text}")).document;
             assert_eq!(
                 (&again.pattern, again.rule, again.generation),
                 (&document.pattern, document.rule, document.generation),

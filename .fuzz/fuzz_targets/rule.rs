@@ -5,7 +5,7 @@
 use vivify::Rule;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(rule) = text.parse::<Rule>() {
-        assert_eq!(rule.to_string().parse(), Ok(rule));
+    if let Ok(rule) = Rule::parse_keeping_states(text) {
+        assert_eq!(Rule::parse_keeping_states(&rule.to_string()), Ok(rule));
     }
 });

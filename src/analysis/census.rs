@@ -5,57 +5,64 @@
 //! will ever meet. Rolling those objects backward then finds the generation at which that began.
 
 use super::ash::Ash;
+use super::growth::Lookout;
 use super::orbit::LARGEST_ORBIT;
-use super::tally::Census;
-use super::{AnalysisError, Patience, Trial};
-use crate::engine::Moment;
+use super::runner::{Runner, without_marks};
+use super::sources;
+use super::tally::{Census, Fate};
+use super::trial::{AnalysisError, Patience, Trial};
+use crate::engine::{Moment, Options, Universe};
 use crate::progress::Progress;
 
 /// The longest period of the population that is taken as a hint.
 const LONGEST_HINT: usize = 1024;
 
 pub(crate) fn census(start: &Moment, progress: &Progress) -> Result<Census, AnalysisError> {
-    let mut trial = Trial::new(start, Patience::USUAL, progress)?;
-    let mut populations = vec![trial.lists.population()];
+    let mut census = census_within(&without_marks(start), Patience::USUAL, progress)?;
+    if start.rule.marks().is_some() {
+        let mut universe = Universe::at(start.clone(), Options::default());
+        universe.advance_with(census.moment.generation - start.generation, progress)?;
+        (census.moment, census.populations) = (universe.moment(), Vec::new());
+    }
+    Ok(census)
+}
+
+pub(crate) fn census_within(
+    start: &Moment,
+    patience: Patience,
+    progress: &Progress,
+) -> Result<Census, AnalysisError> {
+    let mut trial = Trial::new(start, patience, progress)?;
     let (mut next_look, mut next_try, mut failures) = (16, 0, 0);
-    loop {
-        if trial.lists.population() == 0 {
-            return Ok(Census {
-                settled: true,
-                moment: trial.lists.moment(),
-                species: Vec::new(),
-                populations,
-            });
-        }
+    let mut lookout = Lookout::default();
+    while trial.runner.population() > 0 {
+        let (age, population) = (trial.age(), trial.runner.population());
         // Many periods at once can hide from the hint, so now and then try without one.
-        let is_overdue = trial.age >= 2048
-            && trial.age.is_power_of_two()
-            && (trial.age >= 1 << 16 || is_level(&populations));
-        if trial.age >= next_look || is_overdue {
-            next_look = trial.age + 16 + trial.age / 64;
-            let hint = (trial.age >= next_try).then(|| period_of(&populations)).flatten();
-            if let Some(period) = hint.or(is_overdue.then_some(trial.age / 4)) {
+        let is_overdue =
+            age >= 2048 && age.is_power_of_two() && (age >= 1 << 16 || is_level(&trial.populations));
+        if age >= next_look || is_overdue {
+            next_look = age + 16 + age / 64;
+            let hint = (age >= next_try).then(|| period_of(&trial.populations)).flatten();
+            if let Some(period) = hint.or(is_overdue.then_some(age / 4)) {
                 // A gun and its eater are one object only once a glider has been seen to go from one to the other.
-                let watch = (2 * period).max(4 << failures.min(12)).min(trial.age);
-                let watch = watch.min(LARGEST_ORBIT as u64 / 2 / trial.lists.population()).max(2);
-                trial.work += 8 * watch * trial.lists.population();
-                if let Some(ash) = Ash::find(&trial.lists.moment(), watch, progress) {
-                    return ash.census(start, &populations, progress);
+                let watch = (2 * period).max(4 << failures.min(12)).min(age);
+                let watch = watch.min(LARGEST_ORBIT as u64 / 2 / population).max(2);
+                trial.work += 8 * watch * population;
+                if let Some(ash) = Ash::find(&trial.runner.moment(), watch, progress) {
+                    return ash.census(start, trial.populations, progress);
                 }
-                (next_try, failures) = (trial.age + trial.age / 4, failures + 1);
+                (next_try, failures) = (age + age / 4, failures + 1);
             }
         }
-        if !trial.may_step()? {
-            return Ok(Census {
-                settled: false,
-                moment: trial.lists.moment(),
-                species: Vec::new(),
-                populations,
-            });
+        if let Some(growing) = lookout.look(&mut trial) {
+            let species = sources::species(&growing, &trial);
+            return Ok(Census::new(Fate::Grows, growing.moment, species, trial.populations));
         }
-        trial.lists.step();
-        populations.push(trial.lists.population());
+        if !trial.go_on(Runner::step)? {
+            return Ok(Census::new(Fate::Unknown, trial.runner.moment(), Vec::new(), trial.populations));
+        }
     }
+    Ok(Census::new(Fate::Settles, trial.runner.moment(), Vec::new(), trial.populations))
 }
 
 /// Whether the average population has lately held within half a per cent, which in chaos it seldom does.

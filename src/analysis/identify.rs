@@ -1,9 +1,13 @@
 //! Whether a pattern, taken whole, comes to repeat itself.
 
-use super::orbit::{Freedom, Orbit};
-use super::{AnalysisError, Motion, Patience, Trial, sorted_cells};
-use crate::engine::Moment;
-use crate::engine::lists::{List, Lists};
+use super::growth::{Growth, Lookout};
+use super::motion::{Freedom, Motion};
+use super::orbit::Orbit;
+use super::profile::Profile;
+use super::runner::{Runner, without_marks};
+use super::trial::{AnalysisError, Patience, Trial};
+use super::{names, sources};
+use crate::engine::{Moment, Stop};
 use crate::pattern::Point;
 use crate::progress::Progress;
 use crate::text::{counted, grouped};
@@ -14,10 +18,13 @@ pub(crate) enum Identity {
         motion: Motion,
         /// The generations that pass before the cycle begins.
         after: u64,
-        /// Missing only for an enormous object.
+        /// This and the profile are missing only for an enormous object.
         apgcode: Option<String>,
         name: Option<&'static str>,
+        profile: Option<Box<Profile>>,
     },
+    /// A gun, a puffer or a rake, or with `None` several that go different ways.
+    Growing(Option<Growth>),
     Dies {
         after: u64,
     },
@@ -33,7 +40,14 @@ impl Identity {
             Self::Periodic { motion, .. } if motion.period == 1 => "still-life",
             Self::Periodic { .. } => "oscillator",
             Self::Dies { .. } => "dies",
-            Self::Unsettled { .. } => "unsettled",
+            Self::Growing(_) | Self::Unsettled { .. } => "unsettled",
+        }
+    }
+
+    pub(crate) fn name(&self) -> Option<&'static str> {
+        match self {
+            Self::Periodic { name, .. } | Self::Growing(Some(Growth { name, .. })) => *name,
+            _ => None,
         }
     }
 
@@ -57,6 +71,10 @@ impl Identity {
                     _ => format!("After {} it becomes a{what}.", counted(after.into(), "generation")),
                 }
             }
+            Self::Growing(Some(ref growth)) => growth.describe(),
+            Self::Growing(None) => {
+                "It grows for ever, from parts that go different ways. A census counts them.".into()
+            }
             Self::Dies { after: 0 } => "There are no live cells.".into(),
             Self::Dies { after } => format!("It dies out after {}.", counted(after.into(), "generation")),
             Self::Unsettled { watched } => format!(
@@ -79,58 +97,73 @@ pub(crate) fn identify_within(
     patience: Patience,
     progress: &Progress,
 ) -> Result<Identity, AnalysisError> {
+    let moment = &without_marks(moment);
     let freedom = Freedom::of_symmetry(moment.rule.topology());
     let mut trial = Trial::new(moment, patience, progress)?;
-    let mut spread = Spread::of(moment);
-    let first = (0, spread.shape(), sorted_cells(&mut trial.lists));
+    let (mut spread, mut lookout) = (Spread::of(moment), Lookout::default());
+    let first = (0, spread.shape(), trial.runner.cells());
     let mut recent = first.clone();
-    while trial.lists.population() > 0 {
-        if !trial.may_step()? {
-            return Ok(Identity::Unsettled { watched: trial.age });
+    while trial.runner.population() > 0 {
+        if !trial.go_on(|runner| spread.step(runner))? {
+            return Ok(Identity::Unsettled { watched: trial.age() });
         }
-        spread.step(&mut trial.lists);
         for (age, shape, cells) in [&first, &recent] {
-            let period = trial.age - age;
+            let period = trial.age() - age;
             if *shape != spread.shape() || period % 2 == 1 && moment.rule.alternates() {
                 continue;
             }
             trial.work += cells.len() as u64;
-            if let Some(shift) = freedom.shift_between(cells, &sorted_cells(&mut trial.lists)) {
-                return Ok(describe_cycle(moment, Motion { period, shift }, *age > 0, freedom));
+            if let Some(shift) = freedom.shift_between(cells, &trial.runner.cells()) {
+                return Ok(describe_cycle(moment, Motion { period, shift }, *age > 0, freedom)?);
             }
         }
-        if trial.age.is_power_of_two() {
-            recent = (trial.age, spread.shape(), sorted_cells(&mut trial.lists));
+        if trial.age().is_power_of_two() {
+            recent = (trial.age(), spread.shape(), trial.runner.cells());
+        }
+        if let Some(growing) = lookout.look(&mut trial) {
+            let named = |growth| Growth { name: sources::name_of_whole(&growing, &trial), ..growth };
+            return Ok(Identity::Growing(growing.as_one().map(named)));
         }
     }
-    Ok(Identity::Dies { after: trial.age })
+    Ok(Identity::Dies { after: trial.age() })
 }
 
-fn describe_cycle(start: &Moment, mut motion: Motion, starts_late: bool, freedom: Freedom) -> Identity {
+fn describe_cycle(
+    start: &Moment,
+    mut motion: Motion,
+    starts_late: bool,
+    freedom: Freedom,
+) -> Result<Identity, Stop> {
     // Two runs a period apart first look alike where the cycle begins.
-    let [mut early, mut late] = [(); 2].map(|()| (Lists::new(start), Spread::of(start)));
+    let [mut early, mut late] = [(); 2].map(|()| (Runner::new(start), Spread::of(start)));
     let mut after = 0;
     if starts_late {
-        (0..motion.period).for_each(|_| late.1.step(&mut late.0));
+        (0..motion.period).try_for_each(|_| late.1.step(&mut late.0))?;
         loop {
             let is_alike = early.1.shape() == late.1.shape();
-            let mut shift = || freedom.shift_between(&sorted_cells(&mut early.0), &sorted_cells(&mut late.0));
+            let mut shift = || freedom.shift_between(&early.0.cells(), &late.0.cells());
             if let Some(shift) = is_alike.then(&mut shift).flatten() {
                 motion.shift = shift;
                 break;
             }
-            early.1.step(&mut early.0);
-            late.1.step(&mut late.0);
+            early.1.step(&mut early.0)?;
+            late.1.step(&mut late.0)?;
             after += 1;
         }
     }
     let orbit = Orbit::find(&early.0.moment(), motion.period, freedom);
-    let apgcode = orbit.as_ref().and_then(|orbit| orbit.apgcode(start.rule.is_isotropic()));
-    let name = orbit.zip(apgcode.as_ref()).and_then(|(orbit, code)| orbit.name(code, &start.rule));
-    Identity::Periodic { motion, after, apgcode, name }
+    let apgcode = orbit.as_ref().and_then(Orbit::apgcode);
+    let name = orbit.as_ref().zip(apgcode.as_ref()).and_then(|(orbit, code)| names::of(orbit, code));
+    Ok(Identity::Periodic {
+        motion,
+        after,
+        apgcode,
+        name,
+        profile: orbit.map(|it| Box::new(Profile::of(&it))),
+    })
 }
 
-/// Sums over the live cells of 1, x, y, x², y² and xy, modulo 2^64. They follow births and deaths at
+/// Sums over the cells of their states times 1, x, y, x², y² and xy, modulo 2^64. They follow changes at
 /// little cost, and tell nearly all different shapes apart wherever they lie.
 #[derive(Default)]
 struct Spread([i64; 6]);
@@ -138,24 +171,23 @@ struct Spread([i64; 6]);
 impl Spread {
     fn of(moment: &Moment) -> Self {
         let mut spread = Self::default();
-        moment.pattern.cells().for_each(|cell| spread.add(cell, 1));
+        moment.pattern.states().for_each(|(cell, state)| spread.add(cell, state.into()));
         spread
     }
 
-    fn add(&mut self, Point { x, y }: Point, sign: i64) {
+    fn add(&mut self, Point { x, y }: Point, weight: i64) {
         let terms = [1, x, y, x.wrapping_mul(x), y.wrapping_mul(y), x.wrapping_mul(y)];
-        self.0.iter_mut().zip(terms).for_each(|(sum, term)| *sum = sum.wrapping_add(term.wrapping_mul(sign)));
+        self.0
+            .iter_mut()
+            .zip(terms)
+            .for_each(|(sum, term)| *sum = sum.wrapping_add(term.wrapping_mul(weight)));
     }
 
-    fn step(&mut self, lists: &mut Lists) {
-        lists.live();
-        lists.die();
-        lists.members(List::Live).for_each(|cell| self.add(cell, 1));
-        lists.members(List::Die).for_each(|cell| self.add(cell, -1));
-        lists.complete_generation();
+    fn step(&mut self, runner: &mut Runner) -> Result<(), Stop> {
+        runner.step_noting(|cell, old, new| self.add(cell, i64::from(new) - i64::from(old)))
     }
 
-    /// The population, and multiples of the variances and the covariance.
+    /// The total, and multiples of the variances and the covariance.
     fn shape(&self) -> [i64; 4] {
         let [count, x, y, xx, yy, xy] = self.0;
         let central =

@@ -3,59 +3,140 @@
 //! Cells that touch start with the same owner, and a newborn cell takes its parents'. Wherever two
 //! owners meet, each is asked what it would do alone. If together they do something else, they are one
 //! object. So the blinkers of a traffic light stay four, while a pulsar's quarters become one.
+//!
+//! Under a wide range, asking would cost too much. There, whatever comes near enough to interact is one object.
 
 use rustc_hash::FxHashMap;
 
+use super::runner::{Cell, Runner, seen_as, sorted};
 use crate::engine::Moment;
-use crate::pattern::Point;
-use crate::rule::{AROUND, Table};
+use crate::pattern::{Point, Rect};
+use crate::rule::{AROUND, Edges, Rule, Transition};
 
 type Owner = u32;
 const NOBODY: Owner = Owner::MAX;
 
-/// The owners of a cell's eight neighbours, and last its own.
-type Surroundings = [Owner; 9];
+/// The owners and states of a cell's eight neighbours, and last its own.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    owners: [Owner; 9],
+    states: [u8; 9],
+}
 
-/// The objects' cells, `generations` after `moment`, in a fixed order.
-pub(super) fn separate(moment: &Moment, generations: u64) -> Vec<Vec<Point>> {
-    let (tables, topology) = (moment.rule.law().base().unwrap().tables(), moment.rule.topology());
-    let mut cells: FxHashMap<Point, Owner> = moment.pattern.cells().zip(0..).collect();
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self { owners: [NOBODY; 9], states: [0; 9] }
+    }
+}
+
+impl Surroundings {
+    fn put(&mut self, side: usize, owner: Owner, state: u8) {
+        (self.owners[side], self.states[side]) = (owner, state);
+    }
+
+    /// What the cell does when only some owners' cells are there.
+    fn next(&self, rule: &Rule, transition: &Transition, is_there: impl Fn(Owner) -> bool) -> u8 {
+        let state = |side: usize| if is_there(self.owners[side]) { self.states[side] } else { 0 };
+        seen_as(rule, transition.next(state(8), &std::array::from_fn(state)))
+    }
+}
+
+/// The objects' sorted cells, `generations` after `moment`, in a fixed order.
+pub(super) fn separate(moment: &Moment, generations: u64) -> Vec<Vec<Cell>> {
+    let (cells, mut owners) = match [0, 1].map(|parity| moment.rule.law().transition(parity)) {
+        [Some(even), Some(odd)] => by_interaction(moment, generations, &[even, odd]),
+        _ => by_distance(moment, generations),
+    };
+    let mut objects: FxHashMap<Owner, Vec<Cell>> = FxHashMap::default();
+    cells.into_iter().for_each(|(cell, owner)| objects.entry(owners.leader(owner)).or_default().push(cell));
+    let mut objects: Vec<_> = objects.into_values().map(sorted).collect();
+    objects.sort_unstable();
+    objects
+}
+
+fn by_interaction(
+    moment: &Moment,
+    generations: u64,
+    transitions: &[Transition; 2],
+) -> (Vec<(Cell, Owner)>, Owners) {
+    let (rule, topology) = (&moment.rule, moment.rule.topology());
+    let mut cells: Vec<(Cell, Owner)> = sorted(moment.pattern.states()).into_iter().zip(0..).collect();
     let mut owners = Owners((0..cells.len() as Owner).collect());
-    let counted = moment.rule.neighbourhood().mask();
+    let counted = rule.neighbourhood().mask();
     let mut around: FxHashMap<Point, Surroundings> = FxHashMap::default();
+    let mut shared = Vec::new();
 
     for age in 0..generations {
-        for (&cell, &owner) in &cells {
-            around.entry(cell).or_insert([NOBODY; 9])[8] = owner;
-            for way in 0..8 {
-                let Some(neighbour) = topology.fold(cell + AROUND[way]) else { continue };
-                let seen = around.entry(neighbour).or_insert([NOBODY; 9]);
+        for ((cell, state), owner) in cells.drain(..) {
+            let owner = owners.leader(owner);
+            around.entry(cell).or_default().put(8, owner, state);
+            for (way, step) in AROUND.into_iter().enumerate() {
+                let Some(neighbour) = topology.fold(cell + step) else { continue };
+                let seen = around.entry(neighbour).or_default();
                 if topology.is_plane() {
-                    seen[7 - way] = owner;
+                    seen.put(7 - way, owner, state);
                 } else {
                     (0..8)
                         .filter(|&side| topology.fold(neighbour + AROUND[side]) == Some(cell))
-                        .for_each(|side| seen[side] = owner);
+                        .for_each(|side| seen.put(side, owner, state));
                 }
             }
         }
         if age == 0 {
-            for seen in around.values().filter(|seen| seen[8] != NOBODY) {
+            for seen in around.values().map(|seen| &seen.owners).filter(|seen| seen[8] != NOBODY) {
                 let touching = (0..8).filter(|&side| seen[side] != NOBODY && counted >> side & 1 == 1);
                 touching.for_each(|side| owners.merge(seen[8], seen[side]));
             }
         }
-        let table = &tables[((moment.generation % 2) as usize + age as usize) % 2];
-        cells.clear();
-        cells.extend(around.drain().filter_map(|(cell, seen)| Some((cell, owners.settle(seen, table)?))));
+        let transition = &transitions[((moment.generation % 2) as usize + age as usize) % 2];
+        for (point, seen) in around.drain() {
+            let first = seen.owners.into_iter().fold(NOBODY, Owner::min);
+            if seen.owners.iter().any(|&owner| owner != first && owner != NOBODY) {
+                shared.push((point, seen));
+            } else if let state @ 1.. = seen.next(rule, transition, |_| true) {
+                cells.push(((point, state), first));
+            }
+        }
+        // The order can matter where three owners meet, and mustn't depend on where the pattern lies.
+        shared.sort_unstable_by_key(|&(point, _)| point);
+        for (point, seen) in shared.drain(..) {
+            cells.extend(owners.settle(seen, rule, transition).map(|(state, owner)| ((point, state), owner)));
+        }
     }
+    (cells, owners)
+}
 
-    let mut objects: FxHashMap<Owner, Vec<Point>> = FxHashMap::default();
-    cells.into_iter().for_each(|(cell, owner)| objects.entry(owners.leader(owner)).or_default().push(cell));
-    let mut objects: Vec<_> = objects.into_values().collect();
-    objects.iter_mut().for_each(|cells| cells.sort_unstable());
-    objects.sort_unstable();
-    objects
+fn by_distance(moment: &Moment, generations: u64) -> (Vec<(Cell, Owner)>, Owners) {
+    let (mut runner, mut envelope) = (Runner::new(moment), moment.pattern.clone());
+    for _ in 0..generations {
+        if runner.step().is_ok() {
+            envelope = envelope.union(&runner.moment().pattern);
+        }
+    }
+    let (range, topology) = (moment.rule.range(), moment.rule.topology());
+    let level = range.ilog2() as u8;
+    let square = |point: Point| Point::new(point.x >> level, point.y >> level);
+    let mut squares: FxHashMap<Point, (Owner, Rect)> = FxHashMap::default();
+    for point in envelope.cells() {
+        let (next, cell) = (squares.len() as Owner, Rect::spanning(point, point));
+        squares
+            .entry(square(point))
+            .and_modify(|known| known.1 = known.1.union(cell))
+            .or_insert((next, cell));
+    }
+    let mut owners = Owners((0..squares.len() as Owner).collect());
+    let (width, height) =
+        if matches!(topology.edges(), Edges::Torus { .. }) { topology.size() } else { (0, 0) };
+    let (width, height) = (i64::from(width), i64::from(height));
+    for &(owner, area) in squares.values() {
+        for (x, y) in [(0, 0), (width, 0), (0, height), (width, height), (width, -height)] {
+            let reach = area.moved(Point::new(x, y)).padded(2 * i64::from(range));
+            let near = reach.coarsened(level).points().filter_map(|square| squares.get(&square));
+            near.filter(|other| other.1.intersection(reach).is_some())
+                .for_each(|other| owners.merge(owner, other.0));
+        }
+    }
+    (runner.cells().into_iter().map(|cell| (cell, squares[&square(cell.0)].0)).collect(), owners)
 }
 
 /// A union-find forest.
@@ -75,27 +156,28 @@ impl Owners {
         self.0[a.max(b) as usize] = a.min(b);
     }
 
-    /// The owner of a cell in the next generation, if it is alive then. Owners that interact here are merged.
-    fn settle(&mut self, seen: Surroundings, table: &Table) -> Option<Owner> {
-        let seen = seen.map(|owner| self.leader(owner));
-        let first = seen.into_iter().min()?;
-        let outcome = next_state(&seen, table, |owner| owner != NOBODY);
-        if seen.iter().all(|&owner| owner == first || owner == NOBODY) {
-            return outcome.then_some(first);
-        }
-        let mut present: Vec<_> = seen.into_iter().filter(|&owner| owner != NOBODY).collect();
+    /// A cell's next state and its owner, unless it is empty then. Owners that interact here are merged.
+    fn settle(
+        &mut self,
+        mut seen: Surroundings,
+        rule: &Rule,
+        transition: &Transition,
+    ) -> Option<(u8, Owner)> {
+        seen.owners = seen.owners.map(|owner| self.leader(owner));
+        let outcome = seen.next(rule, transition, |_| true);
+        let mut present: Vec<_> = seen.owners.into_iter().filter(|&owner| owner != NOBODY).collect();
         present.sort_unstable();
         present.dedup();
+        let first = *present.first()?;
         // Whether the owners account for the outcome, each alone but for one pair acting together.
         let explain = |a: Owner, b: Owner| {
-            let brings_life =
-                |owner: Owner| next_state(&seen, table, |other| other == owner || owner == a && other == b);
-            let claims: Vec<_> = present
-                .iter()
-                .copied()
-                .filter(|&owner| (owner != b || a == b) && brings_life(owner))
-                .collect();
-            (claims.len() == usize::from(outcome)).then(|| (a, b, claims.first().copied()))
+            let alone = |&owner: &Owner| {
+                (seen.next(rule, transition, |other| other == owner || owner == a && other == b), owner)
+            };
+            let mut claims =
+                present.iter().filter(|&&owner| owner != b || a == b).map(alone).filter(|it| it.0 != 0);
+            let claim = claims.next();
+            (claim.map_or(0, |it| it.0) == outcome && claims.next().is_none()).then_some((a, b, claim))
         };
         let pairs =
             present.iter().flat_map(|&a| present.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
@@ -106,11 +188,6 @@ impl Owners {
             return claim;
         }
         present.iter().for_each(|&owner| self.merge(first, owner));
-        outcome.then_some(first)
+        (outcome != 0).then_some((outcome, first))
     }
-}
-
-/// What a cell does when only some owners' cells are there.
-fn next_state(seen: &Surroundings, table: &Table, is_there: impl Fn(Owner) -> bool) -> bool {
-    table.next(is_there(seen[8]), (0..8).fold(0, |mask, side| mask | u8::from(is_there(seen[side])) << side))
 }

@@ -7,6 +7,7 @@ use bevy::prelude::{Event, Resource};
 use crate::lens::Grain;
 use crate::pattern::Point;
 use crate::picture::Kind;
+use crate::rule::Rule;
 use crate::sheet::{Edit, Move, Speed};
 use crate::storage::Id;
 use crate::tabs::{Answer, Source};
@@ -28,6 +29,9 @@ pub(super) enum Action {
     Undo,
     Redo,
     Use(Tool),
+    DrawState(u8),
+    /// Draws with the state this many places along, going round at the ends.
+    CycleStates(i16),
     FillRandomly,
     SelectAll,
     Cut,
@@ -110,6 +114,8 @@ pub(super) enum FileUse {
     ExportLens(Kind),
     ExportPopulation,
     OpenLesson,
+    /// As the rule of the tab that is shown.
+    OpenRule,
 }
 
 /// What the left button does.
@@ -119,4 +125,17 @@ pub(super) enum Tool {
     Draw,
     Select,
     Pan,
+    /// Takes the state to draw from a cell, and then gives way to the pencil.
+    Eyedropper,
+}
+
+/// The state that was last chosen to draw with.
+#[derive(Resource, Default)]
+pub(super) struct Pen(pub(super) Option<u8>);
+
+impl Pen {
+    /// A rule without that state, or with no palette to show it, is drawn in state 1.
+    pub(super) fn state_under(&self, rule: &Rule) -> u8 {
+        self.0.filter(|&state| rule.states() > u16::from(state).max(2)).unwrap_or(1)
+    }
 }

@@ -1,5 +1,7 @@
 //! Opening the real window.
 
+use std::path::PathBuf;
+
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::LogPlugin;
@@ -24,9 +26,9 @@ const NO_ADAPTER: &str = "no graphics adapter was found; install a Vulkan, Metal
 const NO_LIBRARY: &str = "a system library that the window needs is missing (on Debian, libxkbcommon-x11-0, libxcursor1 and libxi6)";
 
 /// Runs the window until it is closed.
-pub(crate) fn run(argument: Argument) -> anyhow::Result<()> {
+pub(crate) fn run(argument: Argument, rule_folders: Vec<PathBuf>) -> anyhow::Result<()> {
     explain_start_up_panics();
-    let setup = Setup::of_this_user();
+    let setup = Setup { rule_folders, ..Setup::of_this_user() };
     let window = Window {
         title: "Vivify".into(),
         name: Some("vivify".into()),

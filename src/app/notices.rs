@@ -10,17 +10,19 @@ use super::action::Action;
 use crate::analysis::AnalysisError;
 use crate::engine::Stop;
 use crate::formats::{Format, ReadError, Reading, WriteError};
-use crate::lens::TooLarge;
+use crate::lens::Unwatchable;
 use crate::lesson::LessonError;
 use crate::rule::{Rule, Topology};
-use crate::sheet::{Edit, EditError};
+use crate::sheet::{Dropped, Edit, EditError};
 use crate::storage::{Id, StorageError};
 use crate::tabs::{Source, Tabs};
-use crate::text::{counted, grouped, printable, sentence};
+use crate::text::{counted, excerpt, grouped, printable, sentence};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire_notices);
 }
+
+pub(super) const NO_LISTS: &str = "The lens looks into the lists, which keep count of a cell's nearest neighbours. This rule counts cells further off, so it runs on another engine.";
 
 const MOST_NOTICES: usize = 4;
 const PASSING_TIME: Duration = Duration::from_secs(4);
@@ -30,6 +32,8 @@ pub(super) enum Notice {
     // Editing
     Refused(EditError),
     Clipped(u128),
+    Dropped(Dropped),
+    TookRule(Rule),
     MovedOntoGrid,
     LeftEditsBehind,
     /// With the generation at which it now starts.
@@ -50,7 +54,8 @@ pub(super) enum Notice {
     CannotAnalyse(AnalysisError),
     Crashed,
     UnreadableLesson(LessonError),
-    TooLargeForPicture(TooLarge),
+    NoLensPicture(Unwatchable),
+    NoLists,
 
     // Files
     Warnings(Vec<String>, Offers),
@@ -91,29 +96,43 @@ impl Notice {
     pub(super) fn tone(&self) -> Tone {
         use Notice::*;
         match self {
-            Refused(EditError::NothingSelected | EditError::OffGrid | EditError::Frozen) => Tone::Passing,
+            Refused(
+                EditError::NothingSelected | EditError::OffGrid | EditError::Frozen | EditError::NoHistory(_),
+            ) => Tone::Passing,
+            TookRule(_) | NoLists => Tone::Passing,
             MovedOntoGrid | LeftEditsBehind | Cancelled(_) | TooFarToDraw | NothingToPlace => Tone::Passing,
             Copied(..) | CopiedApgcode | Saved(_) | Shelved(_) | KeptAgain => Tone::Passing,
-            TimelineFull(_) | Clipped(_) | OtherRule { .. } | Warnings(..) | LeftOutOfLibrary(_) => {
-                Tone::Warning
-            }
+            TimelineFull(_)
+            | Clipped(_)
+            | Dropped(_)
+            | OtherRule { .. }
+            | Warnings(..)
+            | LeftOutOfLibrary(_) => Tone::Warning,
             Recovered(_) | CannotReopen(_) | SettingsUnused(_) | SettingsNotKept(_) => Tone::Warning,
-            Refused(_)
-            | Stopped(_)
-            | CannotAnalyse(_)
-            | Crashed
-            | UnreadableLesson(_)
-            | TooLargeForPicture(_) => Tone::Error,
+            Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed | UnreadableLesson(_) | NoLensPicture(_) => {
+                Tone::Error
+            }
             Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
         }
     }
 
     pub(super) fn text(&self) -> String {
-        let rule_name =
-            |rule: &Rule| rule.name().map_or_else(|| rule.on(Topology::PLANE).to_string(), str::to_owned);
+        let rule_name = |rule: &Rule| {
+            rule.name().map_or_else(|| excerpt(&rule.on(Topology::PLANE).to_string()), str::to_owned)
+        };
         let text = match self {
             Self::Refused(error) => error.to_string(),
             Self::Clipped(cells) => format!("Dropped {} outside the grid.", counted(*cells, "cell")),
+            Self::Dropped(Dropped { cells, states, were_marks, to }) => {
+                let cells = counted(*cells, "cell");
+                let what = match states {
+                    _ if *were_marks => format!("the marks and history of {cells}"),
+                    [only, last] if only == last => format!("{cells} in state {only}"),
+                    [first, last] => format!("{cells} in states {first} to {last}"),
+                };
+                format!("Dropped {what}, for which {} has no place.", rule_name(to))
+            }
+            Self::TookRule(rule) => format!("The grid was empty, so it now runs {}.", rule_name(rule)),
             Self::MovedOntoGrid => "The pattern was moved onto the grid.".into(),
             Self::LeftEditsBehind => {
                 "The edits at later generations are left behind. Undo brings them back.".into()
@@ -139,7 +158,8 @@ impl Notice {
             Self::Stopped(stop) => format!("Stopped at the last whole generation: {stop}."),
             Self::CannotAnalyse(error) => sentence(error),
             Self::UnreadableLesson(error) => format!("That lesson can't be used: {error}."),
-            Self::TooLargeForPicture(cause) => format!("There is no picture of the lens: {cause}."),
+            Self::NoLensPicture(cause) => format!("There is no picture of the lens: {cause}."),
+            Self::NoLists => NO_LISTS.into(),
             Self::Crashed => "That failed, which is a bug. Nothing was changed.".into(),
             Self::Warnings(warnings, _) => warnings.join("\n"),
             Self::Unreadable(error, _) => error.to_string(),
@@ -167,8 +187,8 @@ impl Notice {
 
     pub(super) fn offers(&self) -> Offers {
         match self {
-            Self::OtherRule { theirs, ours } => {
-                vec![("Switch to its rule", Action::Edit(Edit::SetRule(theirs.on(ours.topology()))))]
+            Self::OtherRule { theirs, .. } => {
+                vec![("Switch to its rule", Action::Edit(Edit::SetRule(*theirs)))]
             }
             Self::Warnings(_, offers) | Self::Unreadable(_, offers) => offers.clone(),
             _ => Vec::new(),

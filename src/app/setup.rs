@@ -14,6 +14,7 @@ pub(super) struct Setup {
     pub(super) jobs: Jobs,
     pub(super) own_patterns: PathBuf,
     pub(super) shipped_patterns: PathBuf,
+    pub(super) rule_folders: Vec<PathBuf>,
 }
 
 impl Setup {
@@ -36,6 +37,7 @@ impl Setup {
             store: Arc::new(Disk::new(config, data)),
             jobs: Jobs::default(),
             own_patterns: data.join("patterns"),
+            rule_folders: vec![data.join("rules")],
             shipped_patterns: assets.join("patterns"),
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::print_json;
 use super::source::Source;
 use super::watch::watch;
-use crate::analysis::census;
+use crate::analysis::{Fate, census};
 
 /// Run a pattern until it settles, and count the objects that are left
 #[derive(clap::Args)]
@@ -46,11 +46,20 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
     });
     if arguments.json {
         let generation = census.moment.generation.to_string();
-        return print_json(&Answer { settled: census.settled, generation, objects: rows.collect() }, out);
+        return print_json(
+            &Answer { settled: census.fate == Fate::Settles, generation, objects: rows.collect() },
+            out,
+        );
     }
     writeln!(out, "{}", census.describe())?;
-    for Row { apgcode, name, count } in rows {
-        writeln!(out, "{count:>7}  {:24} {apgcode}", name.unwrap_or("–"))?;
+    for species in &census.species {
+        writeln!(
+            out,
+            "{:>7}  {:28} {}",
+            species.places.len(),
+            species.label().unwrap_or("–"),
+            species.apgcode
+        )?;
     }
     Ok(())
 }

@@ -108,7 +108,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
         let Some(grain) = arguments.lens else {
             return Ok(picture::save(&document.at(moment), &style, &arguments.output, progress)?);
         };
-        lens::check_size(&moment.pattern)?;
+        lens::check_watchable(&moment)?;
         let (mut lists, mut walk) = (Lists::before_create_lists(&moment, listed.as_deref()), Walk::default());
         if !arguments.create_lists {
             lists.complete_generation();

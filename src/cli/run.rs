@@ -96,8 +96,8 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
         formats::check_folder(path)?;
     }
     let mut document = arguments.source.load()?;
-    if arguments.engine == Engine::HashLife && Engine::HashLife.for_rule(&document.rule) != Engine::HashLife {
-        say("warning", "HashLife doesn't run bounded grids or alternating B0 rules, so the tiles were used.");
+    if let Some(apology) = arguments.engine.apology(&document.rule) {
+        say("warning", apology);
     }
     let max_memory = arguments.max_memory.map(|mebibytes| mebibytes.get().saturating_mul(1 << 20));
     let options = Options { engine: arguments.engine, threads: arguments.threads, max_memory };
@@ -140,7 +140,10 @@ fn report(
                 grouped(bounds.height())
             );
         }
-        formats::draw(&document.pattern, out)?;
+        (if document.rule.states() > 2 { formats::draw_states } else { formats::draw })(
+            &document.pattern,
+            out,
+        )?;
     }
     if arguments.json {
         let bounds = bounds.map(|area| Bounds {

@@ -3,29 +3,36 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 use clap::ValueEnum;
 
 use crate::formats::{Document, Loaded, ReadError, Reader, Reading, apgcode};
 use crate::library;
-use crate::rule::Rule;
+use crate::storage::user_rules_folder;
 use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
     /// A file, - for standard input, a built-in name (see `vivify list`), or an apgcode
     pattern: PathBuf,
-    /// Use this rule in place of the pattern's own, such as B36/S23, HighLife or B3/S23:T100,100
+    /// Use this rule in place of the pattern's own, such as B36/S23, HighLife, 345/2/4, WireWorld or B3/S23:T100,100
     #[arg(long)]
     rule: Option<String>,
+    /// Look for rule files in this folder too; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    rules: Vec<PathBuf>,
+    /// Keep the marks of a History or Super pattern, which is otherwise read as its live cells alone
+    #[arg(long)]
+    keep_states: bool,
     /// How to read a file that could be read in more than one way
     #[arg(long, value_name = "READING")]
     format: Option<Reading>,
 }
 
 impl Source {
+    /// As the window reads it.
     pub(super) fn named(pattern: PathBuf) -> Self {
-        Self { pattern, rule: None, format: None }
+        Self { pattern, rule: None, rules: Vec::new(), keep_states: true, format: None }
     }
 
     pub(super) fn is_standard_input(&self) -> bool {
@@ -52,8 +59,7 @@ impl Source {
 
     /// The same, with nothing printed.
     pub(super) fn open(&self) -> anyhow::Result<Loaded> {
-        let rule = self.rule.as_deref().map(str::parse::<Rule>).transpose()?;
-        let reader = Reader { rule, reading: self.format, ..Reader::default() };
+        let reader = self.reader()?;
         let name = self.pattern.to_string_lossy();
         if self.is_standard_input() {
             return Ok(reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?);
@@ -77,6 +83,21 @@ impl Source {
             }
         }
         Ok(reader.open(&self.pattern)?)
+    }
+
+    fn reader(&self) -> anyhow::Result<Reader> {
+        for folder in &self.rules {
+            ensure!(folder.is_dir(), "--rules needs a folder, and {} is none", folder.display());
+        }
+        let rule_folders = self.rules.iter().cloned().chain(user_rules_folder()).collect();
+        let reader =
+            Reader { reading: self.format, keep_states: self.keep_states, rule_folders, ..Reader::default() };
+        let Some(rule) = &self.rule else { return Ok(reader) };
+        // A pattern that has no folder of its own is beside the current one.
+        let mut finder = reader.clone();
+        finder.rule_folders.insert(0, self.pattern.parent().map(PathBuf::from).unwrap_or_default());
+        finder.rule_folders.dedup();
+        Ok(Reader { rule: Some(finder.parse_rule(rule)?), ..reader })
     }
 }
 

@@ -48,6 +48,18 @@ impl Engine {
         }
     }
 
+    /// A sentence that says so, if this engine can't run `rule`.
+    pub(crate) fn apology(self, rule: &Rule) -> Option<&'static str> {
+        match self {
+            _ if self.for_rule(rule) == self => None,
+            Self::HashLife => Some(
+                "HashLife doesn't run bounded grids, alternating B0 rules or Larger than Life, so the tiles are used.",
+            ),
+            Self::Lists => Some("The lists don't run Larger than Life, so the tiles are used."),
+            _ => None,
+        }
+    }
+
     /// The engine that does the work when this one is asked to run `rule`.
     pub(crate) fn for_rule(self, rule: &Rule) -> Self {
         match self {

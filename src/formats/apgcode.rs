@@ -1,10 +1,14 @@
 //! Apgcodes, Catagolue's names for objects: `xq4_153` is a spaceship of period 4, drawn as `153`.
 //!
-//! The drawing is in strips five rows high, with one character for each column of a strip.
+//! The drawing is in strips five rows high, with one character for each column of a strip. Under a rule of
+//! more states there is a drawing for each binary digit of a cell's code, with `_` between them.
+
+use rustc_hash::FxHashMap;
 
 use super::ReadError;
 use super::draft::Draft;
 use crate::pattern::{Point, Rect};
+use crate::rule::{Law, Rule};
 use crate::text::excerpt;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -57,31 +61,23 @@ pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
     }
     let invalid = |why: &str| ReadError::new(format!("“{}” is not an apgcode: {why}", excerpt(code)));
     let (kind, number, drawing) = split(code).ok_or_else(|| invalid("it has no prefix such as xs4_"))?;
-    let mut values =
-        drawing.bytes().map(|c| DIGITS.iter().position(|&digit| digit == c).map(|value| value as i64));
-    let (mut at, mut population) = (Point::default(), 0);
-    while let Some(value) = values.next() {
-        match value.ok_or_else(|| invalid("only digits and small letters may follow the first “_”"))? {
-            32 => at.x += 2,
-            33 => at.x += 3,
-            34 => {
-                at.x += 4 + values
-                    .next()
-                    .flatten()
-                    .ok_or_else(|| invalid("a “y” needs a digit or letter after it"))?
-            }
-            35 => at = Point::new(0, at.y + 5),
-            column => {
-                for y in 0..5 {
-                    draft
-                        .add_cells(at + Point::new(0, y), (column >> y & 1) as u64)
-                        .map_err(ReadError::new)?;
-                }
-                at.x += 1;
-                population += column.count_ones();
-            }
-        }
+    let rule = draft.document.rule;
+    if rule.states() == 2 && drawing.contains('_') {
+        return Err(invalid("a second “_” needs a rule of more than two states"));
     }
+    let mut codes: FxHashMap<Point, u32> = FxHashMap::default();
+    for (layer, digit) in drawing.split('_').zip(0..) {
+        let bit = 1u32.checked_shl(digit).ok_or_else(|| invalid("it has too many layers"))?;
+        read_layer(layer, |cell| *codes.entry(cell).or_default() |= bit).map_err(invalid)?;
+    }
+    let states: FxHashMap<u32, u8> =
+        (1..rule.states()).map(|it| (code_of(it as u8, &rule), it as u8)).collect();
+    for (&cell, code) in &codes {
+        let state = *states.get(code).ok_or_else(|| invalid("it has a state that the rule doesn't"))?;
+        let state = draft.admit(state.into()).map_err(ReadError::new)?;
+        draft.set_cells(cell, 1, state).map_err(ReadError::new)?;
+    }
+    let population = codes.len();
     if drawing.is_empty() {
         return Err(invalid("nothing follows the “_”"));
     }
@@ -95,12 +91,52 @@ pub(super) fn read(word: &str, draft: &mut Draft) -> Result<(), ReadError> {
     Ok(())
 }
 
-/// The drawing of these cells as they lie, without a prefix.
-pub(crate) fn draw(cells: &[Point]) -> String {
-    let Some(bounds) = Rect::around(cells.iter().copied()) else { return "0".into() };
+fn read_layer(drawing: &str, mut add: impl FnMut(Point)) -> Result<(), &'static str> {
+    let mut values =
+        drawing.bytes().map(|c| DIGITS.iter().position(|&digit| digit == c).map(|value| value as i64));
+    let mut at = Point::default();
+    while let Some(value) = values.next() {
+        match value.ok_or("only digits and small letters may follow the first “_”")? {
+            32 => at.x += 2,
+            33 => at.x += 3,
+            34 => at.x += 4 + values.next().flatten().ok_or("a “y” needs a digit or letter after it")?,
+            35 => at = Point::new(0, at.y + 5),
+            column => {
+                (0..5).filter(|y| column >> y & 1 == 1).for_each(|y| add(at + Point::new(0, y)));
+                at.x += 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A dying cell's code counts down, above a digit for being alive and one for dying.
+fn code_of(state: u8, rule: &Rule) -> u32 {
+    match rule.law() {
+        Law::Generations(..) | Law::Range(_) if state > 1 => {
+            4 * u32::from(rule.states() - u16::from(state)) - 2
+        }
+        _ => state.into(),
+    }
+}
+
+/// The drawing of these cells and states as they lie, without a prefix.
+pub(crate) fn draw(cells: &[(Point, u8)], rule: &Rule) -> String {
+    let Some(bounds) = Rect::around(cells.iter().map(|cell| cell.0)) else { return "0".into() };
+    let digits = cells.iter().fold(1, |all, cell| all | code_of(cell.1, rule)).ilog2() + 1;
+    let layer = |digit: u32| {
+        draw_layer(
+            cells.iter().filter(|cell| code_of(cell.1, rule) >> digit & 1 == 1).map(|cell| cell.0),
+            bounds,
+        )
+    };
+    (0..digits).map(layer).collect::<Vec<_>>().join("_")
+}
+
+fn draw_layer(cells: impl Iterator<Item = Point>, bounds: Rect) -> String {
     let place =
-        |cell: &Point| ((cell.y - bounds.top) / 5, cell.x - bounds.left, 1 << ((cell.y - bounds.top) % 5));
-    let mut places: Vec<(i64, i64, usize)> = cells.iter().map(place).collect();
+        |cell: Point| ((cell.y - bounds.top) / 5, cell.x - bounds.left, 1 << ((cell.y - bounds.top) % 5));
+    let mut places: Vec<(i64, i64, usize)> = cells.map(place).collect();
     places.sort_unstable();
     let mut text = String::new();
     let (mut strip, mut x) = (0, 0);
@@ -120,5 +156,5 @@ pub(crate) fn draw(cells: &[Point]) -> String {
         text.push(char::from(DIGITS[column.iter().map(|place| place.2).sum::<usize>()]));
         x += 1;
     }
-    text
+    if text.is_empty() { "0".into() } else { text }
 }

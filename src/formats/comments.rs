@@ -11,23 +11,27 @@ pub(super) fn write_tagged_comments(
     tags: [&str; 3],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    // Golly reads what lies past its line buffer as a line of its own.
-    const LONGEST: usize = 4000;
     let comments =
         document.comments.iter().flat_map(|comment| comment.split('\n')).map(|line| (tags[2], line));
     let labels = [&document.name, &document.author]
         .into_iter()
         .zip(tags)
         .filter_map(|(text, tag)| Some((tag, text.as_deref()?)));
-    for (tag, mut text) in labels.chain(comments) {
-        loop {
-            let line;
-            (line, text) = text.split_at(text.floor_char_boundary(LONGEST));
+    for (tag, text) in labels.chain(comments) {
+        for line in in_short_parts(text) {
             writeln!(out, "{}", format!("{tag}{}", printable(line)).trim_end())?;
-            if text.is_empty() {
-                break;
-            }
         }
     }
     Ok(())
+}
+
+/// Golly reads what lies past its line buffer as a line of its own.
+pub(super) fn in_short_parts(line: &str) -> impl Iterator<Item = &str> {
+    const LONGEST: usize = 4000;
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let (part, more) = rest?.split_at(rest?.floor_char_boundary(LONGEST));
+        rest = Some(more).filter(|more| !more.is_empty());
+        Some(part)
+    })
 }

@@ -1,9 +1,10 @@
 //! What a reader has gathered so far, and the steps that all formats share in finishing it.
 
 use super::lines::Line;
+use super::ruling::Ruling;
 use super::{Document, Loaded, Loss, Losses, ReadError, Reading};
 use crate::pattern::{Builder, Pattern, Point, Rect};
-use crate::rule::Rule;
+use crate::rule::{BOUNDARY, Rule};
 use crate::text::{counted, excerpt, grouped, printable};
 
 /// The most 32 × 32 squares with a live cell that a file may spell out one by one.
@@ -20,10 +21,13 @@ pub(super) struct Draft {
     pub(super) cells: Builder,
     /// If the file gives no position: the size that it claims, or zeros. A bounded grid centres it.
     pub(super) floating: Option<(u64, u64)>,
-    /// Whether the rule has extra states that only mark cells, as LifeHistory does.
-    pub(super) has_marks: bool,
     /// Whether the file draws every cell within that size, dead ones too.
     is_drawn_in_full: bool,
+    pub(super) ruling: Ruling,
+    /// The line whose cells are being read.
+    pub(super) line: u64,
+    /// Each state above 1 that was the highest so far, and its line.
+    record_states: Vec<(u8, u64)>,
     /// What the user has chosen, if the file can be read in more than one way.
     pub(super) reading: Option<Reading>,
     other_readings: Vec<Reading>,
@@ -47,8 +51,10 @@ struct Prose {
 }
 
 impl Draft {
-    pub(super) fn new(reading: Option<Reading>) -> Self {
-        Self { reading, ..Self::default() }
+    pub(super) fn new(reading: Option<Reading>, ruling: Ruling) -> Self {
+        // If the file names no rule, its states are those of the one that is chosen for it.
+        let rule = ruling.chosen.filter(|rule| rule.states() > 2).unwrap_or_default();
+        Self { reading, ruling, document: Document { rule, ..Document::default() }, ..Self::default() }
     }
 
     pub(super) fn warn(&mut self, warning: impl AsRef<str>) {
@@ -77,10 +83,7 @@ impl Draft {
     }
 
     pub(super) fn set_rule(&mut self, text: &str, line: u64) -> Result<(), ReadError> {
-        (self.document.rule, self.has_marks) =
-            Rule::parse_plain(text, &|_| crate::rule::Found::Nothing(Vec::new()))
-                .map(|(rule, marks)| (rule, marks.is_some()))
-                .map_err(|error| ReadError::on_line(line, error))?;
+        self.document.rule = self.ruling.read(text, line)?.unwrap_or_default();
         Ok(())
     }
 
@@ -154,13 +157,30 @@ impl Draft {
         }
         self.cells.add(start, bits as u32);
         self.cells.add(start + Point::new(32, 0), (bits >> 32) as u32);
-        if self.cells.is_larger_than(MOST_LEAVES) {
-            return Err(format!(
-                "the cells are scattered over more than {} squares of 32 × 32",
-                grouped(MOST_LEAVES)
-            ));
+        self.check_spread()
+    }
+
+    /// Gives `state` to as many as 32 cells, from `start` to the right.
+    pub(super) fn set_cells(&mut self, start: Point, count: u32, state: u8) -> Result<(), String> {
+        if !Rect::UNIVERSE.encloses(Rect::spanning(start, start + Point::new(i64::from(count) - 1, 0))) {
+            return Err(out_of_reach());
         }
-        Ok(())
+        self.cells.set(start, u32::MAX >> (32 - count), state);
+        self.check_spread()
+    }
+
+    /// As many leaves of this file's states as take the memory of `plain` two-state ones.
+    pub(super) fn leaves_like(&self, plain: usize) -> usize {
+        self.record_states.last().map_or(plain, |&(highest, _)| plain / leaf_weight(highest))
+    }
+
+    fn check_spread(&self) -> Result<(), String> {
+        match self.leaves_like(MOST_LEAVES) {
+            most if self.cells.is_larger_than(most) => {
+                Err(format!("the cells are scattered over more than {} squares of 32 × 32", grouped(most)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Brings to life the cells that are true, from `start` to the right.
@@ -192,18 +212,30 @@ impl Draft {
         }
     }
 
-    /// Whether a cell in this state is alive.
-    pub(super) fn is_alive(&mut self, state: u32) -> Result<bool, String> {
-        if state > 1 && !self.has_marks {
-            return Err(format!(
-                "a cell has state {state}, but the rule {} has only two states",
-                self.document.rule
-            ));
+    /// Whether the cells may have states above 1.
+    pub(super) fn may_have_states(&self) -> bool {
+        self.ruling.drops_marks() || self.ruling.is_waiting() || self.document.rule.states() > 2
+    }
+
+    /// The state that a cell gets, if the file gives it this one.
+    pub(super) fn admit(&mut self, state: u32) -> Result<u8, String> {
+        if self.ruling.drops_marks() {
+            if state == u32::from(BOUNDARY) && !std::mem::replace(&mut self.has_boundary_cells, true) {
+                self.warn("Boundary cells (state 6), which kill their neighbours, were read as dead. The outcome may differ.");
+            }
+            return Ok((state % 2) as u8);
         }
-        if state == 6 && !std::mem::replace(&mut self.has_boundary_cells, true) {
-            self.warn("Boundary cells (state 6), which kill their neighbours, were read as dead. The outcome may differ.");
+        let state = match u8::try_from(state) {
+            Ok(state) if self.ruling.is_waiting() || u16::from(state) < self.document.rule.states() => state,
+            _ if self.ruling.is_waiting() => {
+                return Err(format!("a cell has state {state}, but the highest is 255"));
+            }
+            _ => return Err(no_such_state(state, &self.document.rule)),
+        };
+        if state > self.record_states.last().map_or(1, |record| record.0) {
+            self.record_states.push((state, self.line));
         }
-        Ok(state % 2 == 1)
+        Ok(state)
     }
 
     /// Notes a line of cells.
@@ -221,7 +253,25 @@ impl Draft {
         }
     }
 
-    pub(super) fn finish(mut self, rule: Option<Rule>) -> Loaded {
+    /// Settles the rule, now that all of the file is known, and holds the cells to it.
+    fn settle_rule(&mut self) -> Result<(), ReadError> {
+        let rule = self.ruling.stop_waiting()?.unwrap_or(self.document.rule);
+        self.document.rule = rule;
+        let used = rule.file().map(|file| file.name());
+        if self.ruling.finder.carried.iter().any(|carried| Some(&*carried.name) != used) {
+            self.leave_out(Loss::OtherText);
+        }
+        if self.ruling.drops_marks() {
+            self.leave_out(Loss::Marks);
+        }
+        match self.record_states.iter().find(|record| u16::from(record.0) >= rule.states()) {
+            Some(&(state, line)) => Err(ReadError::on_line(line, no_such_state(state.into(), &rule))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Loaded, ReadError> {
+        self.settle_rule()?;
         match self.prose.skipped {
             Some((line, 1)) => self.warn(format!("Line {line} is not part of the pattern, and was skipped.")),
             Some((line, count)) => {
@@ -234,16 +284,16 @@ impl Draft {
         if self.unlisted_warnings > 0 {
             self.warnings.push(format!("…and {} more like these.", grouped(self.unlisted_warnings)));
         }
-        if self.has_marks {
-            self.leave_out(Loss::Marks);
-        }
         let mut document = self.document;
-        document.rule = rule.unwrap_or(document.rule);
+        document.pattern = document.pattern.union(&self.cells.build());
+        if let Some(warning) = self.ruling.chosen.and_then(|rule| document.change_rule(rule)) {
+            self.warnings.push(warning);
+            self.left_out.insert(Loss::States);
+        }
         // An alternating rule's odd generations are stored inverted, so they must stay odd.
         if self.has_odd_negative_generation && document.rule.alternates() {
             document.generation = 1;
         }
-        document.pattern = document.pattern.union(&self.cells.build());
         let bounds = || document.pattern.bounds().map(|bounds| (bounds.width(), bounds.height()));
         if self.is_drawn_in_full && self.floating != bounds() {
             self.left_out.insert(Loss::Margins);
@@ -259,11 +309,23 @@ impl Draft {
         }
         let Self { warnings, left_out, other_readings, .. } = self;
         let listed = (1..=MOST_LISTED).contains(&self.listed.len()).then(|| self.listed.into());
-        Loaded { listed, document, warnings, left_out, format: None, other_readings }
+        Ok(Loaded { listed, document, warnings, left_out, format: None, other_readings })
     }
 }
 
 impl Document {
+    /// Puts the cells under another rule, and says so if that has no place for some of their states.
+    fn change_rule(&mut self, rule: Rule) -> Option<String> {
+        let old = std::mem::replace(&mut self.rule, rule);
+        let changed =
+            self.pattern.map_states(|state| u8::from(rule.adopt(&old, state) != state)).population();
+        self.pattern = self.pattern.map_states(|state| rule.adopt(&old, state));
+        (changed > 0).then(|| {
+            let what = if old.marks().is_some() { "marks" } else { "states" };
+            format!("Dropped the {what} of {}, which {rule} has no place for.", counted(changed, "cell"))
+        })
+    }
+
     /// Drops the cells that are off the grid, and says so if there were any.
     pub(crate) fn clip_to_grid(&mut self) -> Option<String> {
         let before = self.pattern.population();
@@ -283,6 +345,16 @@ fn centred(pattern: &Pattern, (width, height): (u64, u64), rule: &Rule) -> Patte
     pattern
         .moved(Point::new(-((width / 2) as i64), -((height / 2) as i64)))
         .unwrap_or_else(|| pattern.clone())
+}
+
+/// How many bitmaps a leaf takes with states up to `highest`.
+pub(super) fn leaf_weight(highest: u8) -> usize {
+    if highest <= 1 { 1 } else { highest.ilog2() as usize + 2 }
+}
+
+pub(super) fn no_such_state(state: u32, rule: &Rule) -> String {
+    let states = if rule.states() == 2 { "two".into() } else { rule.states().to_string() };
+    format!("a cell has state {state}, but the rule {rule} has only {states} states")
 }
 
 pub(super) fn tidy(text: &str) -> Option<String> {

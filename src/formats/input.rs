@@ -9,6 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{ReadError, gzip};
 use crate::progress::Progress;
+use crate::text::grouped;
 
 /// The most bytes in a file, before and after unzipping.
 pub(crate) const LARGEST_FILE: u64 = 512 << 20;
@@ -56,6 +57,24 @@ pub(super) fn check_file(file: &mut File) -> Result<Option<u64>, ReadError> {
     Ok(Some(metadata.len()))
 }
 
+/// Reads text that is no pattern, in whatever encoding it has.
+pub(crate) fn read_any_text(source: impl Read, most_bytes: usize) -> Result<String, ReadError> {
+    let Text { head, rest } = Bytes::new(source, None, &Progress::default())?.into_text()?;
+    read_at_most(head.as_bytes().chain(rest.unwrap_or_else(|| Box::new(io::empty()))), most_bytes)
+}
+
+/// Reads UTF-8, and makes every line end in `\n`.
+pub(super) fn read_at_most(text: impl Read, most_bytes: usize) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    if text.take(most_bytes as u64 + 1).read_to_end(&mut bytes)? > most_bytes {
+        return Err(ReadError::new(format!(
+            "the text is larger than the limit of {} KiB",
+            grouped(most_bytes >> 10)
+        )));
+    }
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 fn too_large(when: &str) -> io::Error {
     io::Error::other(format!("the file is larger than the limit of {} MiB{when}", LARGEST_FILE >> 20))
 }
@@ -85,9 +104,6 @@ impl<'a> Bytes<'a> {
     }
 
     pub(super) fn into_text(self) -> Result<Text<'a>, ReadError> {
-        if self.head.starts_with(b"PK\x03\x04") {
-            return Err(ReadError::new("this is a zip archive; unpack it and open a pattern from inside"));
-        }
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(Some(self.encoding())).bom_override(true);
         let Self { mut head, rest } = Self::of(decoder.build(self.into_reader()))?;

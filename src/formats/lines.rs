@@ -59,7 +59,11 @@ impl<'a> Lines<'a> {
                     );
                 }
                 None if self.source.is_none() && unread.is_empty() => return Ok(None),
-                None if self.source.is_none() || unread.len() > LONGEST_LINE => break (unread.len(), 0),
+                None if self.source.is_none() => break (unread.len(), 0),
+                // The two letters of a state such as `pA` must stay together.
+                None if unread.len() > LONGEST_LINE => {
+                    break (unread.len() - usize::from(matches!(unread.last(), Some(b'p'..=b'y'))), 0);
+                }
                 _ => searched = found.unwrap_or(unread.len()),
             }
             self.refill()?;

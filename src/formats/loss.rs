@@ -24,6 +24,8 @@ pub(crate) enum Loss {
     Position,
     Generation,
     Notes,
+    States,
+    RuleFile,
 }
 
 pub(crate) type Losses = BTreeSet<Loss>;
@@ -44,6 +46,8 @@ impl fmt::Display for Loss {
             Self::Position => "the position",
             Self::Generation => "the generation",
             Self::Notes => "the name and comments",
+            Self::States => "the cells' states",
+            Self::RuleFile => "the rule's table",
         })
     }
 }

@@ -2,15 +2,18 @@
 //! that it is, never cell by cell.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::comments::write_tagged_comments;
-use super::draft::{Draft, out_of_reach};
+use super::comments::{in_short_parts, write_tagged_comments};
+use super::draft::{Draft, leaf_weight, out_of_reach};
 use super::lines::Lines;
+use super::rule_text::{self, Carried};
 use super::{Document, Loss, ReadError};
-use crate::pattern::node::{LEAF_LEVEL, Node, Rows};
+use crate::pattern::node::{Bytes, LEAF_LEVEL, Node, Rows};
 use crate::pattern::{Pattern, Point};
+use crate::rule::RuleFile;
 use crate::text::{excerpt, grouped};
 
 /// The deepest tree. Cells fit in 64 levels; the rest can only be empty space round them.
@@ -23,11 +26,17 @@ const ROOT_OFFSET: Point = Point::new(0, 1);
 /// Markdown puts a backslash before `*` and `$`.
 const LEAF_STARTS: [char; 4] = ['.', '*', '$', '\\'];
 
+/// These start the lines of a rule's text, which other programs take for comments, and the further parts of a long one.
+const RULE_LINE: &str = "#|";
+const RULE_LINE_CONTINUED: &str = "#+";
+
 /// A square that a line describes.
 #[derive(Clone)]
 enum Square {
     /// Smaller than a pattern's leaf.
     Small([u16; 16]),
+    /// The same with a state above 1, as planes.
+    Layered(Rc<[[u16; 16]]>),
     Node(Node),
 }
 
@@ -42,12 +51,27 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
     let mut is_used = Vec::new();
     let mut has_begun = false;
     let mut last_frame = None;
+    let (mut rule_text, mut rule_line) = (String::new(), 0);
+    // A node with states counts once for each of its bitmaps.
+    let mut weight = 0;
     while let Some(line) = lines.next_line()? {
         let text = line.text();
         has_begun |= is_first_line(text);
         match line.directive() {
             _ if text.is_empty() || is_first_line(text) => {}
             _ if !has_begun => draft.leave_out(Loss::OtherText),
+            _ if draft.ruling.is_waiting()
+                && (text.starts_with("#|@RULE") || !rule_text.is_empty())
+                && let Some(part) = rule_part(line.raw.trim_start()) =>
+            {
+                if rule_text.is_empty() {
+                    rule_line = line.number;
+                }
+                rule_text.extend(part);
+                if rule_text.len() > 2 * RuleFile::MOST_BYTES {
+                    return Err(line.error("the rule's text is over the limit for a rule file"));
+                }
+            }
             Some(("R", rule)) => draft.set_rule(rule, line.number)?,
             Some(("G", generation)) => draft.set_generation(generation, &line)?,
             Some(("FRAMES", _)) => {
@@ -61,7 +85,8 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
             Some((tag, _)) => draft.tagged_comment(tag, &line),
             None if text.starts_with(LEAF_STARTS) || text.starts_with(|c: char| c.is_ascii_digit()) => {
                 draft.meet_cells()?;
-                if squares.len() == MOST_NODES {
+                draft.line = line.number;
+                if weight >= MOST_NODES {
                     return Err(
                         line.error(format!("there are more nodes than the limit of {}", grouped(MOST_NODES)))
                     );
@@ -70,12 +95,18 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
                     true => parse_leaf(text),
                     false => parse_branch(text, &squares, &mut is_used, draft),
                 };
-                squares.push(square.map_err(|cause| line.error(cause))?);
+                let square = square.map_err(|cause| line.error(cause))?;
+                weight += match &square.1 {
+                    Square::Node(leaf @ Node::Layered { .. }) => leaf_weight(leaf.states().highest),
+                    _ => 1,
+                };
+                squares.push(square);
                 is_used.push(false);
             }
             None => draft.skip_prose(&line, || line.error(not_a_node(text))),
         }
     }
+    draft.ruling.finder.carried.extend(Carried::new(rule_text.trim_start(), rule_line));
     // A recording's last frame may repeat an earlier one, and then isn't the last node.
     squares.truncate(last_frame.flatten().unwrap_or(usize::MAX));
     let Some((level, root)) = squares.pop() else { return Ok(()) };
@@ -86,10 +117,16 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
     drop(squares);
     let pattern = match root {
         Square::Node(root) if level > LEAF_LEVEL => Pattern::from_root(root, level, ROOT_OFFSET),
-        small => centred(&rows_of(&small), level),
+        small => centred(Node::from_planes(small.depth(), |digit| small.plane(digit)), level),
     };
     draft.document.pattern = pattern.ok_or_else(|| ReadError::new(out_of_reach()))?;
     Ok(())
+}
+
+/// What a line adds to a rule's text.
+fn rule_part(line: &str) -> Option<[&str; 2]> {
+    let continued = || Some(["", line.strip_prefix(RULE_LINE_CONTINUED)?]);
+    line.strip_prefix(RULE_LINE).map(|text| ["\n", text]).or_else(continued)
 }
 
 fn not_a_node(text: &str) -> String {
@@ -130,9 +167,9 @@ fn parse_branch(
         *child = match squares.get(number - 1) {
             // In a multi-state file, the smallest nodes list their four cells' states.
             _ if level == 1 => {
-                let mut rows = [0; 16];
-                rows[0] = draft.is_alive(number.try_into().unwrap_or(u32::MAX))?.into();
-                Square::Small(rows)
+                let state = draft.admit(number.try_into().unwrap_or(u32::MAX))?;
+                let plane = |digit| std::array::from_fn(|y| u32::from(y == 0 && state >> digit & 1 == 1));
+                Square::small(state.max(1).ilog2() as usize + 1, plane)
             }
             Some((child_level, square)) if *child_level == level - 1 => {
                 is_used[number - 1] = true;
@@ -151,36 +188,60 @@ fn join(children: [Square; 4], level: u8) -> Square {
     if level > LEAF_LEVEL {
         return Square::Node(Node::branch(children.map(|child| match child {
             Square::Node(node) => node,
-            Square::Small(_) => unreachable!("the children's level has been checked"),
+            _ => unreachable!("the children's level has been checked"),
         })));
     }
     let half = 1 << (level - 1);
-    let mut rows = Rows::default();
-    for (at, child) in children.iter().enumerate() {
-        rows[at / 2 * half..][..half]
-            .iter_mut()
-            .zip(rows_of(child))
-            .for_each(|(row, part)| *row |= part << (at % 2 * half));
-    }
+    let plane = |digit| {
+        let mut rows = Rows::default();
+        for (at, child) in children.iter().enumerate() {
+            rows[at / 2 * half..][..half]
+                .iter_mut()
+                .zip(child.plane(digit))
+                .for_each(|(row, part)| *row |= part << (at % 2 * half));
+        }
+        rows
+    };
+    let depth = children.iter().map(Square::depth).fold(1, usize::max);
     if level == LEAF_LEVEL {
-        Square::Node(Node::leaf(rows))
+        Square::Node(Node::from_planes(depth, plane))
     } else {
-        Square::Small(std::array::from_fn(|y| rows[y] as u16))
+        Square::small(depth, plane)
     }
 }
 
-fn rows_of(square: &Square) -> Rows {
-    match square {
-        Square::Small(rows) => std::array::from_fn(|y| rows.get(y).copied().unwrap_or(0).into()),
-        Square::Node(node) => *node.occupied(),
+impl Square {
+    fn small(depth: usize, plane: impl Fn(usize) -> Rows) -> Self {
+        let narrow = |rows: Rows| std::array::from_fn(|y| rows[y] as u16);
+        if depth == 1 {
+            Self::Small(narrow(plane(0)))
+        } else {
+            Self::Layered((0..depth).map(plane).map(narrow).collect())
+        }
+    }
+
+    fn depth(&self) -> usize {
+        match self {
+            Self::Small(_) => 1,
+            Self::Layered(planes) => planes.len(),
+            Self::Node(node) => node.planes().len(),
+        }
+    }
+
+    fn plane(&self, digit: usize) -> Rows {
+        let planes = match self {
+            Self::Small(rows) => std::slice::from_ref(rows),
+            Self::Layered(planes) => planes,
+            Self::Node(node) => return *node.plane(digit),
+        };
+        let rows = planes.get(digit).unwrap_or(&[0; 16]);
+        std::array::from_fn(|y| rows.get(y).copied().unwrap_or(0).into())
     }
 }
 
-fn centred(rows: &Rows, level: u8) -> Option<Pattern> {
+fn centred(leaf: Node, level: u8) -> Option<Pattern> {
     let edge = -(1 << (level - 1));
-    Pattern::default()
-        .with_leaves(vec![(Point::default(), Node::leaf(*rows))])
-        .moved(Point::new(edge, edge) + ROOT_OFFSET)
+    Pattern::default().with_leaves(vec![(Point::default(), leaf)]).moved(Point::new(edge, edge) + ROOT_OFFSET)
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
@@ -189,9 +250,16 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
         writeln!(out, "#G {}", document.generation)?;
     }
     write_tagged_comments(document, ["#N ", "#O ", "#C "], out)?;
+    for line in rule_text::to_carry(&document.rule).iter().flat_map(|text| text.lines()) {
+        for (at, part) in in_short_parts(line).enumerate() {
+            writeln!(out, "{}{part}", if at == 0 { RULE_LINE } else { RULE_LINE_CONTINUED })?;
+        }
+    }
+    // Golly has no 8 × 8 leaves for these rules.
+    let has_states = document.rule.states() > 2 || document.rule.file().is_some();
     let pattern = document.pattern.shifted(Point::default() - ROOT_OFFSET);
     let (root, square) = pattern.root();
-    let mut writer = Writer { out, lines: FxHashMap::default(), nodes: FxHashMap::default() };
+    let mut writer = Writer { out, has_states, lines: FxHashMap::default(), nodes: FxHashMap::default() };
     writer.node(root, square.level).map(drop)
 }
 
@@ -203,6 +271,7 @@ enum NodeLine {
 
 struct Writer<'a> {
     out: &'a mut dyn Write,
+    has_states: bool,
     /// The number of each line written, so that equal squares are written once.
     lines: FxHashMap<NodeLine, u32>,
     nodes: FxHashMap<usize, u32>,
@@ -215,10 +284,11 @@ impl Writer<'_> {
         }
         let number = match node {
             Node::Empty => 0,
-            Node::Leaf { .. } | Node::Layered { .. } => self.part_of_leaf(node.occupied(), 0, 0, level)?,
             Node::Branch(..) => {
                 self.branch(level, |writer, at| writer.node(&node.children()[at], level - 1))?
             }
+            leaf if self.has_states => self.part_with_states(leaf.occupied(), &leaf.bytes(), 0, 0, level)?,
+            leaf => self.part_of_leaf(leaf.occupied(), 0, 0, level)?,
         };
         if node.is_shared() {
             self.nodes.insert(node.identity(), number);
@@ -233,6 +303,29 @@ impl Writer<'_> {
         let half = 1 << (level - 1);
         self.branch(level, |writer, at| {
             writer.part_of_leaf(rows, x + at % 2 * half, y + at / 2 * half, level - 1)
+        })
+    }
+
+    /// A node of level 1 has four states in place of its children.
+    fn part_with_states(
+        &mut self,
+        occupied: &Rows,
+        states: &Bytes,
+        x: usize,
+        y: usize,
+        level: u8,
+    ) -> io::Result<u32> {
+        let side = 1 << level;
+        if occupied[y..y + side].iter().all(|row| row >> x << (32 - side) == 0) {
+            return Ok(0);
+        }
+        self.branch(level, |writer, at| {
+            let (x, y) = (x + at % 2 * side / 2, y + at / 2 * side / 2);
+            if level == 1 {
+                Ok(states[y][x].into())
+            } else {
+                writer.part_with_states(occupied, states, x, y, level - 1)
+            }
         })
     }
 

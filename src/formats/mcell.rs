@@ -3,15 +3,23 @@
 use super::ReadError;
 use super::draft::Draft;
 use super::lines::Lines;
-use super::runs::Decoder;
+use super::runs::{self, Decoder};
 use crate::pattern::Point;
 use crate::rule::{Edges, Topology};
 use crate::text::excerpt;
+
+/// More than any rule that can be run.
+const LONGEST_RULE: usize = 4000;
+/// The start of the table by which MCell plays LifeHistory.
+const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError> {
     let mut decoder = Decoder::new(Point::default());
     let (mut board, mut wraps, mut has_own_rule) = (None, false, false);
     let mut foreign_game = None;
+    // A rule may span lines, and `#GOLLY` may follow it, so it is read only when the cells begin.
+    let mut rule: Option<(String, u64)> = None;
+    let mut prefix = 0;
     while let Some(line) = lines.next_line()? {
         let Some((tag, text)) = line.directive() else {
             if !line.text().is_empty() {
@@ -21,17 +29,24 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         };
         match (tag.to_ascii_uppercase().as_str(), text.trim()) {
             ("GAME", game)
-                if !matches!(game.to_lowercase().as_str(), "life" | "generations" | "larger than life") =>
+                if !has_own_rule
+                    && !matches!(
+                        game.to_lowercase().as_str(),
+                        "life" | "generations" | "larger than life"
+                    ) =>
             {
                 foreign_game =
                     Some(line.error(format!("MCell's “{}” rules aren't supported", excerpt(game))));
             }
             // Golly's name for the rule outranks MCell's own.
-            ("GOLLY", rule) => {
-                draft.set_rule(rule, line.number)?;
-                (foreign_game, has_own_rule) = (None, true);
+            ("GOLLY", name) => {
+                (rule, foreign_game, has_own_rule) = (Some((name.into(), line.number)), None, true)
             }
-            ("RULE", rule) if !has_own_rule && foreign_game.is_none() => draft.set_rule(rule, line.number)?,
+            ("RULE", part) if !has_own_rule => match &mut rule {
+                Some((start, _)) if start.len() <= LONGEST_RULE => start.push_str(part),
+                Some(_) => {}
+                None => rule = Some((part.into(), line.number)),
+            },
             ("BOARD", size) => {
                 let sides = size
                     .split_once(['x', 'X'])
@@ -44,29 +59,64 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
             ("WRAP", flag) => wraps = flag != "0",
             ("D", _) => draft.labelled_comment(text),
             ("L", cells) => {
-                foreign_game.take().map_or(Ok(()), Err)?;
+                settle_rule(rule.take(), foreign_game.take(), draft)?;
                 draft.meet_cells()?;
-                // MCell's Life colours its cells by age, so any letter is alive.
-                let cells: Vec<u8> = cells
-                    .bytes()
-                    .map(|c| if c.is_ascii_uppercase() && !draft.has_marks { b'o' } else { c })
-                    .collect();
+                draft.line = line.number;
+                let cells = as_rle(cells, &mut prefix, draft);
                 decoder.feed(&cells, draft).map_err(|cause| line.error(cause))?;
             }
             _ => {}
         }
     }
-    foreign_game.map_or(Ok(()), Err)?;
+    settle_rule(rule, foreign_game, draft)?;
     decoder.flush(draft).map_err(ReadError::new)?;
     if let Some((width, height, line)) = board {
         let edges = if wraps { Edges::Torus { shift_x: 0, shift_y: 0 } } else { Edges::Walls };
         let topology =
             Topology::new(edges, width, height).map_err(|cause| ReadError::on_line(line, cause))?;
-        draft.document.rule = draft.document.rule.on(topology);
+        draft.document.rule =
+            draft.document.rule.try_on(topology).map_err(|error| ReadError::on_line(line, error))?;
         // As in Golly, it moves by half its own size, whatever blank rows and columns come first.
         let pattern = std::mem::take(&mut draft.cells).build();
         let shift = pattern.bounds().map(|bounds| bounds.corner() - bounds.centre());
         draft.document.pattern = shift.and_then(|shift| pattern.moved(shift)).unwrap_or(pattern);
     }
     Ok(())
+}
+
+fn settle_rule(
+    rule: Option<(String, u64)>,
+    foreign_game: Option<ReadError>,
+    draft: &mut Draft,
+) -> Result<(), ReadError> {
+    match (rule, foreign_game) {
+        (Some((table, line)), Some(_)) if table.starts_with(HISTORICAL_LIFE) => {
+            draft.set_rule("LifeHistory", line)
+        }
+        (_, Some(error)) => Err(error),
+        (Some((rule, line)), None) => draft.set_rule(&rule, line),
+        (None, None) => Ok(()),
+    }
+}
+
+/// Respells cells as RLE does. MCell's prefixes are `a` to `j`, and one may end a line.
+fn as_rle(cells: &str, prefix: &mut usize, draft: &Draft) -> Vec<u8> {
+    let states = if draft.ruling.drops_marks() { 256 } else { usize::from(draft.document.rule.states()) };
+    let (mut rle, mut cells) = (Vec::new(), cells.bytes().peekable());
+    while let Some(byte) = cells.next() {
+        match byte {
+            // Some programs write RLE's own `b` for a dead cell.
+            b'b' if states == 2 => rle.push(byte),
+            b'a'..=b'j' if cells.peek().is_none_or(u8::is_ascii_uppercase) => {
+                *prefix = usize::from(byte - b'a') + 1
+            }
+            b'A'..=b'Z' => {
+                // MCell's Life colours its cells by age, so a state that the rule lacks is alive.
+                let state = 24 * std::mem::take(prefix) + usize::from(byte - b'A') + 1;
+                rle.extend(runs::letters(if state < states { state as u8 } else { 1 }));
+            }
+            _ => rle.push(byte),
+        }
+    }
+    rle
 }

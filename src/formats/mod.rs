@@ -4,6 +4,7 @@
 //! reader, which fills in a `draft`. Images skip from unzipping to their reader. The file's name plays no part. Writing goes by the name alone.
 
 pub(crate) mod apgcode;
+mod archive;
 mod atomic;
 mod bitmap;
 mod comments;
@@ -26,34 +27,36 @@ mod output;
 mod pasted;
 mod pbm;
 mod plaintext;
+mod reader;
 mod reading;
 mod rle;
 mod ron;
+mod rule_finder;
+mod rule_text;
+mod ruling;
 mod runs;
 mod sample;
 
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::ron::{Behaviour, Facts, stated_version};
+pub(crate) use archive::{Archive, could_be_pattern};
 pub(crate) use atomic::{check_folder, write_atomically};
-use detect::Detected;
-use draft::Draft;
-pub(crate) use input::LARGEST_FILE;
-use lines::Lines;
+pub(crate) use input::{LARGEST_FILE, read_any_text};
 pub(crate) use loss::{Loss, Losses};
 pub use output::{Format, WriteError};
-pub(crate) use plaintext::draw;
+pub(crate) use plaintext::{draw, draw_states};
+pub use reader::Reader;
 pub(crate) use reading::Reading;
+pub(crate) use runs::letters as state_letters;
 
 use crate::engine::Moment;
 use crate::pattern::{Pattern, Point};
-use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::{grouped, printable};
+use crate::text::printable;
 
 /// A pattern with all that a file can say about it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -113,12 +116,15 @@ pub struct ReadError {
     line: Option<u64>,
     cause: String,
     readings: &'static [Reading],
+    /// Whether the cause is only that an archive has several patterns.
+    pub(crate) is_collection: bool,
 }
 
 impl Document {
-    /// Reads a file in any supported format, gzipped or not.
+    /// Reads a file in any supported format, zipped or not. A History or Super pattern is read as its live
+    /// cells under the base rule, and a rule file is looked for only in and beside it; [`Reader`] can do more.
     pub fn open(path: impl AsRef<Path>) -> Result<Loaded, ReadError> {
-        Reader::default().open(path.as_ref())
+        Reader::default().open(path)
     }
 
     /// Reads a pattern in any supported format, gzipped or not, from text or any other source of bytes.
@@ -136,88 +142,15 @@ impl Document {
     }
 }
 
-/// Reading, with its rarer options.
-#[derive(Default)]
-pub(crate) struct Reader {
-    /// Takes the place of the file's own rule.
-    pub(crate) rule: Option<Rule>,
-    /// Settles a file that can be read in more than one way. A file that names its format ignores it.
-    pub(crate) reading: Option<Reading>,
-    pub(crate) progress: Progress,
-}
-
-impl Reader {
-    pub(crate) fn open(&self, path: &Path) -> Result<Loaded, ReadError> {
-        let open = || {
-            let mut file = File::open(path)?;
-            let length = input::check_file(&mut file)?;
-            self.read_sized(file, length)
-        };
-        open().map_err(|error| error.in_file(&path.display().to_string()))
-    }
-
-    pub(crate) fn read(&self, source: impl Read) -> Result<Loaded, ReadError> {
-        self.read_sized(source, None)
-    }
-
-    fn read_sized(&self, source: impl Read, length: Option<u64>) -> Result<Loaded, ReadError> {
-        let mut draft = Draft::new(self.reading);
-        let bytes = input::Bytes::new(source, length, &self.progress)?;
-        let format = if bitmap::looks_like(&bytes.head) {
-            bitmap::read(bytes.into_reader(), &mut draft).map(|()| None)
-        } else if pbm::looks_binary(&bytes.head) {
-            pbm::read(bytes.into_reader(), &mut draft).map(|()| None)
-        } else {
-            read_text(bytes.into_text()?, &mut draft)
-        }?;
-        Ok(Loaded { format, ..draft.finish(self.rule) })
-    }
-}
-
-/// Reads text that is no pattern, in whatever encoding it has.
-pub(crate) fn read_any_text(source: impl Read, most_bytes: usize) -> Result<String, ReadError> {
-    let mut bytes = Vec::new();
-    let decoded = input::Bytes::new(source, None, &Progress::default())?.into_text()?;
-    if Lines::new(decoded).unread().take(most_bytes as u64 + 1).read_to_end(&mut bytes)? > most_bytes {
-        return Err(ReadError::new(format!(
-            "the text is larger than the limit of {} KiB",
-            grouped(most_bytes >> 10)
-        )));
-    }
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// Gives the format in which the text can be written again.
-fn read_text(mut text: input::Text, draft: &mut Draft) -> Result<Option<Format>, ReadError> {
-    let format = detect::detect(&mut text, draft)?;
-    let mut lines = Lines::new(text);
-    let writable = format.writable();
-    match format {
-        Detected::Rle { has_header } => rle::read(&mut lines, draft, has_header),
-        Detected::Plaintext(spaces) => plaintext::read(&mut lines, draft, spaces),
-        Detected::Life105 => life_105::read(&mut lines, draft),
-        Detected::Life106 => life_106::read(&mut lines, draft),
-        Detected::Macrocell => macrocell::read(&mut lines, draft),
-        Detected::MCell => mcell::read(&mut lines, draft),
-        Detected::Coordinates => coordinates::read(&mut lines, draft),
-        Detected::Ron => ron::read(&mut lines, draft),
-        Detected::Apgcode(word) => apgcode::read(&word, draft),
-        Detected::Matrix(plan) => matrix::read(&mut lines, draft, plan),
-        Detected::Json => json::read(&mut lines, draft),
-        Detected::Pbm => pbm::read(lines.unread(), draft),
-        Detected::Dblife => dblife::read(&mut lines, draft),
-        Detected::PictureOrPairs => Err(ReadError::picture_or_pairs()),
-    }?;
-    if lines.is_closed() {
-        draft.leave_out(Loss::OtherText);
-    }
-    lines.finish()?;
-    Ok(writable)
-}
-
 impl ReadError {
     fn new(cause: impl ToString) -> Self {
-        Self { file: None, line: None, cause: printable(&cause.to_string()), readings: &[] }
+        Self {
+            file: None,
+            line: None,
+            cause: printable(&cause.to_string()),
+            readings: &[],
+            is_collection: false,
+        }
     }
 
     fn picture_or_pairs() -> Self {

@@ -7,16 +7,17 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::draft::MOST_LEAVES;
+use super::draft::{MOST_LEAVES, leaf_weight, no_such_state};
 use super::input::LARGEST_FILE;
 use super::lines::LONGEST_LINE;
-use super::runs::{FREE_LEAVES, LONGEST_RUN};
+use super::runs::{self, FREE_LEAVES, LONGEST_RUN};
 use super::{
-    Document, Loss, Losses, coordinates, life_106, macrocell, matrix, plaintext, rle, ron, write_atomically,
+    Document, Loss, Losses, coordinates, life_106, macrocell, matrix, plaintext, rle, ron, rule_text,
+    write_atomically,
 };
 use crate::pattern::Point;
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Law, Rule};
 use crate::text::{describe, grouped, printable};
 
 /// A format that patterns can be written in.
@@ -86,6 +87,10 @@ impl Format {
         })
     }
 
+    fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Ron)
+    }
+
     /// Whether the file would be within the limits for reading it back.
     fn can_hold(self, document: &Document) -> bool {
         // A matrix covers the whole of a bounded grid, however few cells live.
@@ -94,17 +99,20 @@ impl Format {
         let Some(bounds) = bounds else { return true };
         let (population, limit) = (document.pattern.population(), u128::from(LARGEST_FILE));
         let digits = |number: u64| u128::from(number.max(1).ilog10()) + 1;
-        let leaves = document.pattern.footprint().leaves;
+        let highest = if self.holds_states() { document.pattern.highest_state() } else { 1 };
+        let leaves = document.pattern.footprint().leaves.saturating_mul(leaf_weight(highest) as u128);
         let has_few_leaves = leaves <= MOST_LEAVES as u128;
         match self {
             Self::Macrocell => true,
             Self::Rle | Self::Ron => {
                 // A cell costs at most a letter and a gap before it, and a dense pattern about a byte a cell.
                 let gap = (bounds.area() / population).min(u64::MAX.into()) as u64;
-                let bytes = bounds.area().min(population * (2 + digits(gap)));
+                let letters = runs::letters(highest).len() as u128;
+                let bytes =
+                    bounds.area().saturating_mul(letters).min(population * (1 + letters + digits(gap)));
                 let has_short_runs = bounds.width() <= LONGEST_RUN || population <= LONGEST_RUN.into();
                 let is_solid = leaves > FREE_LEAVES as u128
-                    && population > 31 * leaves
+                    && population > 31 * leaves / leaf_weight(highest) as u128
                     && bounds.area() < 2 * population;
                 has_few_leaves && bytes + bytes / 64 <= limit && has_short_runs && !is_solid
             }
@@ -137,6 +145,12 @@ impl Format {
                 Loss::Generation,
             ),
             (matches!(self, Self::Coordinates | Self::Matrix) && document.has_notes(), Loss::Notes),
+            (!self.holds_states() && document.pattern.highest_state() > 1, Loss::States),
+            (
+                matches!(self, Self::Plaintext | Self::Life106)
+                    && rule_text::needed_by(&document.rule).is_some(),
+                Loss::RuleFile,
+            ),
         ];
         losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect()
     }
@@ -161,6 +175,10 @@ impl Format {
             (
                 self == Self::Plaintext && has_rule,
                 "Plaintext holds the rule only as a comment, which other programs will ignore; RLE (.rle) is safe.",
+            ),
+            (
+                self == Self::Macrocell && matches!(document.rule.law(), Law::Range(_)),
+                "Golly can't open a Larger than Life pattern from macrocell; RLE (.rle) is safe.",
             ),
         ];
         hazards.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))
@@ -197,9 +215,22 @@ impl Document {
 
     /// The pattern as the text of a file.
     pub fn to_text(&self, format: Format) -> Result<String, WriteError> {
-        self.check_size(format).map_err(WriteError)?;
+        self.text_of(format, |out| self.write(format, out))
+    }
+
+    /// RLE that only names its rule, as suits a clipboard or a forum.
+    pub(crate) fn to_rle_without_rule_text(&self) -> Result<String, WriteError> {
+        self.text_of(Format::Rle, |out| rle::write_without_rule_text(self, out))
+    }
+
+    fn text_of(
+        &self,
+        format: Format,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<String, WriteError> {
+        self.check(format).map_err(WriteError)?;
         let mut bytes = Vec::new();
-        self.write(format, &mut bytes).map_err(|error| WriteError(describe(&error)))?;
+        write(&mut bytes).map_err(|error| WriteError(describe(&error)))?;
         Ok(String::from_utf8(bytes).expect("every writer writes UTF-8"))
     }
 
@@ -215,7 +246,7 @@ impl Document {
         progress: &Progress,
     ) -> Result<Vec<String>, WriteError> {
         let zipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        self.check_size(format).map_err(|cause| WriteError::about(path, cause))?;
+        self.check(format).map_err(|cause| WriteError::about(path, cause))?;
         let mut bytes = 0;
         let mut write = |out: &mut dyn Write| {
             let mut out = BufWriter::new(Counted { out, bytes: &mut bytes });
@@ -248,7 +279,12 @@ impl Document {
         self.name.is_some() || self.author.is_some() || !self.comments.is_empty()
     }
 
-    fn check_size(&self, format: Format) -> Result<(), String> {
+    /// Refuses what couldn't be read back.
+    fn check(&self, format: Format) -> Result<(), String> {
+        let highest = self.pattern.highest_state();
+        if u16::from(highest) >= self.rule.states() {
+            return Err(no_such_state(highest.into(), &self.rule));
+        }
         if format.can_hold(self) {
             return Ok(());
         }
@@ -264,6 +300,10 @@ impl Document {
     }
 
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        if !format.holds_states() && self.pattern.highest_state() > 1 {
+            let pattern = self.pattern.map_states(|state| self.rule.law().is_alive(state).into());
+            return Self { pattern, ..self.clone() }.write(format, out);
+        }
         match format {
             Format::Rle => rle::write(self, out),
             Format::Macrocell => macrocell::write(self, out),

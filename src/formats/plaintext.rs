@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::comments::write_tagged_comments;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
-use super::{Document, ReadError};
+use super::{Document, ReadError, runs};
 use crate::pattern::{Pattern, Point};
 use crate::rule::Rule;
 use crate::text::excerpt;
@@ -145,12 +145,27 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
 
 /// Writes every cell within the pattern's bounds.
 pub(crate) fn draw(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    draw_with(pattern, |state| if state == 0 { b"." } else { b"O" }, out)
+}
+
+/// The same in RLE's letters for states. If any takes two letters, all are padded to two, to keep the columns.
+pub(crate) fn draw_states(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    let width = runs::letters(pattern.highest_state()).len();
+    let padded = |letters: &[u8]| [&b" "[..width.saturating_sub(letters.len())], letters].concat();
+    let symbols: Vec<_> = (0..=255).map(runs::letters).map(padded).collect();
+    draw_with(pattern, |state| &symbols[usize::from(state)], out)
+}
+
+fn draw_with<'a>(pattern: &Pattern, symbol: impl Fn(u8) -> &'a [u8], out: &mut dyn Write) -> io::Result<()> {
     let Some(bounds) = pattern.bounds() else { return Ok(()) };
     let mut at = bounds.corner();
-    let mut fill_to = |to: Point, cell: u8| {
+    let mut fill_to = |to: Point, state: u8| {
         while at != to {
             let end = if at.y == to.y { to.x } else { bounds.right + 1 };
-            io::copy(&mut io::repeat(cell).take(end.abs_diff(at.x)), out)?;
+            match symbol(state) {
+                &[cell] => _ = io::copy(&mut io::repeat(cell).take(end.abs_diff(at.x)), out)?,
+                cell => (at.x..end).try_for_each(|_| out.write_all(cell))?,
+            }
             at.x = end;
             if at.y != to.y {
                 out.write_all(b"\n")?;
@@ -159,9 +174,9 @@ pub(crate) fn draw(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         }
         io::Result::Ok(())
     };
-    pattern.try_for_each_run(|start, length, _| {
-        fill_to(start, b'.')?;
-        fill_to(start + Point::new(length as i64, 0), b'O')
+    pattern.try_for_each_run(|start, length, state| {
+        fill_to(start, 0)?;
+        fill_to(start + Point::new(length as i64, 0), state)
     })?;
-    fill_to(Point::new(bounds.left, bounds.bottom + 1), b'.')
+    fill_to(Point::new(bounds.left, bounds.bottom + 1), 0)
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::comments::write_tagged_comments;
 use super::draft::{Draft, parse_position};
 use super::lines::{Line, Lines};
+use super::rule_text::{self, Carried};
 use super::runs::{self, Decoder};
 use super::{Document, Loss, ReadError};
 use crate::pattern::Point;
@@ -72,7 +73,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft, has_header: bool) -> Re
     let mut decoder = None;
     let mut last_line = 0;
     while let Some(piece) = lines.next_piece()? {
-        last_line = piece.number;
+        (last_line, draft.line) = (piece.number, piece.number);
         let (header_text, mut cells);
         cells = piece.bytes;
         if piece.starts_line && cells.trim_ascii_start().starts_with(b"#") {
@@ -177,7 +178,10 @@ fn read_rule<'a>(text: &'a str, line: u64, draft: &mut Draft) -> Result<&'a str,
     match end {
         _ if text.is_empty() => Ok(""),
         Some(end) => draft.set_rule(rule_to(end), line).map(|()| &text[end..]),
-        None => draft.set_rule(first_word().unwrap_or(text), line).map(|()| ""),
+        None => {
+            let end = first_word().map_or(text.len(), str::len);
+            draft.set_rule(rule_to(end), line).map(|()| &text[end..])
+        }
     }
 }
 
@@ -228,6 +232,12 @@ fn read_trailing_comments(lines: &mut Lines, draft: &mut Draft) -> Result<(), Re
             draft.leave_out(Loss::OtherPatterns);
             break;
         }
+        let text = String::from_utf8_lossy(piece.bytes);
+        if draft.ruling.is_waiting() && rule_text::name_in(&text).is_some() {
+            let (heading, line) = (text.trim_start().to_owned(), piece.number);
+            draft.ruling.finder.carried.extend(Carried::to_the_end(&heading, line, lines)?);
+            break;
+        }
         trailing_comment(piece.bytes, draft);
     }
     Ok(())
@@ -243,6 +253,11 @@ fn trailing_comment(bytes: &[u8], draft: &mut Draft) {
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> {
+    write_without_rule_text(document, out)?;
+    rule_text::to_carry(&document.rule).map_or(Ok(()), |text| writeln!(out, "\n{text}"))
+}
+
+pub(super) fn write_without_rule_text(document: &Document, out: &mut dyn Write) -> io::Result<()> {
     let bounds = document.pattern.bounds();
     let Point { x, y } = bounds.map_or_else(Point::default, |bounds| bounds.corner());
     // Golly reads this only as the first line. Without it, a bounded grid would centre the pattern.
@@ -254,5 +269,5 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
     write_tagged_comments(document, ["#N ", "#O ", "#C "], out)?;
     let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(out, "x = {width}, y = {height}, rule = {}", document.rule)?;
-    runs::encode(&document.pattern, out)
+    runs::encode(&document.pattern, document.rule.states() > 2, out)
 }

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, tidy};
 use super::lines::Lines;
+use super::rule_text::{self, Carried};
 use super::{Document, Loss, ReadError, plaintext, runs};
 use crate::pattern::Point;
 use crate::text::excerpt;
 
-const VERSION: u32 = 1;
+/// Version 2 added `states`, `rule_file` and two behaviours. A file under a rule of two states and range 1 is still written as 1.
+const VERSION: u32 = 2;
 /// A pattern with a longer side than this is written as RLE rather than as a picture.
 const LARGEST_PICTURE: u64 = 100;
 
@@ -57,6 +59,15 @@ pub(crate) enum Behaviour {
     Replicator {
         period: u32,
     },
+    /// Has built a copy of itself after this period, though it has itself changed.
+    Constructor {
+        period: u32,
+    },
+    /// From this generation on, its one moving part lays the same trail each period.
+    Highway {
+        from: u32,
+        period: u32,
+    },
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -83,7 +94,11 @@ struct File {
     #[serde(skip_serializing_if = "is_default")]
     cells: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    states: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
     rle: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    rule_file: Vec<String>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -117,7 +132,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
     let text = lines.rest()?;
     let line_of = |needle: &str| text[..text.find(needle).unwrap_or(0)].matches('\n').count() as u64 + 1;
     let check_version = |version: u32| match version {
-        0 => Err(ReadError::new(format!("the file needs a first field “version: {VERSION}”"))),
+        0 => Err(ReadError::new("the file needs a first field “version: 1”")),
         1..=VERSION => Ok(()),
         _ => Err(ReadError::new(format!("the file is of version {version}, which needs a newer Vivify"))),
     };
@@ -132,6 +147,15 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         draft.leave_out(Loss::OtherText);
     }
 
+    if !file.rule_file.is_empty() {
+        let start = text.find("\"@RULE").map_or_else(|| line_of("rule_file:"), |_| line_of("\"@RULE"));
+        let unnamed = || ReadError::on_line(start, "a rule file starts with @RULE and the rule's name");
+        draft
+            .ruling
+            .finder
+            .carried
+            .push(Carried::new(&file.rule_file.join("\n"), start).ok_or_else(unnamed)?);
+    }
     file.rule.map_or(Ok(()), |rule| draft.set_rule(&rule, line_of("rule:")))?;
     let corner = file.position.map_or_else(Point::default, |(x, y)| Point::new(x, y));
     draft.floating = file.position.is_none().then_some((0, 0));
@@ -142,12 +166,12 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
         };
         added.map_err(|cause| ReadError::on_line(line_of(row), cause))?;
     }
-    let mut decoder = runs::Decoder::new(corner);
-    let decoded = decoder
-        .feed(file.rle.unwrap_or_default().as_bytes(), draft)
-        .map(drop)
-        .and_then(|()| decoder.flush(draft));
-    decoded.map_err(|cause| ReadError::on_line(line_of("rle:"), cause))?;
+    for (field, cells) in [("states:", file.states.join("$")), ("rle:", file.rle.unwrap_or_default())] {
+        let mut decoder = runs::Decoder::new(corner);
+        draft.line = line_of(field);
+        let decoded = decoder.feed(cells.as_bytes(), draft).map(drop).and_then(|()| decoder.flush(draft));
+        decoded.map_err(|cause| ReadError::on_line(draft.line, cause))?;
+    }
 
     file.description.iter().flat_map(|text| text.split('\n')).for_each(|line| draft.comment(line));
     let document = &mut draft.document;
@@ -162,11 +186,17 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
     let bounds = document.pattern.bounds();
     let is_small = bounds.is_none_or(|bounds| bounds.width().max(bounds.height()) <= LARGEST_PICTURE);
     let mut cells = Vec::new();
-    (if is_small { plaintext::draw } else { runs::encode })(&document.pattern, &mut cells)?;
+    let has_states = document.rule.states() > 2;
+    match (is_small, has_states) {
+        (true, false) => plaintext::draw(&document.pattern, &mut cells),
+        (true, true) => plaintext::draw_states(&document.pattern, &mut cells),
+        (false, _) => runs::encode(&document.pattern, has_states, &mut cells),
+    }?;
     let cells = String::from_utf8_lossy(&cells);
+    let lines_if = |is_wanted, text: &str| text.lines().filter(|_| is_wanted).map(str::to_owned).collect();
     let corner = bounds.map(|bounds| (bounds.left, bounds.top));
     let file = File {
-        version: VERSION,
+        version: if document.rule.is_two_state() { 1 } else { VERSION },
         name: document.name.clone(),
         category: document.facts.category.clone(),
         discoverer: document.author.clone(),
@@ -176,7 +206,9 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
         behaviour: document.facts.behaviour,
         generation: document.generation,
         position: corner.filter(|&corner| corner != (0, 0) || !document.rule.topology().is_plane()),
-        cells: if is_small { cells.lines().map(str::to_owned).collect() } else { Vec::new() },
+        cells: lines_if(is_small && !has_states, &cells),
+        states: lines_if(is_small && has_states, &cells),
+        rule_file: lines_if(true, &rule_text::to_carry(&document.rule).unwrap_or_default()),
         rle: (!is_small).then(|| cells.replace('\n', "")),
     };
     let style = ron::ser::PrettyConfig::new().compact_structs(false).depth_limit(2);

@@ -74,9 +74,8 @@ impl Decoder {
                 // Markdown's escapes.
                 b'\\' if matches!(text, [] | [b'$' | b'!' | b'*', ..]) => {}
                 _ => {
-                    let state = self.state(*byte, &mut text, draft.has_marks)?;
-                    let alive = draft.is_alive(state)?;
-                    self.add_run(alive, draft)?;
+                    let state = self.state(*byte, &mut text, draft.may_have_states())?;
+                    self.add_run(draft.admit(state)?, draft)?;
                 }
             }
         }
@@ -104,9 +103,9 @@ impl Decoder {
         taken
     }
 
-    fn state(&mut self, byte: u8, rest: &mut &[u8], has_marks: bool) -> Result<u32, String> {
+    fn state(&mut self, byte: u8, rest: &mut &[u8], may_have_states: bool) -> Result<u32, String> {
         self.has_states |= matches!(byte, b'.' | b'A');
-        let could_be_capitals = !has_marks && !self.has_states;
+        let could_be_capitals = !may_have_states && !self.has_states;
         Ok(match (byte, rest.first()) {
             _ if self.has_capitals && self.has_states => 2,
             (b'b' | b'.', _) => 0,
@@ -131,15 +130,24 @@ impl Decoder {
         std::mem::take(&mut self.count).max(1)
     }
 
-    fn add_run(&mut self, alive: bool, draft: &mut Draft) -> Result<(), String> {
+    fn add_run(&mut self, state: u8, draft: &mut Draft) -> Result<(), String> {
         let mut length = self.take_count();
-        if alive && length > LONGEST_RUN {
+        if state != 0 && length > LONGEST_RUN {
             return Err(format!(
                 "a run of {} live cells is over the limit of {}",
                 grouped(length),
                 grouped(LONGEST_RUN)
             ));
         }
+        if state > 1 {
+            for done in (0..length).step_by(32) {
+                let start = Point::new(self.at.x.saturating_add_unsigned(self.filled + done), self.at.y);
+                draft.set_cells(start, (length - done).min(32) as u32, state)?;
+                self.check_growth(draft)?;
+            }
+        }
+        // The word holds only state 1, and passes over the rest.
+        let alive = state == 1;
         while length > 63 - self.filled {
             self.flush(draft)?;
             if !alive {
@@ -150,13 +158,18 @@ impl Decoder {
                 (self.word, self.filled, length) = (u64::MAX, 64, length - 64);
                 self.flush(draft)?;
             }
-            if draft.cells.is_larger_than(FREE_LEAVES + self.bytes_read) {
-                return Err("its long runs describe more cells than the limit for a file of this size".into());
-            }
+            self.check_growth(draft)?;
         }
         self.word |= ((u64::from(alive) << length) - u64::from(alive)) << self.filled;
         self.filled += length;
         Ok(())
+    }
+
+    fn check_growth(&self, draft: &Draft) -> Result<(), String> {
+        match draft.cells.is_larger_than(draft.leaves_like(FREE_LEAVES) + self.bytes_read) {
+            true => Err("its long runs describe more cells than the limit for a file of this size".into()),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn flush(&mut self, draft: &mut Draft) -> Result<(), String> {
@@ -166,10 +179,23 @@ impl Decoder {
     }
 }
 
+/// A state as patterns of more than two spell it: `.`, `A` to `X`, and then `pA` to `yO`.
+pub(crate) fn letters(state: u8) -> &'static [u8] {
+    static PAIRS: [[u8; 2]; 255] = {
+        let (mut pairs, mut at) = ([[0; 2]; 255], 0);
+        while at < 255 {
+            pairs[at as usize] = [b'o' + at / 24, b'A' + at % 24];
+            at += 1;
+        }
+        pairs
+    };
+    state.checked_sub(1).map_or(b".", |at| &PAIRS[usize::from(at)][usize::from(at < 24)..])
+}
+
 /// Writes a pattern's cells, from the corner of its bounds, in lines of at most 70 characters.
-pub(super) fn encode(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn encode(pattern: &Pattern, has_states: bool, out: &mut dyn Write) -> io::Result<()> {
     let mut line = Vec::new();
-    let mut emit = |count: u64, tag: u8| {
+    let mut emit = |count: u64, tag: &[u8]| {
         let start = line.len();
         match count {
             0 => return Ok(()),
@@ -177,7 +203,7 @@ pub(super) fn encode(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
             2..=9 => line.push(b'0' + count as u8),
             _ => write!(line, "{count}")?,
         }
-        line.push(tag);
+        tag.iter().for_each(|&letter| line.push(letter));
         if line.len() > 70 {
             out.write_all(&line[..start])?;
             out.write_all(b"\n")?;
@@ -187,13 +213,16 @@ pub(super) fn encode(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     };
     let corner = pattern.bounds().map_or_else(Point::default, |bounds| bounds.corner());
     let mut at = corner;
-    pattern.try_for_each_run(|start, length, _| {
-        emit(start.y.abs_diff(at.y), b'$')?;
-        emit(start.x.abs_diff(if start.y == at.y { at.x } else { corner.x }), b'b')?;
+    pattern.try_for_each_run(|start, length, state| {
+        emit(start.y.abs_diff(at.y), b"$")?;
+        emit(
+            start.x.abs_diff(if start.y == at.y { at.x } else { corner.x }),
+            if has_states { b"." } else { b"b" },
+        )?;
         at = start + Point::new(length as i64, 0);
-        emit(length, b'o')
+        emit(length, if has_states { letters(state) } else { b"o" })
     })?;
-    emit(1, b'!')?;
+    emit(1, b"!")?;
     line.push(b'\n');
     out.write_all(&line)
 }

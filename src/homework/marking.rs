@@ -8,7 +8,7 @@ use super::printed::{self, Reading};
 use super::trace::MOST_GENERATIONS;
 use crate::engine::lists::Lists;
 use crate::engine::{Moment, Stop, default_max_memory};
-use crate::lens::{Numbering, TooLarge, check_size, reason};
+use crate::lens::{Numbering, Unwatchable, check_watchable, reason};
 use crate::pattern::{Pattern, Point, Rect};
 use crate::text::{counted, grouped};
 
@@ -16,10 +16,12 @@ use crate::text::{counted, grouped};
 pub(crate) enum MarkError {
     #[error("there are more than {} generations", grouped(MOST_GENERATIONS))]
     TooLong,
+    #[error("only Life and other two-state rules can be marked, and this rule has a table or more states")]
+    ManyStates,
     #[error(transparent)]
     Printed(#[from] PrintedError),
     #[error(transparent)]
-    TooLarge(#[from] TooLarge),
+    Unwatchable(#[from] Unwatchable),
     #[error(transparent)]
     Stopped(#[from] Stop),
 }
@@ -43,7 +45,10 @@ struct Attempt<'a> {
 
 /// Marks what a program printed for `start`: this many generations, or as many as there are.
 pub(crate) fn mark(start: &Moment, printed: &str, generations: Option<u128>) -> Result<Report, MarkError> {
-    check_size(&start.pattern)?;
+    check_watchable(start)?;
+    if !start.rule.is_two_state() {
+        return Err(MarkError::ManyStates);
+    }
     let (columns, rows) = start.rule.topology().size();
     let size = (columns > 0 && rows > 0).then_some((columns as usize, rows as usize));
     let mut readings = printed::read(printed, size)?;

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::engine::lists::{List, Lists, Phase, Stage};
 use crate::engine::{Moment, Stop, default_max_memory};
-use crate::lens::{Names, TooLarge, check_size};
+use crate::formats::state_letters;
+use crate::lens::{Names, Unwatchable, check_watchable};
 use crate::pattern::{Point, Rect};
 use crate::text::grouped;
 
@@ -25,7 +26,7 @@ pub(crate) enum TraceError {
     )]
     TooMany,
     #[error(transparent)]
-    TooLarge(#[from] TooLarge),
+    Unwatchable(#[from] Unwatchable),
     #[error(transparent)]
     Stopped(#[from] Stop),
 }
@@ -65,7 +66,7 @@ impl Trace {
         if self.generations > MOST_GENERATIONS {
             return Err(TraceError::TooLong);
         }
-        check_size(&self.start.pattern)?;
+        check_watchable(&self.start)?;
         let grid = self.start.rule.topology();
         let reports = 1 + self.generations * if self.phases || self.json { 4 } else { 1 };
         let grids = u128::from(!self.json) * (1 + self.generations) + u128::from(self.counts) * reports;
@@ -139,7 +140,15 @@ impl Measured<'_> {
         }
         if !lists.is_mid_generation() {
             writeln!(out, "Generation {}", lists.position().generation)?;
-            self.write_grid(out, |cell| if lists.cell(cell).is_alive() { "O".into() } else { ".".into() })?;
+            let states = lists.rule().states();
+            self.write_grid(out, |cell| match lists.state(cell) {
+                1 if states == 2 => "O".into(),
+                state => format!(
+                    "{:>1$}",
+                    String::from_utf8_lossy(state_letters(state)),
+                    1 + usize::from(states > 25)
+                ),
+            })?;
             if counts && !phases {
                 self.write_counts(lists, out)?;
             }

@@ -13,25 +13,31 @@ pub(crate) use pseudocode::Pseudocode;
 pub(crate) use walk::{Grain, Walk};
 pub(crate) use words::{Narrator, reason};
 
-use crate::pattern::Pattern;
+use crate::engine::Moment;
+use crate::engine::lists::Lists;
 use crate::text::grouped;
 
 const MOST_CELLS: u128 = 100_000;
 const MOST_LEAVES: u128 = 5_000;
 
-/// A pattern is too large for a trace, a lesson or a picture of the lens.
+/// Why there can be no trace, lesson or picture of the lens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the pattern is over the limit of {} live cells, in {} squares of 32 × 32",
-    grouped(MOST_CELLS),
-    grouped(MOST_LEAVES)
-)]
-pub(crate) struct TooLarge;
+pub(crate) enum Unwatchable {
+    #[error(
+        "the pattern is over the limit of {} live cells, in {} squares of 32 × 32",
+        grouped(MOST_CELLS),
+        grouped(MOST_LEAVES)
+    )]
+    TooLarge,
+    #[error("the lists run only rules of the nearest neighbours, and this rule has a wider range")]
+    WideRange,
+}
 
 /// Whether a pattern's lists can be made at once.
-pub(crate) fn check_size(pattern: &Pattern) -> Result<(), TooLarge> {
+pub(crate) fn check_watchable(Moment { pattern, rule, .. }: &Moment) -> Result<(), Unwatchable> {
+    Lists::can_run(rule).then_some(()).ok_or(Unwatchable::WideRange)?;
     let fits = pattern.population() <= MOST_CELLS && pattern.footprint().leaves <= MOST_LEAVES;
-    fits.then_some(()).ok_or(TooLarge)
+    fits.then_some(()).ok_or(Unwatchable::TooLarge)
 }
 
 #[cfg(test)]

@@ -32,6 +32,23 @@ const GENERATION: [&str; 13] = [
     "empty {Live} and {Die}",
 ];
 
+/// The same lines, where cells have more states than alive and dead.
+const WITH_STATES: [&str; 13] = [
+    "take each cell off {CouldLive}:",
+    "  if the rule would change it:",
+    "    change it, add to {Live}",
+    "take each cell off {CouldDie}:",
+    "  if the rule would change it:",
+    "    change it, add to {Die}",
+    "for each cell on {Live}:",
+    "  tell its neighbours its new state",
+    "  nominate those due to change",
+    "for each cell on {Die}:",
+    "  tell its neighbours its new state",
+    "  nominate those due to change",
+    "empty {Live} and {Die}",
+];
+
 pub(crate) struct Pseudocode {
     pub(crate) lines: Vec<String>,
     /// The last line that ran. Before any step, the first of the stage that is due.
@@ -44,6 +61,7 @@ impl Pseudocode {
         let (lines, first) = match stage {
             Stage::Setup(Setup::Check) => (&CREATE_LISTS[..], 7),
             Stage::Setup(part) => (&CREATE_LISTS[..], 3 * part as usize),
+            Stage::Phase(phase) if !lists.rule().is_two_state() => (&WITH_STATES[..], 3 * phase as usize),
             Stage::Phase(phase) => (&GENERATION[..], 3 * phase as usize),
         };
         let joined = |touch: &Touch| matches!(touch.nomination, Some(Nomination::Joined(_)));

@@ -191,3 +191,25 @@ fn stale_candidates_and_refused_duplicates_are_shown_as_such() {
     };
     assert!(refused(&steps[12]), "{:?}", steps[12]);
 }
+
+#[test]
+fn a_cell_of_many_states_is_explained_by_its_count_or_its_line_of_the_table() {
+    let explained = |text: &str, x| {
+        let document = crate::Reader::default().keep_states(true).read(text.as_bytes()).unwrap().document;
+        Narrator { lists: &Lists::new(&document.moment()), names: Names::Ours }.explain(Point::new(x, 0))
+    };
+    let cases = [
+        (
+            "x = 3, y = 1, rule = WireWorld\nBAC!",
+            2,
+            "state 3 (wire), on CouldDie: line 33 of WireWorld matches",
+        ),
+        ("x = 3, y = 1, rule = WireWorld\nBA2C!", 3, "on no list: no line of WireWorld matches, so it stays"),
+        ("x = 3, y = 1, rule = /2/3\nA.A!", 1, "it has 2 live neighbours, so it goes to state 1 (alive)"),
+        ("x = 3, y = 1, rule = /2/3\nB!", 0, "it is fading, whatever its neighbours, so it goes to state 0"),
+        ("x = 3, y = 2, rule = LifeHistory\n2AF$2A!", 1, "it is beside a boundary, so it goes to state 2"),
+    ];
+    for (text, x, words) in cases {
+        assert!(explained(text, x).contains(words), "{}", explained(text, x));
+    }
+}

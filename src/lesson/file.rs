@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::{Lesson, Page, Task};
 use crate::engine::Moment;
 use crate::formats::{Document, ReadError, read_any_text, stated_version};
-use crate::lens::{Names, TooLarge, check_size};
+use crate::lens::{Names, Unwatchable, check_watchable};
 use crate::pattern::{Point, Rect};
 use crate::rule::{Edges, Rule, RuleError, Topology};
 use crate::text::{excerpt, printable};
@@ -45,11 +45,11 @@ enum Fault {
     #[error("“{}” is not a name such as {{CouldLive}} or {{AddNbrs()}}", excerpt(.0))]
     Gap(String),
     #[error(
-        "InPlace and Predict need a bounded grid of at most {LONGEST_SIDE} rows and columns, and a rule without B0"
+        "InPlace and Predict need a bounded grid of at most {LONGEST_SIDE} rows and columns, and a two-state rule without B0"
     )]
     Task,
     #[error(transparent)]
-    TooLarge(#[from] TooLarge),
+    Unwatchable(#[from] Unwatchable),
 }
 
 // Each part is checked as it is read, so that RON knows the line of a fault.
@@ -147,10 +147,15 @@ impl TryFrom<WrittenPage> for CheckedPage {
         if let Some(WrittenRule(rule)) = rule {
             let rule = if rule.topology().is_plane() { rule.on(moment.rule.topology()) } else { rule };
             moment = Moment::new(moment.pattern, rule, moment.generation);
+            check_watchable(&moment)?;
         }
         let page = Page { title: title.0, text: text.0, moment, listed, task };
         let (grid, rule) = (page.moment.rule.topology().area(), page.moment.rule);
-        if page.holds_pattern() && (grid.width().max(grid.height()) > LONGEST_SIDE as u64 || rule.has_b0()) {
+        if page.holds_pattern()
+            && (grid.width().max(grid.height()) > LONGEST_SIDE as u64
+                || rule.has_b0()
+                || !rule.is_two_state())
+        {
             return Err(Fault::Task);
         }
         Ok(Self(page))
@@ -207,7 +212,7 @@ impl TryFrom<WrittenBoard> for Board {
             }
             WrittenBoard::BuiltIn(name) => {
                 let moment = Document::built_in(&name).ok_or(Fault::Unknown(name))?.moment();
-                check_size(&moment.pattern)?;
+                check_watchable(&moment)?;
                 Ok(Self { moment, listed: None })
             }
         }

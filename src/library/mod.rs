@@ -10,8 +10,16 @@ use crate::text::letters;
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 
 /// In the order of a tour of the field.
-pub(crate) const CATEGORIES: [&str; 7] =
-    ["Guns", "Spaceships", "Oscillators", "Methuselahs", "Puffers", "Still lifes", "Other rules"];
+pub(crate) const CATEGORIES: [&str; 8] = [
+    "Guns",
+    "Spaceships",
+    "Oscillators",
+    "Methuselahs",
+    "Puffers",
+    "Still lifes",
+    "Other rules",
+    "Many states",
+];
 
 pub(crate) struct Entry {
     /// The file's name without `.ron`, which is also what to type.
@@ -39,7 +47,10 @@ pub(crate) fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         // Tests see to it that ours all load. A user's file that was built in by mistake must not stop the program.
         let load = |(key, file): (_, &File)| {
-            Some(Entry { key, document: Document::read(file.contents()).ok()?.document })
+            Some(Entry {
+                key,
+                document: Reader::default().keep_states(true).read(file.contents()).ok()?.document,
+            })
         };
         let mut entries: Vec<_> = files().filter_map(load).collect();
         entries.sort_by_key(|entry| {
@@ -85,7 +96,7 @@ pub(crate) fn mentions(document: &Document, search: &str) -> bool {
 impl Document {
     /// A pattern from the built-in library, such as `"glider"` or `"Gosper glider gun"`.
     pub fn built_in(name: &str) -> Option<Self> {
-        load(name, &Reader::default()).map(|loaded| loaded.document)
+        load(name, &Reader::default().keep_states(true)).map(|loaded| loaded.document)
     }
 }
 

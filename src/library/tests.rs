@@ -1,7 +1,7 @@
 //! Every claim that a built-in pattern makes is proved here.
 
 use super::*;
-use crate::analysis::{Identity, Motion, census, identify};
+use crate::analysis::{Fate, Identity, Motion, census, identify};
 use crate::engine::{Moment, Options, Universe};
 use crate::pattern::{Pattern, Point};
 use crate::picture::Theme;
@@ -48,11 +48,30 @@ fn is_true(claim: Behaviour, start: &Moment) -> bool {
         Behaviour::Spaceship { period, dx, dy } => (dx, dy) != (0, 0) && recurs(period, dx, dy),
         Behaviour::Gun { period } => emits(period, 0, 0),
         Behaviour::Puffer { period, dx, dy } => emits(period, dx, dy),
-        Behaviour::Methuselah { lifespan } => {
-            census(start, &progress).is_ok_and(|ash| ash.settled && ash.moment.generation == lifespan.into())
-        }
+        Behaviour::Methuselah { lifespan } => census(start, &progress)
+            .is_ok_and(|ash| ash.fate == Fate::Settles && ash.moment.generation == lifespan.into()),
         Behaviour::Dies { lifespan } => {
             identify(start, &progress) == Ok(Identity::Dies { after: lifespan.into() })
+        }
+        Behaviour::Constructor { period } => {
+            let has_copy = |generations: u32| {
+                let (later, first) = (after(start, generations), start.pattern.cells().min().unwrap());
+                let is_copy =
+                    |by: Point| start.pattern.states().all(|(at, state)| later.state(at + by) == state);
+                later.cells().any(|cell| cell != first && is_copy(cell - first))
+            };
+            (1..=period).find(|&generations| has_copy(generations)) == Some(period)
+        }
+        Behaviour::Highway { from, period } => {
+            let mut universe = Universe::at(start.clone(), Options::default());
+            let mut head = |_| {
+                let head = universe.pattern().map_states(|state| u8::from(state > 1)).cells().next().unwrap();
+                universe.advance(1).unwrap();
+                head
+            };
+            let path: Vec<_> = (0..from + 10 * period).map(&mut head).collect();
+            let laps: Vec<_> = path.iter().zip(&path[period as usize..]).map(|(&a, &b)| b - a).collect();
+            laps.iter().rposition(|lap| Some(lap) != laps.last()) == Some(from as usize - 1)
         }
         Behaviour::Replicator { period } => {
             let later = after(start, period);
@@ -93,7 +112,7 @@ fn every_file_loads_whole() {
     assert_eq!(entries().len(), files().count());
     assert!(entries().len() >= 80);
     for entry in entries() {
-        let by_name = load(entry.name(), &Reader::default()).unwrap();
+        let by_name = load(entry.name(), &Reader::default().keep_states(true)).unwrap();
         assert_eq!((&by_name.document, by_name.warnings.len()), (&entry.document, 0), "{}", entry.key);
         assert!(
             rank(entry.document.facts.category.as_deref()) < CATEGORIES.len()

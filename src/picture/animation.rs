@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::Style;
-use super::canvas::{self, Canvas};
+use super::canvas::Canvas;
+use super::palette::Palette;
 use crate::analysis::{Identity, Motion, Patience, identify_within};
 use crate::engine::{Moment, Options, Universe};
 use crate::pattern::{Pattern, Point, Rect};
@@ -57,6 +58,12 @@ impl Film {
         let elapsed = i128::from(frame) * i128::from(self.step) * parts as i128;
         [self.motion.shift.x, self.motion.shift.y]
             .map(|shift| (i128::from(shift) * elapsed).div_euclid(self.motion.period.into()) as i64)
+    }
+
+    /// Whole cells move the pattern, so that a distant view's texels line up in every frame.
+    fn followed(&self, frame: u32, pattern: &Pattern) -> Pattern {
+        let [x, y] = self.travel(frame, 1);
+        pattern.moved(Point::default() - Point::new(x, y)).unwrap_or_default()
     }
 
     /// Runs the pattern, calling `show` for each frame.
@@ -128,7 +135,8 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let film = Film::plan(start, style, progress);
-    let mut bounds = start.pattern.bounds();
+    let tiling = start.rule.tiling();
+    let mut bounds = tiling.extent(&start.pattern);
     let check_size = |bounds: Option<Rect>| {
         let canvas = Canvas::around(bounds, &start.rule, style)?;
         check_length([canvas.width, canvas.height], film.frames).map(|()| canvas)
@@ -136,26 +144,18 @@ pub(super) fn write(
     check_size(bounds)?;
     if style.area.is_none() {
         film.play(start, progress, |frame, pattern| {
-            let [x, y] = film.travel(frame, 1);
-            bounds = pattern
-                .bounds()
-                .map(|now| now.moved(Point::default() - Point::new(x, y)))
-                .into_iter()
-                .chain(bounds)
-                .reduce(Rect::union);
+            let extent = tiling.extent(&film.followed(frame, &pattern));
+            bounds = extent.into_iter().chain(bounds).reduce(Rect::union);
             Ok(())
         })?;
     }
     let canvas = check_size(bounds)?;
 
-    let mut gif = Gif::new(out, [canvas.width, canvas.height], &canvas::palette(style.theme), style)?;
+    let palette = Palette::new(style.theme, &start.rule, &canvas);
+    let mut gif = Gif::new(out, [canvas.width, canvas.height], &palette.bytes(), style)?;
     film.play(start, progress, |frame, pattern| {
-        let [x, y] = film.travel(frame, 1);
-        let [fine_x, fine_y] = film.travel(frame, canvas.scale);
-        // Whole cells move the pattern, so that a distant view's texels line up in every frame.
-        let pattern = pattern.moved(Point::default() - Point::new(x, y)).unwrap_or_default();
-        let within_cell = |fine: i64| fine.rem_euclid(canvas.scale as i64);
-        gif.add(canvas.paint(&pattern, [within_cell(fine_x), within_cell(fine_y)]))
+        let pan = film.travel(frame, canvas.scale).map(|fine| fine.rem_euclid(canvas.scale as i64));
+        gif.add(canvas.paint(&film.followed(frame, &pattern), pan, |pixel| palette.index(pixel)))
     })?;
     gif.finish()
 }

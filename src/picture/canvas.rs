@@ -2,20 +2,24 @@
 
 use std::io;
 
-use super::{Style, Theme};
+use super::Style;
+use crate::pattern::texels::Texel;
 use crate::pattern::{Pattern, Point, Rect};
-use crate::rule::Rule;
+use crate::rule::{Rule, Tiling};
 use crate::text::grouped;
 
 const MARGIN: i64 = 2;
 const LARGEST_CELL: u32 = 24;
 const MOST_PIXELS: u128 = 1 << 26;
-/// In the palette a coverage stands for itself. None is even, but for 0, so this index is free.
-const GRID_LINE: u8 = 2;
+/// The fewest pixels across a cell that leave room for lines between cells.
+const LEAST_OUTLINED: usize = 6;
 
 pub(super) struct Canvas {
-    /// The texels shown, each 2^`level` cells across and `scale` pixels across.
+    /// The part of the page that is shown, in texels, each 2^`level` cells across and `scale` pixels across.
     pub(super) texels: Rect,
+    pub(super) tiling: Tiling,
+    /// The texels that may be drawn. Hexagons don't fill the page to its corners.
+    pub(super) area: Rect,
     pub(super) level: u8,
     pub(super) scale: usize,
     pub(super) has_grid_lines: bool,
@@ -24,67 +28,132 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// A canvas for cells within `bounds`, or for the whole grid if that is bounded and not much larger.
-    pub(super) fn around(bounds: Option<Rect>, rule: &Rule, style: &Style) -> io::Result<Self> {
-        let cells = bounds.unwrap_or(Rect::sized(Point::default(), 1, 1)).padded(MARGIN);
-        let grid = rule.topology().area();
-        let area = style.area.unwrap_or(if grid.area() <= (1 << 16).max(cells.area().saturating_mul(4)) {
-            grid
-        } else {
-            cells
-        });
+    /// A canvas for the cells that cover `extent` of the page, or for the whole grid if that is bounded and
+    /// not much larger.
+    pub(super) fn around(extent: Option<Rect>, rule: &Rule, style: &Style) -> io::Result<Self> {
+        let (tiling, grid) = (rule.tiling(), rule.topology().area());
+        let near = extent.unwrap_or(Rect::sized(Point::default(), 1, 1)).padded(MARGIN);
+        let is_whole = grid.area() <= (1 << 16).max(near.area().saturating_mul(4));
+        // A hexagon's tips reach beyond its row.
+        let tips = i64::from(tiling == Tiling::Hexagons);
+        let page =
+            style.area.or(is_whole.then_some(grid)).map_or(near, |area| tiling.page_under(area).padded(tips));
         let mut canvas = match style.scale {
-            None => Self::fitted(area, style.longest_side, LARGEST_CELL),
-            Some(scale) => Self::new(area, 0, scale as usize),
+            None => Self::fitted(page, tiling, style.longest_side, LARGEST_CELL),
+            Some(scale) => Self::new(page, tiling, 0, scale as usize),
         };
         check_size(
             [canvas.texels.width(), canvas.texels.height()]
                 .map(|side| u128::from(side) * canvas.scale as u128),
         )?;
-        canvas.has_grid_lines = style.grid_lines && canvas.scale >= 6;
+        canvas.has_grid_lines = style.grid_lines && canvas.scale >= LEAST_OUTLINED;
+        if tiling == Tiling::Hexagons {
+            canvas.area =
+                style.area.and_then(|area| area.intersection(grid)).unwrap_or(grid).coarsened(canvas.level);
+        }
         Ok(canvas)
     }
 
-    pub(super) fn fitted(area: Rect, longest_side: u32, largest_cell: u32) -> Self {
-        let side_at = |level: u8| area.coarsened(level).width().max(area.coarsened(level).height());
+    pub(super) fn fitted(page: Rect, tiling: Tiling, longest_side: u32, largest_cell: u32) -> Self {
+        let side_at = |level: u8| page.coarsened(level).width().max(page.coarsened(level).height());
         let level = (0..62).find(|&level| side_at(level) <= longest_side.into()).unwrap_or(62);
         let scale =
             if level == 0 { (u64::from(longest_side) / side_at(0)).min(largest_cell.into()) } else { 1 };
-        Self::new(area, level, scale as usize)
+        // Half a cell should be whole pixels, or every other row of hexagons is blurred.
+        let scale = if tiling == Tiling::Hexagons && scale > 3 { scale & !1 } else { scale };
+        Self::new(page, tiling, level, scale as usize)
     }
 
-    fn new(area: Rect, level: u8, scale: usize) -> Self {
-        let texels = area.coarsened(level);
+    fn new(page: Rect, tiling: Tiling, level: u8, scale: usize) -> Self {
+        let (texels, area) = (page.coarsened(level), Rect::UNIVERSE);
         let [width, height] =
             [texels.width(), texels.height()].map(|side| (side as usize).saturating_mul(scale));
-        Self { texels, level, scale, has_grid_lines: false, width, height }
+        Self { texels, tiling, area, level, scale, has_grid_lines: false, width, height }
     }
 
-    /// A palette index for each pixel, with the canvas moved right and down by `pan` pixels.
-    pub(super) fn paint(&self, pattern: &Pattern, pan: [i64; 2]) -> Vec<u8> {
+    /// Whether a pixel's coverage is how much of it lies inside its hexagon's outline, and not a density.
+    pub(super) fn has_soft_edges(&self) -> bool {
+        self.tiling == Tiling::Hexagons && self.scale >= LEAST_OUTLINED
+    }
+
+    /// Calls `visit` for each texel that may show, with its corner on the canvas in halves of a texel.
+    pub(super) fn for_each_texel(&self, pattern: &Pattern, mut visit: impl FnMut([i64; 2], Texel)) {
+        let Some(seen) = self.tiling.cells_over(self.texels.padded(1)).intersection(self.area) else {
+            return;
+        };
+        pattern.for_each_texel(self.level, seen, |texel, look| {
+            visit(self.tiling.halves_from(self.texels, texel), look)
+        });
+    }
+
+    /// The corner of every hexagon that shows, in the same way.
+    pub(super) fn honeycomb(&self) -> impl Iterator<Item = [i64; 2]> {
+        self.tiling.cells_on(self.texels, self.area).map(|cell| self.tiling.halves_from(self.texels, cell))
+    }
+
+    /// Each pixel in `ink`, to which `None` is a grid line. The canvas is moved along the grid's axes by `pan`
+    /// pixels, which is less than a cell.
+    pub(super) fn paint<P: Copy>(
+        &self,
+        pattern: &Pattern,
+        pan: [i64; 2],
+        ink: impl Fn(Option<Texel>) -> P,
+    ) -> Vec<P> {
         let scale = self.scale as i64;
-        let gap = i64::from(self.has_grid_lines);
-        let mut pixels = vec![0; self.width * self.height];
+        let mut pixels = vec![ink(Some(Texel::default())); self.width * self.height];
+        let pan = if self.tiling == Tiling::Hexagons { [pan[0] - pan[1] / 2, pan[1]] } else { pan };
+        let place = |halves: [i64; 2]| [0, 1].map(|axis| (halves[axis] * scale).div_euclid(2) - pan[axis]);
+        if self.tiling == Tiling::Hexagons && scale > 2 {
+            let stamp = self.hexagon();
+            let mut draw = |halves: [i64; 2], state: u8| {
+                let [left, top] = place(halves);
+                for &(x, y, coverage) in &stamp {
+                    let (x, y) = ((left + x) as usize, (top + y) as usize);
+                    if x < self.width && y < self.height {
+                        pixels[y * self.width + x] = ink(Some(Texel { coverage, state }));
+                    }
+                }
+            };
+            if self.has_grid_lines {
+                self.honeycomb().for_each(|halves| draw(halves, 0));
+            }
+            self.for_each_texel(pattern, |halves, look| draw(halves, look.state));
+            return pixels;
+        }
         if self.has_grid_lines {
             let is_line = |pixel: usize, pan: i64| (pixel as i64 + pan).rem_euclid(scale) == 0;
             for (y, row) in pixels.chunks_mut(self.width).enumerate() {
                 (0..self.width)
                     .filter(|&x| is_line(x, pan[0]) || is_line(y, pan[1]))
-                    .for_each(|x| row[x] = GRID_LINE);
+                    .for_each(|x| row[x] = ink(None));
             }
         }
-        let seen = self.texels.moved(Point::new(pan[0] / scale, pan[1] / scale)).padded(1);
-        pattern.for_each_texel(self.level, seen, |texel, look| {
-            let at = texel - self.texels.corner();
-            let span = |texel: i64, pan: i64, length: usize| {
-                let clip = |pixel: i64| (pixel - pan).clamp(0, length as i64) as usize;
-                clip(texel * scale + gap)..clip((texel + 1) * scale)
+        self.for_each_texel(pattern, |halves, look| {
+            let span = |start: i64, length: usize| {
+                let clip = |pixel: i64| pixel.clamp(0, length as i64) as usize;
+                clip(start + i64::from(self.has_grid_lines))..clip(start + scale)
             };
-            for y in span(at.y, pan[1], self.height) {
-                pixels[y * self.width..][span(at.x, pan[0], self.width)].fill(look.coverage);
+            let [left, top] = place(halves);
+            for y in span(top, self.height) {
+                pixels[y * self.width..][span(left, self.width)].fill(ink(Some(look)));
             }
         });
         pixels
+    }
+
+    /// The pixels of a hexagon, from the corner of its cell, each with its coverage.
+    fn hexagon(&self) -> Vec<(i64, i64, u8)> {
+        let (scale, side) = (self.scale as i64, self.scale as f32);
+        // An outline runs through the middle of its pixels, as a square's does.
+        let shift = if self.has_soft_edges() { 0.0 } else { 0.5 };
+        let pixel = |Point { x, y }| {
+            let [across, down] = [x, y].map(|at| (at as f32 + shift - side / 2.0).abs());
+            let depth = (side / 2.0 - across).min((2.0 * (side - across) - 3.0 * down) / 13f32.sqrt());
+            let coverage = if self.has_soft_edges() { (255.0 * depth).max(1.0) as u8 } else { u8::MAX };
+            (depth > -0.001).then_some((x, y, coverage))
+        };
+        let tip = scale / 6 + 1;
+        Rect { left: 0, top: -tip, right: scale, bottom: scale + tip }.points().filter_map(pixel).collect()
     }
 }
 
@@ -96,11 +165,4 @@ pub(super) fn check_size([width, height]: [u128; 2]) -> io::Result<()> {
         )));
     }
     Ok(())
-}
-
-/// Red, green and blue for each index that `paint` uses.
-pub(super) fn palette(theme: &Theme) -> Vec<u8> {
-    (0..=255)
-        .flat_map(|index| if index == GRID_LINE { theme.grid_line.0 } else { theme.shade(index).0 })
-        .collect()
 }

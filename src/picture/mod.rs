@@ -4,19 +4,24 @@ mod animation;
 mod canvas;
 mod colours;
 mod lens;
+mod palette;
 mod svg;
 pub(crate) mod theme;
+mod tiling;
 
 use std::io;
 use std::path::Path;
 
+use crate::rule::{Rule, Tiling};
 use canvas::Canvas;
 pub(crate) use colours::StateColours;
 pub(crate) use lens::Shot;
+use palette::Palette;
 pub(crate) use theme::Theme;
 
 use crate::formats::{Document, WriteError, write_atomically};
-use crate::pattern::Rect;
+use crate::pattern::texels::Texel;
+use crate::pattern::{Pattern, Rect};
 use crate::progress::Progress;
 
 /// How a picture should look. Whatever is `None` is chosen to suit the pattern.
@@ -91,7 +96,8 @@ pub(crate) fn save(
 ) -> Result<(), WriteError> {
     let kind = Kind::of_path(path)?;
     write_atomically(path, progress, |out| {
-        let still = || Canvas::around(document.pattern.bounds(), &document.rule, style);
+        let still =
+            || Canvas::around(document.rule.tiling().extent(&document.pattern), &document.rule, style);
         match kind {
             Kind::Png => write_png(document, &still()?, style.theme, out),
             Kind::Svg => svg::write(document, &still()?, style.theme, out),
@@ -103,19 +109,25 @@ pub(crate) fn save(
 fn write_png(document: &Document, canvas: &Canvas, theme: &Theme, out: &mut dyn io::Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(canvas::palette(theme));
+    let palette = Palette::new(theme, &document.rule, canvas);
+    encoder.set_palette(palette.bytes());
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&canvas.paint(&document.pattern, [0, 0]))?;
+    writer.write_image_data(&canvas.paint(&document.pattern, [0, 0], |pixel| palette.index(pixel)))?;
     Ok(writer.finish()?)
 }
 
-/// A small picture of the whole pattern, one coverage for each of `side` × `side` pixels.
-pub(crate) fn thumbnail(pattern: &crate::Pattern, side: usize) -> Vec<crate::pattern::texels::Coverage> {
-    let mut pixels = vec![0; side * side];
-    let Some(bounds) = pattern.bounds() else { return pixels };
-    let canvas = Canvas::fitted(bounds, side as u32, side as u32 / 6);
+/// A small picture of the whole pattern, in `side` × `side` pixels, for [`StateColours::shade`] to colour.
+pub(crate) fn thumbnail(pattern: &Pattern, rule: &Rule, side: usize) -> Vec<Texel> {
+    let (mut pixels, tiling) = (vec![Texel::default(); side * side], rule.tiling());
+    let Some(extent) = tiling.extent(pattern) else { return pixels };
+    let page = extent.padded(i64::from(tiling == Tiling::Hexagons));
+    let canvas = Canvas::fitted(page, tiling, side as u32, side as u32 / 6);
+    // A faint pixel would be shaded too strongly for the edge of a hexagon.
+    let ink = |pixel: Option<Texel>| {
+        pixel.filter(|pixel| !canvas.has_soft_edges() || pixel.coverage > 100).unwrap_or_default()
+    };
     let margin = (side - canvas.height) / 2 * side + (side - canvas.width) / 2;
-    for (y, row) in canvas.paint(pattern, [0, 0]).chunks(canvas.width).enumerate() {
+    for (y, row) in canvas.paint(pattern, [0, 0], ink).chunks(canvas.width).enumerate() {
         pixels[margin + y * side..][..canvas.width].copy_from_slice(row);
     }
     pixels

@@ -1,12 +1,15 @@
-//! SVG, in which a unit is a texel.
+//! SVG, in which a unit is a texel, or among hexagons a sixth of one.
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use super::Theme;
 use super::canvas::Canvas;
+use super::tiling::CORNERS;
+use super::{StateColours, Theme};
 use crate::formats::Document;
+use crate::pattern::texels::Texel;
+use crate::rule::Tiling;
 use crate::text::printable;
 
 /// Beyond this many dots, no viewer would open the file.
@@ -18,24 +21,37 @@ pub(super) fn write(
     theme: &Theme,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    // One path for each of a few shades.
-    let mut paths: BTreeMap<u8, String> = BTreeMap::new();
+    let is_hexagonal = canvas.tiling == Tiling::Hexagons;
+    let (units, edges) = (
+        if is_hexagonal { 6 } else { 1 },
+        if is_hexagonal && canvas.scale > 2 { "auto" } else { "crispEdges" },
+    );
+    let (columns, rows) = (units * canvas.texels.width(), units * canvas.texels.height());
+    // One path for each of a few shades of each state.
+    let mut paths: BTreeMap<(u8, u8), String> = BTreeMap::new();
     let mut dots = 0;
-    document.pattern.for_each_texel(canvas.level, canvas.texels, |texel, look| {
+    canvas.for_each_texel(&document.pattern, |[x, y], look| {
+        let is_shown = |halves: i64, side: u64| (-1..2 * side as i64).contains(&halves);
+        if !is_shown(x, canvas.texels.width()) || !is_shown(y, canvas.texels.height()) {
+            return;
+        }
         dots += 1;
         if dots <= MOST_DOTS {
-            let at = texel - canvas.texels.corner();
-            let _ = write!(paths.entry(look.coverage | 7).or_default(), "M{} {}h1v1h-1z", at.x, at.y);
+            let path = paths.entry((look.state, look.coverage | 7)).or_default();
+            let _ = match canvas.tiling {
+                Tiling::Squares => write!(path, "M{} {}h1v1h-1z", x / 2, y / 2),
+                Tiling::Hexagons if canvas.level > 0 => write!(path, "M{} {}h6v6h-6z", 3 * x, 3 * y),
+                Tiling::Hexagons => path.write_str(&hexagon([x, y])),
+            };
         }
     });
     if dots > MOST_DOTS {
         return Err(io::Error::other("an SVG holds at most 2,000,000 dots; PNG would do"));
     }
 
-    let (columns, rows) = (canvas.texels.width(), canvas.texels.height());
     writeln!(
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {columns} {rows}" shape-rendering="crispEdges">"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {columns} {rows}" shape-rendering="{edges}">"#,
         canvas.width, canvas.height
     )?;
     if let Some(name) = &document.name {
@@ -45,22 +61,33 @@ pub(super) fn write(
         writeln!(out, "<desc>{}</desc>", escaped(&document.comments.join(" ")))?;
     }
     writeln!(out, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, theme.background)?;
-    for (coverage, path) in paths {
-        writeln!(out, r#"<path fill="{}" d="{path}"/>"#, theme.shade(coverage))?;
+    let colours = StateColours::new(theme, &document.rule);
+    for ((state, coverage), path) in paths {
+        writeln!(out, r#"<path fill="{}" d="{path}"/>"#, colours.shade(Texel { coverage, state }))?;
     }
     if canvas.has_grid_lines {
-        let lines: String = (1..columns)
-            .map(|x| format!("M{x} 0v{rows}"))
-            .chain((1..rows).map(|y| format!("M0 {y}h{columns}")))
-            .collect();
+        let (fill, lines): (_, String) = match canvas.tiling {
+            Tiling::Squares => {
+                let down = (1..columns).map(|x| format!("M{x} 0v{rows}"));
+                ("", down.chain((1..rows).map(|y| format!("M0 {y}h{columns}"))).collect())
+            }
+            Tiling::Hexagons => (r#" fill="none""#, canvas.honeycomb().map(hexagon).collect()),
+        };
         writeln!(
             out,
-            r#"<path stroke="{}" stroke-width="{:.4}" d="{lines}"/>"#,
+            r#"<path{fill} stroke="{}" stroke-width="{:.4}" d="{lines}"/>"#,
             theme.grid_line,
-            1.0 / canvas.scale as f64
+            units as f64 / canvas.scale as f64
         )?;
     }
     writeln!(out, "</svg>")
+}
+
+/// The outline of the cell with this corner, in halves of a cell.
+fn hexagon([x, y]: [i64; 2]) -> String {
+    let corners = CORNERS
+        .map(|[across, down]| format!("{} {}", 3 * x + 3 + i64::from(across), 3 * y + 3 + i64::from(down)));
+    format!("M{}z", corners.join(" "))
 }
 
 pub(super) fn escaped(text: &str) -> String {

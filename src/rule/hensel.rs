@@ -1,6 +1,8 @@
 //! The letters that name the arrangements of each number of neighbours: Alan Hensel's on the square grid,
 //! and ortho, meta and para on the hexagonal one.
 
+use std::sync::LazyLock;
+
 use super::{AROUND, Neighbourhood};
 use crate::pattern::{Point, Turn};
 
@@ -51,11 +53,11 @@ pub(super) fn arrangements(neighbourhood: Neighbourhood, mask: u8) -> Vec<u8> {
 
 /// A neighbour mask in each of the eight orientations.
 pub(super) fn images(mask: u8) -> impl Iterator<Item = u8> {
-    Turn::all().map(move |turn| {
-        let turned = |way: Point| turn.point(way) - turn.point(Point::default());
-        (0..8).fold(0, |image, to| {
-            let lands_here = |from: usize| mask >> from & 1 == 1 && turned(AROUND[from]) == AROUND[to];
-            image | u8::from((0..8).any(lands_here)) << to
-        })
-    })
+    static DESTINATIONS: LazyLock<Vec<[usize; 8]>> = LazyLock::new(|| {
+        let destination = |turn: Turn, way: Point| {
+            AROUND.iter().position(|&to| to == turn.point(way) - turn.point(Point::default())).unwrap_or(0)
+        };
+        Turn::all().map(|turn| AROUND.map(|way| destination(turn, way))).collect()
+    });
+    DESTINATIONS.iter().map(move |to| (0..8).fold(0, |image, from| image | (mask >> from & 1) << to[from]))
 }

@@ -14,16 +14,18 @@ mod parse_base;
 pub(crate) mod range;
 mod spell;
 mod table;
+mod tiling;
 mod topology;
 
 pub(crate) use file::RuleFile;
 pub(crate) use law::{Around, Law, Transition, fade};
 pub(crate) use marks::{BOUNDARY, Marks};
 pub(crate) use names::NAMED_RULES;
+pub(crate) use parse::Found;
 pub use parse::RuleError;
-pub(crate) use parse::{FindRule, Found};
 pub(crate) use range::RangeRule;
 pub(crate) use table::{AROUND, Base, Counts, Neighbourhood, Table};
+pub(crate) use tiling::Tiling;
 pub(crate) use topology::{Edges, Topology};
 
 /// A rule and the grid that it runs on, such as `B3/S23`, `345/2/4` or `B36/S23:T100,100`.
@@ -56,6 +58,10 @@ impl Rule {
 
     pub(crate) fn topology(&self) -> Topology {
         self.topology
+    }
+
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.neighbourhood().into()
     }
 
     /// Which of the eight nearest cells count. For a wider range, only whether the grid is hexagonal.
@@ -97,6 +103,13 @@ impl Rule {
         })
     }
 
+    /// The Generations form, with this many states, of a rule that has a base.
+    pub(crate) fn with_generations(&self, states: u16) -> Result<Self, RuleError> {
+        let base =
+            self.law.base().ok_or("only a rule of the nearest neighbours has a Generations form".into());
+        self.with_law(base.and_then(|&base| Law::generations(base, states)))
+    }
+
     fn with_law(&self, law: Result<Law, String>) -> Result<Self, RuleError> {
         law.map(|law| Self { law, ..*self }).map_err(|cause| RuleError::new(&self.to_string(), cause))
     }
@@ -136,6 +149,29 @@ impl Rule {
             Law::Range(range) => range.is_isotropic(),
             Law::File(file) => file.is_isotropic(),
         }
+    }
+
+    /// The same for the twelve orientations of a hexagon.
+    pub(crate) fn is_isotropic_on_hexagons(&self) -> bool {
+        match self.law {
+            Law::TwoState(base) | Law::Generations(base, _) | Law::Marked(base, _) => {
+                base.is_isotropic_on_hexagons()
+            }
+            Law::Range(range) => range.is_isotropic_on_hexagons(),
+            Law::File(file) => file.is_isotropic_on_hexagons(),
+        }
+    }
+
+    /// How far away a neighbour can be.
+    pub(crate) fn range(&self) -> u16 {
+        if let Law::Range(range) = self.law { range.range() } else { 1 }
+    }
+
+    /// The isotropic rules with the fewest and the most transitions that agree with this one wherever `is_met`,
+    /// given whether the cell is alive and which neighbours are. Only an isotropic two-state rule without B0 has them.
+    pub(crate) fn range_agreeing(&self, is_met: impl Fn(bool, u8) -> bool) -> Option<[Self; 2]> {
+        let Law::TwoState(base) = self.law else { return None };
+        Some(base.range_agreeing(is_met)?.map(|base| Law::TwoState(base).into()))
     }
 
     /// Whether the two change cells in the same way, whatever their spellings and grids.

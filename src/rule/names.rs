@@ -45,6 +45,8 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM", "Larger than Life: round bugs that crawl"),
     named("Majority", "R4,C0,M1,S41..81,B41..81,NM", "Larger than Life: each cell follows the vote round it"),
     named("Wireworld", "WireWorld", "Electrons run along wires, and make logic gates"),
+    named("Langton's Ant", "Langtons-Ant", "An ant paints at random, it seems, and then builds a road"),
+    named("Langton's Loops", "Langtons-Loops", "Loops of signals that build copies of themselves"),
 ];
 
 /// Names that are read but not offered, each with its spelling.

@@ -143,8 +143,47 @@ impl Base {
 
     /// Whether a pattern behaves the same in all eight orientations.
     pub(crate) fn is_isotropic(&self) -> bool {
+        self.treats_alike(|mask| hensel::arrangements(Neighbourhood::Moore, mask))
+    }
+
+    pub(super) fn is_isotropic_on_hexagons(&self) -> bool {
+        self.treats_alike(|mask| hensel::arrangements(Neighbourhood::Hexagonal, mask))
+    }
+
+    fn treats_alike(&self, images: impl Fn(u8) -> Vec<u8>) -> bool {
         let same = |alive, a, b| self.table.next(alive, a) == self.table.next(alive, b);
-        (0..=255)
-            .all(|mask| hensel::images(mask).all(|image| same(false, mask, image) && same(true, mask, image)))
+        (0..=255).all(|mask| images(mask).into_iter().all(|it| same(false, mask, it) && same(true, mask, it)))
+    }
+
+    pub(super) fn range_agreeing(&self, is_met: impl Fn(bool, u8) -> bool) -> Option<[Self; 2]> {
+        let neighbourhood = self.neighbourhood;
+        let is_isotropic = match neighbourhood {
+            Neighbourhood::Moore => self.is_isotropic(),
+            Neighbourhood::Hexagonal => self.is_isotropic_on_hexagons(),
+            Neighbourhood::VonNeumann => self.counts().is_some(),
+        };
+        // Each set of masks that a rule's spelling can't tell apart goes by one number.
+        let classes: [u8; 256] = std::array::from_fn(|mask| match neighbourhood {
+            Neighbourhood::VonNeumann => neighbourhood.count(mask as u8) as u8,
+            _ => hensel::arrangements(neighbourhood, mask as u8).into_iter().min().unwrap_or(0),
+        });
+        let mut matters = [[false; 256]; 2];
+        for (alive, mask) in
+            [false, true].into_iter().flat_map(|alive| (0..=255).map(move |mask| (alive, mask)))
+        {
+            matters[usize::from(alive)][usize::from(classes[usize::from(mask)])] |=
+                is_met(alive, mask) || (alive, mask) == (false, 0);
+        }
+        let table = |otherwise: bool| {
+            Table::from_fn(|alive, mask| {
+                match matters[usize::from(alive)][usize::from(classes[usize::from(mask)])] {
+                    true => self.table.next(alive, mask),
+                    false => otherwise,
+                }
+            })
+        };
+        let base =
+            |otherwise| Self { table: table(otherwise), neighbourhood, notation: Notation::BirthSurvival };
+        (is_isotropic && !self.has_b0()).then(|| [false, true].map(base))
     }
 }

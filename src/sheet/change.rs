@@ -8,6 +8,7 @@ use super::grid::Measured;
 use super::history::{Gesture, State, Way};
 use super::snapshot::Snapshot;
 use super::{Event, LONG_RUN, Revision, Sheet};
+use crate::engine::Moment;
 use crate::formats::Document;
 use crate::pattern::Point;
 
@@ -67,24 +68,36 @@ impl Sheet {
     }
 
     /// The one edit that is made in place, so that drawing costs only the cells that are drawn.
-    pub(super) fn paint(&mut self, mut cells: Vec<Point>, alive: bool, gesture: Gesture) {
+    pub(super) fn paint(&mut self, mut cells: Vec<Point>, state: u8, gesture: Gesture) {
         self.complete_generation();
-        let (grid, pattern) = (self.moment().rule.topology().area(), self.grid.pattern());
-        cells.retain(|&cell| grid.contains(cell) && pattern.is_alive(cell) != alive);
+        let Moment { pattern, rule, .. } = self.moment();
+        // The rule may have changed while the stroke waited its turn.
+        let state = if u16::from(state) < rule.states() { state } else { 1 };
+        cells.retain(|&cell| rule.topology().area().contains(cell) && pattern.state(cell) != state);
         if !cells.is_empty() {
-            let label = if alive { "drawing" } else { "erasing" };
-            self.edit(label, gesture, |sheet| sheet.grid.set_cells(&cells, alive));
+            let label = if state == 0 { "erasing" } else { "drawing" };
+            self.edit(label, gesture, |sheet| sheet.grid.set_cells(&cells, state));
         }
     }
 
     pub(super) fn take_outcome(&mut self, label: &'static str, gesture: Gesture, outcome: Outcome) {
         match outcome {
-            Outcome::Changed(Change { present, selection, clipped, was_moved_onto_grid }) => {
+            Outcome::Unchanged => {}
+            Outcome::Changed(Change {
+                present,
+                selection,
+                clipped,
+                dropped,
+                took_rule,
+                was_moved_onto_grid,
+            }) => {
                 let [before, after] = [self.moment(), &present.moment].map(|moment| moment.rule.topology());
                 self.edit(label, gesture, |sheet| {
                     sheet.show(present);
                     sheet.selection = selection;
                 });
+                self.events.extend(took_rule.then_some(Event::TookRule(self.moment().rule)));
+                self.events.extend(dropped.map(Event::Dropped));
                 self.events.extend(was_moved_onto_grid.then_some(Event::MovedOntoGrid));
                 self.events.extend((clipped > 0).then_some(Event::Clipped(clipped)));
                 self.events.extend((after != before && !after.is_plane()).then_some(Event::Reshaped));

@@ -3,15 +3,20 @@
 //! To add one, give it a variant, a label and an arm in [`Edit::apply`] here, and a line in the key table. The
 //! sheet sees to order, undo, autosave and leaving the frame, and the Edit menu and the help follow the table.
 
+use std::path::PathBuf;
+
+use super::file::reader;
 use super::grid::Measured;
 use super::selection::{Layers, Selection};
 use super::stamp::Stamp;
+use super::states::{Dropped, adopted, laid_over};
+use super::tiling::TurnError;
 use crate::engine::{Moment, Options, Stop, Universe};
 use crate::formats::Document;
-use crate::lens::TooLarge;
+use crate::lens::Unwatchable;
 use crate::pattern::{Pattern, Point, Rect, Soup, Turn};
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Marks, Rule, RuleError};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
@@ -22,18 +27,28 @@ pub(crate) enum Edit {
     AdvanceSelection,
     ClearGrid,
     SetRule(Rule),
+    /// Sets the rule that is spelled so, which may mean reading its file from one of these folders.
+    FindRule(String, Vec<PathBuf>),
+    /// Between a rule and its History form.
+    ToggleHistory,
     /// Adds a pattern, with its middle on this cell.
     Place(Stamp, Point),
     /// Fills the selection. Without one it makes a new pattern: the whole of a bounded grid, or a square of this side.
     Fill(Soup, u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum EditError {
     #[error("Select something first: press S and drag, or click an object.")]
     NothingSelected,
     #[error("That would take cells more than 2^62 from the origin.")]
     OutOfReach,
+    #[error(transparent)]
+    CannotTurn(#[from] TurnError),
+    #[error("{}", crate::text::sentence(.0))]
+    BadRule(#[from] RuleError),
+    #[error("There is no History form of this rule: {}.", .0.cause)]
+    NoHistory(RuleError),
     #[error("The selection is off the grid.")]
     OffGrid,
     #[error("That is too much to fill: the limit is 16,384 × 16,384 cells, and a million on a side.")]
@@ -41,13 +56,14 @@ pub(crate) enum EditError {
     #[error("This page of the lesson keeps its pattern still.")]
     Frozen,
     #[error("CreateLists can't be watched: {0}.")]
-    TooLargeToWatch(TooLarge),
+    Unwatchable(Unwatchable),
     #[error("The selection wasn't advanced: {0}.")]
     Stopped(#[from] Stop),
 }
 
 pub(super) enum Outcome {
     Changed(Change),
+    Unchanged,
     /// A pattern that owes nothing to the one before.
     New(Document),
 }
@@ -57,6 +73,8 @@ pub(super) struct Change {
     pub(super) selection: Selection,
     /// The cells that were dropped for being off the grid.
     pub(super) clipped: u128,
+    pub(super) dropped: Option<Dropped>,
+    pub(super) took_rule: bool,
     pub(super) was_moved_onto_grid: bool,
 }
 
@@ -70,18 +88,34 @@ impl Edit {
             Self::Crop => "crop",
             Self::AdvanceSelection => "advancing the selection",
             Self::ClearGrid => "clearing the grid",
-            Self::SetRule(_) => "changing the rule",
+            Self::SetRule(_) | Self::FindRule(..) | Self::ToggleHistory => "changing the rule",
             Self::Place(..) => "placing a pattern",
             Self::Fill(..) => "random fill",
         }
     }
 
     pub(crate) fn needs_selection(&self) -> bool {
-        !matches!(self, Self::ClearGrid | Self::SetRule(_) | Self::Place(..) | Self::Fill(..))
+        matches!(
+            self,
+            Self::Nudge(_) | Self::Turn(_) | Self::ClearSelection | Self::Crop | Self::AdvanceSelection
+        )
+    }
+
+    /// Whether it can be made within a frame.
+    pub(super) fn is_quick(&self, before: &Measured, selection: &Selection) -> bool {
+        let Moment { pattern, rule, .. } = &before.moment;
+        let is_small = before.bytes + self.added_bytes(rule, selection) <= Measured::LARGE;
+        is_small
+            && match self {
+                Self::FindRule(..) => false,
+                Self::Turn(_) => rule.tiling().is_quick_to_turn(pattern),
+                Self::Place(stamp, _) => stamp.is_quick_to_turn(),
+                _ => true,
+            }
     }
 
     /// About the memory of the cells that it brings to the grid.
-    pub(super) fn added_bytes(&self, rule: &Rule, selection: &Selection) -> usize {
+    fn added_bytes(&self, rule: &Rule, selection: &Selection) -> usize {
         match self {
             Self::Place(stamp, _) => stamp.bytes(),
             Self::Fill(_, side) => {
@@ -111,8 +145,8 @@ impl Edit {
             }
             Self::Turn(turn) => {
                 let (area, Layers { selected, rest }) = split()?;
-                let turned = selected.turned(turn, area).ok_or(EditError::OutOfReach)?;
-                Change::layered(&before, turn.in_place(area), turned, rest)?
+                let (turned, area) = rule.tiling().turn(&selected, turn, area)?;
+                Change::layered(&before, area, turned, rest)?
             }
             Self::ClearSelection => {
                 let (area, Layers { rest, .. }) = split()?;
@@ -135,21 +169,27 @@ impl Edit {
                 )?
             }
             Self::ClearGrid => Change::to(Pattern::default(), rule, generation),
-            Self::SetRule(rule) => {
-                let moved = brought_onto(&pattern, &rule);
-                let was_moved_onto_grid = moved.is_some();
-                Change {
-                    selection,
-                    was_moved_onto_grid,
-                    ..Change::to(moved.unwrap_or(pattern), rule, generation)
+            Self::SetRule(rule) => Change::of_rule(&before, rule, selection),
+            Self::FindRule(text, rule_folders) => {
+                let found = reader(&rule_folders).parse_rule(&text)?;
+                if found == rule {
+                    return Ok(Outcome::Unchanged);
                 }
+                Change::of_rule(&before, found, selection)
+            }
+            Self::ToggleHistory => {
+                let marks = rule.marks().is_none().then_some(Marks::History);
+                Change::of_rule(&before, rule.with_marks(marks).map_err(EditError::NoHistory)?, selection)
             }
             Self::Place(stamp, middle) => {
-                let stamp = stamp.with_turns_made();
+                let (stamp, took) = (stamp.clone().with_turns_made(), stamp.rule_when_placed_on(&before));
                 let cells = stamp.pattern().moved(stamp.offset_to(middle)).ok_or(EditError::OutOfReach)?;
-                Change::to(pattern.union(&cells), rule, generation)
+                let (cells, dropped) = adopted(&cells, &stamp.rule(), &took);
+                let change = Change::to(laid_over(&pattern, &cells, &took), took, generation);
+                Change { dropped, took_rule: took != rule, ..change }
             }
             Self::Fill(soup, side) => {
+                let soup = Soup { symmetry: rule.tiling().symmetry(soup.symmetry), ..soup };
                 let area = area_to_fill(side, &rule, &selection)?;
                 if selection.area().is_none() {
                     let name = Some(format!("Soup {}", soup.seed));
@@ -173,13 +213,33 @@ impl Change {
         let population = pattern.population();
         let present = Measured::new(Moment::new(pattern, rule, generation));
         let clipped = population - present.moment.pattern.population();
-        Self { present, selection: Selection::default(), clipped, was_moved_onto_grid: false }
+        Self {
+            present,
+            selection: Selection::default(),
+            clipped,
+            dropped: None,
+            took_rule: false,
+            was_moved_onto_grid: false,
+        }
+    }
+
+    /// The same cells, as far as another rule and its grid can have them.
+    fn of_rule(before: &Moment, rule: Rule, selection: Selection) -> Self {
+        let (pattern, dropped) = adopted(&before.pattern, &before.rule, &rule);
+        let moved = brought_onto(&pattern, &rule);
+        let was_moved_onto_grid = moved.is_some();
+        Self {
+            selection,
+            dropped,
+            was_moved_onto_grid,
+            ..Self::to(moved.unwrap_or(pattern), rule, before.generation)
+        }
     }
 
     /// The selected cells, which lie in `area`, over the rest.
     fn layered(before: &Moment, area: Rect, selected: Pattern, rest: Pattern) -> Result<Self, EditError> {
         let area = area.intersection(Rect::UNIVERSE).ok_or(EditError::OutOfReach)?;
-        let change = Self::to(rest.union(&selected), before.rule, before.generation);
+        let change = Self::to(laid_over(&rest, &selected, &before.rule), before.rule, before.generation);
         let selection = Selection::of_layers(area, Layers { selected, rest }, &change.present.moment.pattern);
         Ok(Self { selection, ..change })
     }

@@ -6,7 +6,7 @@ use std::{fs, io};
 use flate2::CrcReader;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{Document, Format, Loaded, Loss, Losses};
+use crate::formats::{Document, Format, Loaded, Loss, Losses, Reader};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct File {
@@ -69,21 +69,38 @@ impl File {
     }
 }
 
+/// How the window reads patterns and rules.
+pub(crate) fn reader(rule_folders: &[PathBuf]) -> Reader {
+    Reader { keep_states: true, rule_folders: rule_folders.into(), ..Reader::default() }
+}
+
+/// Whether its name is that of a rule file, in the present form or an older one.
+pub(crate) fn is_rule_file(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["rule", "table", "tree"].iter().any(|known| extension == *known))
+}
+
 /// A path that means the same from any folder.
 fn whole_path(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 impl Risk {
+    /// Whether there is no file yet, so that only the new one would lack something.
+    pub(crate) fn is_new_file(&self) -> bool {
+        self.found.is_none() && self.tampering.is_none()
+    }
+
     /// What writing `document` to `path` would destroy. Whoever picks a file that isn't the sheet's `own` has
-    /// already agreed to replace it, but not to replace it with a pattern that has lost its rule.
+    /// already agreed to replace it, but not to replace it with a pattern that has lost its rule. Even a
+    /// new file isn't written without the cells' states unasked.
     pub(super) fn of(document: &Document, path: &Path, format: Format, own: Option<&File>) -> Option<Self> {
-        let real_path = fs::canonicalize(path).ok()?;
+        let real_path = fs::canonicalize(path).ok();
         let (found, mut losses, mut tampering) = (Fingerprint::of(path), format.losses(document), None);
-        let own = own.filter(|own| fs::canonicalize(&own.path).is_ok_and(|own| own == real_path));
+        let own = own.filter(|own| fs::canonicalize(&own.path).is_ok_and(|own| Some(own) == real_path));
         // What the format has no place for was never in the file, unless that was in another format.
         if own.is_none_or(|own| own.format == Some(format)) {
-            losses.retain(|&loss| loss == Loss::Rule);
+            losses.retain(|&loss| loss == Loss::States || loss == Loss::Rule && real_path.is_some());
         }
         if let Some(own) = own {
             losses.extend(&own.extras);

@@ -1,20 +1,25 @@
 //! The grid and the lists.
 
+use super::states::population;
 use crate::engine::lists::{Lists, Phase, Stage};
-use crate::engine::{Moment, Stop};
+use crate::engine::{Engine, Moment, Stop};
 use crate::lens::{Grain, Walk};
 use crate::pattern::{Pattern, Point};
 use crate::platform::discard;
+use crate::rule::Rule;
 
 /// Patterns up to this size get their lists within the frame. Larger ones get them from the worker.
 const QUICK_CELLS: u128 = 30_000;
 const QUICK_LEAVES: u128 = 1_000;
 
-/// A moment, and about the memory that it takes, which is slow to find out.
+/// A moment, with what is slow to find out about it.
 #[derive(Clone, Default)]
 pub(crate) struct Measured {
     pub(crate) moment: Moment,
+    /// About the memory that it takes.
     pub(crate) bytes: usize,
+    /// Under History, only the live cells.
+    pub(crate) population: u128,
 }
 
 impl Measured {
@@ -22,7 +27,12 @@ impl Measured {
     pub(crate) const LARGE: usize = 256 << 10;
 
     pub(crate) fn new(moment: Moment) -> Self {
-        Self { bytes: moment.pattern.footprint().bytes, moment }
+        let bytes = moment.pattern.footprint().bytes;
+        Self::of_size(moment, bytes)
+    }
+
+    pub(crate) fn of_size(moment: Moment, bytes: usize) -> Self {
+        Self { population: population(&moment), moment, bytes }
     }
 
     pub(crate) fn is_large(&self) -> bool {
@@ -47,6 +57,10 @@ pub(crate) struct Grid {
 impl Grid {
     /// A generation with more candidates than this would overrun a frame by itself.
     pub(crate) const LARGEST_GENERATION: usize = 120_000;
+
+    pub(crate) fn can_have_lists(rule: &Rule) -> bool {
+        Engine::Lists.for_rule(rule) == Engine::Lists
+    }
 
     /// Its lists are made when it is first shown.
     pub(super) fn new(present: Measured) -> Self {
@@ -85,6 +99,7 @@ impl Grid {
     pub(super) fn make_lists_if_quick(&mut self) {
         let pattern = self.pattern();
         if self.lists.is_none()
+            && Grid::can_have_lists(&self.present.moment.rule)
             && pattern.population() <= QUICK_CELLS
             && pattern.footprint().leaves <= QUICK_LEAVES
         {
@@ -135,7 +150,7 @@ impl Grid {
     /// Brings the present up to date with the lists, at a cost that follows what has changed.
     pub(super) fn publish(&mut self) {
         if let Some(lists) = &mut self.lists {
-            self.present = Measured { moment: lists.moment(), bytes: lists.snapshot_bytes() };
+            self.present = Measured::of_size(lists.moment(), lists.snapshot_bytes());
         }
     }
 
@@ -148,13 +163,20 @@ impl Grid {
         }
     }
 
-    pub(super) fn set_cells(&mut self, cells: &[Point], alive: bool) {
+    pub(super) fn set_cells(&mut self, cells: &[Point], state: u8) {
         self.walk = Walk::default();
         match &mut self.lists {
-            Some(lists) => cells.iter().for_each(|&cell| lists.set(cell, alive)),
+            Some(lists) => cells.iter().for_each(|&cell| lists.set_state(cell, state)),
             None => {
-                let change = if alive { Pattern::union } else { Pattern::without };
-                self.present.moment.pattern = change(self.pattern(), &cells.iter().copied().collect());
+                // Counting only what is painted keeps the cost to that.
+                let Measured { moment, population: total, .. } = &mut self.present;
+                let painted = |state: &dyn Fn(Point) -> u8| Moment {
+                    pattern: Pattern::from_states(cells.iter().map(|&cell| (cell, state(cell)))),
+                    ..*moment
+                };
+                let (old, new) = (painted(&|cell| moment.pattern.state(cell)), painted(&|_| state));
+                *total = *total - population(&old) + population(&new);
+                moment.pattern = moment.pattern.without(&old.pattern).union(&new.pattern);
             }
         }
         self.publish();

@@ -16,6 +16,8 @@ mod selection;
 mod snapshot;
 mod speed;
 mod stamp;
+mod states;
+mod tiling;
 mod time;
 mod timeline;
 mod walking;
@@ -27,7 +29,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 pub(crate) use edit::{Edit, EditError};
-pub(crate) use file::{File, Fingerprint, Risk, Tampering};
+pub(crate) use file::{File, Fingerprint, Risk, Tampering, is_rule_file, reader};
 pub(crate) use grid::{Grid, Measured};
 pub(crate) use history::Gesture;
 use history::History;
@@ -37,6 +39,7 @@ pub(crate) use selection::{Choice, Selection};
 pub(crate) use snapshot::{Baseline, Snapshot};
 pub(crate) use speed::Speed;
 pub(crate) use stamp::Stamp;
+pub(crate) use states::Dropped;
 pub(crate) use time::Move;
 pub(crate) use timeline::Timeline;
 
@@ -44,6 +47,7 @@ use crate::engine::{Moment, Stop};
 use crate::formats::{Document, WriteError};
 use crate::jobs::{Job, Jobs};
 use crate::pattern::Point;
+use crate::rule::Rule;
 use crate::text::excerpt;
 
 /// Running for this long makes a result worth keeping, though nothing was edited.
@@ -99,6 +103,9 @@ pub(crate) enum Event {
     Refused(EditError),
     /// This many cells were off the grid, and are gone.
     Clipped(u128),
+    Dropped(Dropped),
+    /// An empty grid has taken the rule of a pattern that was placed on it.
+    TookRule(Rule),
     MovedOntoGrid,
     /// The grid has another shape or a wholly new pattern, so the view may no longer suit it.
     Reshaped,
@@ -174,6 +181,10 @@ impl Sheet {
 
     pub(crate) fn generation(&self) -> u128 {
         self.moment().generation
+    }
+
+    pub(crate) fn population(&self) -> u128 {
+        self.grid.present().population
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {

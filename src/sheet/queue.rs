@@ -17,7 +17,7 @@ pub(crate) enum Request {
     Edit(Edit, Gesture),
     Paint {
         cells: Vec<Point>,
-        alive: bool,
+        state: u8,
         gesture: Gesture,
     },
     Select(Choice),
@@ -42,7 +42,7 @@ impl Request {
 
 /// What the job at the head of the queue gives.
 pub(super) enum Worked {
-    Edit(&'static str, Gesture, Result<Outcome, EditError>),
+    Edit(&'static str, Gesture, Box<Result<Outcome, EditError>>),
     Journey(Result<Measured, Stop>),
 }
 
@@ -177,8 +177,8 @@ impl Sheet {
     fn begin(&mut self, request: Request) {
         match request {
             Request::Edit(edit, gesture) => self.begin_edit(edit, gesture),
-            Request::Paint { cells, alive, gesture } => self.paint(cells, alive, gesture),
-            Request::Select(choice) => self.selection = Selection::new(choice, self.grid.pattern()),
+            Request::Paint { cells, state, gesture } => self.paint(cells, state, gesture),
+            Request::Select(choice) => self.selection = Selection::new(choice, self.moment()),
             Request::Undo => self.undo_or_redo(Way::Undo),
             Request::Redo => self.undo_or_redo(Way::Redo),
             Request::Move(how) => self.move_in_time(how),
@@ -195,18 +195,20 @@ impl Sheet {
             return;
         }
         self.complete_generation();
-        let (Measured { moment, bytes }, selection) = (self.grid.present().clone(), self.selection.clone());
-        let is_quick = bytes + edit.added_bytes(&moment.rule, &selection) <= Measured::LARGE;
+        let (moment, selection) = (self.moment().clone(), self.selection.clone());
+        let is_quick = edit.is_quick(self.grid.present(), &selection);
         let task = Task::new(Kind::Shown("Editing"), move |progress| {
-            Worked::Edit(edit.label(), gesture, edit.apply(moment, selection, progress))
+            Worked::Edit(edit.label(), gesture, Box::new(edit.apply(moment, selection, progress)))
         });
         self.working = Some(self.jobs.start(task.quick_if(is_quick)));
     }
 
     fn take_worked(&mut self, outcome: Result<Worked, Unfinished>) {
         match outcome {
-            Ok(Worked::Edit(label, gesture, Ok(outcome))) => self.take_outcome(label, gesture, outcome),
-            Ok(Worked::Edit(_, _, Err(error))) => self.events.push(Event::Refused(error)),
+            Ok(Worked::Edit(label, gesture, outcome)) => match *outcome {
+                Ok(outcome) => self.take_outcome(label, gesture, outcome),
+                Err(error) => self.events.push(Event::Refused(error)),
+            },
             Ok(Worked::Journey(Ok(present))) => {
                 self.arrive(present, None);
                 self.grid.make_lists_if_quick();

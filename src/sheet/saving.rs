@@ -31,7 +31,7 @@ struct Save {
 }
 
 enum Written {
-    Done { file: File, warnings: Vec<String>, has_rule: bool },
+    Done { file: File, warnings: Vec<String>, is_whole: bool },
     NeedsConsent(Risk),
     Failed(WriteError),
 }
@@ -66,8 +66,8 @@ impl Sheet {
         match Job::finish(&mut self.saves.writing) {
             None => {}
             Some(Ok(Written::NeedsConsent(risk))) => self.saves.question = Some(risk),
-            Some(Ok(Written::Done { file, warnings, has_rule })) => {
-                self.finish_save(file, warnings, has_rule)
+            Some(Ok(Written::Done { file, warnings, is_whole })) => {
+                self.finish_save(file, warnings, is_whole)
             }
             Some(Ok(Written::Failed(error))) => self.fail_save(Event::SaveFailed(error)),
             Some(Err(cause)) => {
@@ -113,12 +113,12 @@ impl Sheet {
         self.events.push(why);
     }
 
-    fn finish_save(&mut self, file: File, warnings: Vec<String>, has_rule: bool) {
+    fn finish_save(&mut self, file: File, warnings: Vec<String>, is_whole: bool) {
         let Some(Save { snapshot, .. }) = self.saves.waiting.pop_front() else { return };
         self.events.push(Event::Saved(file.path.clone(), warnings));
         // The file is this pattern's, so undo must not put one that it took the place of under its name.
         self.history.keep_only(&snapshot.notes);
-        (self.file, self.saved) = (Some(file), has_rule.then(|| snapshot.as_baseline()));
+        (self.file, self.saved) = (Some(file), is_whole.then(|| snapshot.as_baseline()));
         if snapshot.present.moment.generation >= snapshot.timeline.end() {
             self.run_time = self.run_time.saturating_sub(snapshot.run_time);
         }
@@ -139,9 +139,9 @@ fn write(
     if let Some(risk) = Risk::of(document, path, format, own).filter(|risk| Some(risk) != consent.as_ref()) {
         return Written::NeedsConsent(risk);
     }
-    let has_rule = !format.losses(document).contains(&Loss::Rule);
+    let is_whole = format.losses(document).is_disjoint(&[Loss::Rule, Loss::States].into());
     match document.save_as(path, format, progress) {
-        Ok(warnings) => Written::Done { file: File::written(path, format), warnings, has_rule },
+        Ok(warnings) => Written::Done { file: File::written(path, format), warnings, is_whole },
         Err(error) => Written::Failed(error),
     }
 }

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::states::without_trail;
+use crate::engine::Moment;
 use crate::pattern::{Pattern, Point, Rect};
 
 /// A click takes in no more cells than this. Anything larger is for a rectangle.
@@ -34,12 +36,12 @@ pub(super) struct Layers {
 }
 
 impl Selection {
-    pub(super) fn new(choice: Choice, pattern: &Pattern) -> Self {
+    pub(super) fn new(choice: Choice, moment: &Moment) -> Self {
         match choice {
             Choice::Nothing => Self::default(),
-            Choice::Everything => Self { area: pattern.bounds(), layers: None },
+            Choice::Everything => Self { area: moment.pattern.bounds(), layers: None },
             Choice::Area(area) => Self { area: Some(area), layers: None },
-            Choice::Object { near, texel_level } => Self::of_object_near(near, pattern, texel_level),
+            Choice::Object { near, texel_level } => Self::of_object_near(near, moment, texel_level),
         }
     }
 
@@ -47,17 +49,19 @@ impl Selection {
         Self { area: Some(area), layers: Some((layers, whole.clone())) }
     }
 
-    /// All that can be reached from the cell in hops of up to two cells.
-    fn of_object_near(cell: Point, pattern: &Pattern, texel_level: u8) -> Self {
-        let within = |cell: Point, distance: i64| Rect::spanning(cell, cell).padded(distance);
-        let near = |distance: i64| pattern.inside(within(cell, distance << texel_level)).cells().next();
+    /// All that can be reached from the cell in hops of up to two cells. A trail is no part of an object.
+    fn of_object_near(cell: Point, Moment { pattern, rule, .. }: &Moment, texel_level: u8) -> Self {
+        let within = |cell: Point, distance: i64| {
+            without_trail(&pattern.inside(Rect::spanning(cell, cell).padded(distance)), rule)
+        };
+        let near = |distance: i64| within(cell, distance << texel_level).cells().next();
         let Some(first) = (0..=2).find_map(near) else { return Self::default() };
         let mut found = FxHashSet::from_iter([first]);
         let mut waiting = vec![first];
         while let Some(cell) = waiting.pop().filter(|_| found.len() < LARGEST_OBJECT) {
-            waiting.extend(pattern.inside(within(cell, 2)).cells().filter(|&other| found.insert(other)));
+            waiting.extend(within(cell, 2).cells().filter(|&other| found.insert(other)));
         }
-        let selected: Pattern = found.into_iter().collect();
+        let selected = Pattern::from_states(found.into_iter().map(|cell| (cell, pattern.state(cell))));
         let (area, rest) = (selected.bounds(), pattern.without(&selected));
         Self { area, layers: Some((Layers { selected, rest }, pattern.clone())) }
     }

@@ -3,7 +3,7 @@
 use super::*;
 
 fn blinker_at(generation: u128, bytes: usize) -> Measured {
-    Measured { moment: Moment { generation, ..Document::built_in("blinker").unwrap().moment() }, bytes }
+    Measured::of_size(Moment { generation, ..Document::built_in("blinker").unwrap().moment() }, bytes)
 }
 
 #[test]
@@ -11,7 +11,7 @@ fn checkpoints_stay_within_their_memory_bound() {
     let start = blinker_at(0, 0);
     let mut timeline = Timeline::new(&start);
     for generation in 1..5000 {
-        let cells = Measured { moment: Moment { generation, ..start.moment.clone() }, bytes: 10 << 20 };
+        let cells = Measured::of_size(Moment { generation, ..start.moment.clone() }, 10 << 20);
         if generation == 77 {
             timeline.branch(&cells)
         } else {

@@ -115,7 +115,7 @@ impl Sheet {
 
     pub(super) fn complete_generation(&mut self) {
         self.grid.complete_generation();
-        self.timeline.note_population(self.generation(), self.grid.pattern().population());
+        self.timeline.note_population(self.generation(), self.population());
     }
 
     pub(crate) fn set_speed(&mut self, speed: Speed) {
@@ -169,7 +169,9 @@ impl Sheet {
 
     fn run_next_phase(&mut self) {
         self.grid.run_phase();
-        if let Some(lists) = self.grid.lists().filter(|lists| lists.next_phase() == Phase::Live) {
+        // Under History the lists count trails too, so the population waits until it is published.
+        let is_counted = |lists: &&Lists| lists.next_phase() == Phase::Live && lists.rule().marks().is_none();
+        if let Some(lists) = self.grid.lists().filter(is_counted) {
             self.timeline.note_population(lists.generation(), lists.population().into());
         }
     }
@@ -184,7 +186,7 @@ impl Sheet {
         let before = self.generation();
         self.grid.publish();
         self.playback.pay(self.generation() - before);
-        self.timeline.note_population(self.generation(), self.grid.pattern().population());
+        self.timeline.note_population(self.generation(), self.population());
     }
 
     /// Makes the lists, if that takes no time to speak of. Otherwise it is left to the worker.
@@ -202,7 +204,7 @@ impl Sheet {
     pub(crate) fn arrive(&mut self, present: Measured, lists: Option<Lists>) {
         let generation = present.moment.generation;
         self.playback.pay(generation.saturating_sub(self.generation()));
-        self.timeline.note_population(generation, present.moment.pattern.population());
+        self.timeline.note_population(generation, present.population);
         if self.playback.goal().is_some() {
             self.timeline.keep(&present);
         }

@@ -40,10 +40,10 @@ impl Checkpoint {
 
 impl Timeline {
     pub(crate) fn new(start: &Measured) -> Self {
-        let Moment { pattern, generation, .. } = &start.moment;
+        let generation = start.moment.generation;
         let checkpoints = vec![Checkpoint { cells: start.clone(), is_edit: true }];
-        let samples = Arc::new(vec![(*generation, pattern.population())]);
-        Self { checkpoints, samples, sample_gap: 1, end: *generation }
+        let samples = Arc::new(vec![(generation, start.population)]);
+        Self { checkpoints, samples, sample_gap: 1, end: generation }
     }
 
     pub(crate) fn start(&self) -> &Moment {
@@ -109,7 +109,7 @@ impl Timeline {
     /// Adds a checkpoint that only saves time.
     pub(crate) fn keep(&mut self, cells: &Measured) {
         let generation = cells.moment.generation;
-        self.note_population(generation, cells.moment.pattern.population());
+        self.note_population(generation, cells.population);
         let at = self.count_up_to(generation);
         if at > 0 && self.checkpoints[at - 1].generation() != generation {
             self.checkpoints.insert(at, Checkpoint { cells: cells.clone(), is_edit: false });
@@ -125,7 +125,7 @@ impl Timeline {
         self.checkpoints.push(Checkpoint { cells: cells.clone(), is_edit: true });
         let samples = Arc::make_mut(&mut self.samples);
         samples.pop_if(|last| last.0 == generation);
-        samples.push((generation, cells.moment.pattern.population()));
+        samples.push((generation, cells.population));
         self.thin_out(generation);
     }
 

@@ -1,11 +1,12 @@
 //! Stepping a sheet under the lens: by entry, phase or generation, forward and back.
 
+use super::grid::Grid;
 use super::history::Gesture;
 use super::queue::Request;
 use super::time::Move;
 use super::{EditError, Event, Sheet};
 use crate::engine::lists::Lists;
-use crate::lens::{Grain, check_size};
+use crate::lens::{Grain, check_watchable};
 
 impl Sheet {
     pub(super) fn walk(&mut self, grain: Grain) {
@@ -75,12 +76,13 @@ impl Sheet {
 
     pub(super) fn empty_lists(&mut self) {
         self.playback.stop();
-        match check_size(self.grid.pattern()) {
+        match check_watchable(self.moment()) {
+            _ if !Grid::can_have_lists(&self.moment().rule) => {}
             Ok(()) => {
                 let lists = Lists::before_create_lists(self.moment(), self.listed.as_deref());
                 self.grid.set(self.grid.present().clone(), Some(lists));
             }
-            Err(cause) => self.events.push(Event::Refused(EditError::TooLargeToWatch(cause))),
+            Err(cause) => self.events.push(Event::Refused(EditError::Unwatchable(cause))),
         }
     }
 

@@ -11,6 +11,11 @@ use crate::progress::Progress;
 
 const LOCK: &str = "lock";
 
+/// Where the user keeps rule files, beside the workspaces. It may not have been made yet.
+pub(crate) fn user_rules_folder() -> Option<PathBuf> {
+    Some(directories::ProjectDirs::from("", "", "vivify")?.data_dir().join("rules"))
+}
+
 pub(crate) struct Disk {
     config: PathBuf,
     workspaces: PathBuf,

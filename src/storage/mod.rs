@@ -14,7 +14,7 @@ mod workspace;
 use std::io;
 use std::sync::Arc;
 
-pub(crate) use disk::Disk;
+pub(crate) use disk::{Disk, user_rules_folder};
 pub(crate) use listing::{Listing, Summary, list};
 pub(crate) use manifest::{Place, Viewpoint};
 use serde::Serialize;

@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use super::manifest::{self, FileEntry, Manifest, Place, Viewpoint};
 use super::{Folder, Id, StorageError, Store, set_aside};
 use crate::engine::Moment;
-use crate::formats::{Document, Format, LARGEST_FILE};
+use crate::formats::{Document, Format, LARGEST_FILE, Reader};
 use crate::sheet::{Baseline, Measured, Snapshot, Timeline};
 
 /// All that is kept of a tab.
@@ -212,7 +212,11 @@ fn is_pattern(name: &str) -> bool {
 
 fn read_pattern(folder: &dyn Folder, name: &str) -> Result<Document, StorageError> {
     let bytes = folder.read(name).map_err(|error| StorageError::damaged(name, error))?;
-    match Document::read(&bytes[..]).map_err(|error| StorageError::damaged(name, error))? {
+    match Reader::default()
+        .keep_states(true)
+        .read(&bytes[..])
+        .map_err(|error| StorageError::damaged(name, error))?
+    {
         loaded if loaded.warnings.is_empty() => Ok(loaded.document),
         loaded => Err(StorageError::damaged(name, loaded.warnings.join(" "))),
     }

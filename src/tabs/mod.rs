@@ -37,6 +37,7 @@ pub(crate) struct Tabs {
     /// Whether the user has been told that autosave is failing.
     is_failing: bool,
     window: u32,
+    rule_folders: Vec<PathBuf>,
     events: Vec<Event>,
     store: Arc<dyn Store>,
     jobs: Jobs,
@@ -64,7 +65,7 @@ pub(crate) enum Event {
 
 impl Tabs {
     /// One blank tab. [`restore`](Self::restore) brings back the others.
-    pub(crate) fn new(store: Arc<dyn Store>, jobs: Jobs) -> Self {
+    pub(crate) fn new(store: Arc<dyn Store>, jobs: Jobs, rule_folders: Vec<PathBuf>) -> Self {
         let mut blank = Tab::new(Snapshot::of(&Document::default(), None), &store, &jobs);
         blank.sheet.make_lists_if_quick();
         Self {
@@ -76,6 +77,7 @@ impl Tabs {
             leaving: None,
             is_failing: false,
             window: fastrand::u32(..),
+            rule_folders,
             events: Vec::new(),
             store,
             jobs,

@@ -1,5 +1,6 @@
 //! Bringing patterns into tabs. None takes the place of anything but a blank one.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::source::Source;
@@ -8,7 +9,7 @@ use super::{Event, Tabs};
 use crate::formats::{Loaded, ReadError, Reading};
 use crate::jobs::{Kind, Task, Unfinished};
 use crate::progress::Progress;
-use crate::sheet::{File, Fingerprint, Move, Request, Snapshot};
+use crate::sheet::{File, Fingerprint, Move, Request, Snapshot, is_rule_file};
 use crate::storage::{Id, Restored, StorageError, Viewpoint};
 
 /// A pattern that has been read, and is ready for a tab.
@@ -35,10 +36,14 @@ impl Opening {
         opening
     }
 
-    pub(crate) fn read(source: &Source, progress: &Progress) -> Result<Self, ReadError> {
+    pub(crate) fn read(
+        source: &Source,
+        rule_folders: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<Self, ReadError> {
         // A pipe has no fingerprint, and is no file to save to.
         let file = source.path().and_then(|path| Some((path, Fingerprint::of(path)?)));
-        let loaded = source.read(progress)?;
+        let loaded = source.read(rule_folders, progress)?;
         let file = file.map(|(path, fingerprint)| File::opened(path, fingerprint, &loaded));
         let mut sheet = Snapshot { listed: loaded.listed.clone(), ..Snapshot::of(&loaded.document, file) };
         sheet.baseline.take_if(|_| sheet.file.is_none());
@@ -62,10 +67,27 @@ pub(super) enum Arrival {
 
 impl Tabs {
     pub(crate) fn open(&mut self, source: Source) {
-        let is_quick = source.is_quick();
-        let read = move |progress: &Progress| Arrival::Read(source.clone(), Opening::read(&source, progress));
+        source.path().inspect(|path| self.note_rule_file(path));
+        let (is_quick, folders) = (source.is_quick(), self.rule_folders.clone());
+        let read = move |progress: &Progress| {
+            Arrival::Read(source.clone(), Opening::read(&source, &folders, progress))
+        };
         self.arrivals.push(Task::new(Kind::Stoppable("Opening"), read).quick_if(is_quick));
         self.take_arrivals();
+    }
+
+    /// Where rule files are looked for.
+    pub(crate) fn rule_folders(&self) -> &[PathBuf] {
+        &self.rule_folders
+    }
+
+    /// Whoever opens a rule file is about to open or paste patterns that name it, so its folder is looked in first.
+    pub(crate) fn note_rule_file(&mut self, path: &Path) {
+        let whole = std::path::absolute(path).ok().filter(|path| is_rule_file(path) && path.is_file());
+        if let Some(folder) = whole.as_deref().and_then(Path::parent) {
+            self.rule_folders.retain(|known| known != folder);
+            self.rule_folders.insert(0, folder.into());
+        }
     }
 
     /// Reads the pattern in the tab that is shown in another way. Unless it has been edited, it was only a misreading.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crate::formats::{Loaded, ReadError, Reader, Reading};
 use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::sheet::reader;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Source {
@@ -40,8 +42,8 @@ impl Source {
         readings.iter().map(|&reading| (reading, Self { reading: Some(reading), ..self.clone() })).collect()
     }
 
-    pub(crate) fn read(&self, progress: &Progress) -> Result<Loaded, ReadError> {
-        let reader = Reader { progress: progress.clone(), reading: self.reading, ..Reader::default() };
+    pub(crate) fn read(&self, rule_folders: &[PathBuf], progress: &Progress) -> Result<Loaded, ReadError> {
+        let reader = Reader { progress: progress.clone(), reading: self.reading, ..reader(rule_folders) };
         match &self.origin {
             Origin::File(path) => reader.open(path),
             Origin::Clipboard(text) => {
@@ -50,9 +52,17 @@ impl Source {
         }
     }
 
-    /// Even a short text can describe a great many cells, but only through long numbers.
+    /// Even a short text can describe a great many cells, but only through long numbers. A rule file may be slow
+    /// to compile.
     pub(crate) fn is_quick(&self) -> bool {
         let Origin::Clipboard(text) = &self.origin else { return false };
-        text.len() <= 50_000 && !text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit))
+        text.len() <= 50_000
+            && !names_rule_file(text)
+            && !text.as_bytes().windows(5).any(|five| five.iter().all(u8::is_ascii_digit))
     }
+}
+
+fn names_rule_file(text: &str) -> bool {
+    let mut rules = text.lines().filter_map(|line| line.split_once("rule")?.1.trim_start().strip_prefix('='));
+    text.contains("@RULE") || rules.any(|rule| rule.parse::<Rule>().is_err())
 }

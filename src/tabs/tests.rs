@@ -8,14 +8,14 @@ use crate::storage::memory::Memory;
 
 /// Every job is done as it starts.
 fn tabs_in(store: &Memory) -> Tabs {
-    Tabs::new(Arc::new(store.clone()), Jobs::run_by(|work, _| work()))
+    Tabs::new(Arc::new(store.clone()), Jobs::run_by(|work, _| work()), Vec::new())
 }
 
 fn open_and_draw(tabs: &mut Tabs, name: &str, strokes: i64) {
     let document = Document { name: Some(name.into()), ..Document::built_in("block").unwrap() };
     tabs.adopt(Opening::from_library(&Loaded::whole(document)));
     for x in 0..strokes {
-        tabs.ask(Request::Paint { cells: vec![Point::new(x, 9)], alive: true, gesture: Gesture::fresh() });
+        tabs.ask(Request::Paint { cells: vec![Point::new(x, 9)], state: 1, gesture: Gesture::fresh() });
     }
 }
 

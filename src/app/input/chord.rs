@@ -38,7 +38,7 @@ pub(crate) struct Modifiers {
     /// Ctrl, or on macOS Cmd.
     pub(crate) command: bool,
     pub(crate) shift: bool,
-    alt: bool,
+    pub(crate) alt: bool,
 }
 
 pub(super) const fn plain(key: Key) -> Chord {
@@ -115,9 +115,9 @@ fn character_at(place: KeyCode) -> Option<char> {
     let places = [
         KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM,
         KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
-        Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
+        Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
     ];
-    places.into_iter().zip(('A'..='Z').chain('1'..='9')).find(|known| known.0 == place).map(|known| known.1)
+    places.into_iter().zip(('A'..='Z').chain('0'..='9')).find(|known| known.0 == place).map(|known| known.1)
 }
 
 /// As this system's users know it.

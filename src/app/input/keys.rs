@@ -32,10 +32,11 @@ const fn repeating(chords: &'static [Chord], action: Action, label: &'static str
 }
 
 const ARROW: &str = "Pan, or nudge the selection";
+const NUMBERED_STATE: &str = "Draw a state by number";
 const NUMBERED_TAB: &str = "Go to a tab by number";
 
 #[rustfmt::skip]
-pub(crate) static BINDINGS: [(&str, &[Binding]); 7] = [
+pub(crate) static BINDINGS: [(&str, &[Binding]); 8] = [
     ("Run", &[
         once(&[plain(Enter)], Action::Move(Move::StartOrStop), "Start or stop"),
         repeating(&[plain(Space)], Action::Move(Move::Forward(1)), "Step one generation"),
@@ -123,6 +124,22 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 7] = [
         once(&[typed('7').alt()], Action::ShowTab(6), NUMBERED_TAB),
         once(&[typed('8').alt()], Action::ShowTab(7), NUMBERED_TAB),
         once(&[typed('9').alt()], Action::ShowLastTab, NUMBERED_TAB),
+    ]),
+    ("Many states", &[
+        once(&[typed('H').shift()], Action::Edit(Edit::ToggleHistory), "History on or off"),
+        once(&[typed('0')], Action::DrawState(0), NUMBERED_STATE),
+        once(&[typed('1')], Action::DrawState(1), NUMBERED_STATE),
+        once(&[typed('2')], Action::DrawState(2), NUMBERED_STATE),
+        once(&[typed('3')], Action::DrawState(3), NUMBERED_STATE),
+        once(&[typed('4')], Action::DrawState(4), NUMBERED_STATE),
+        once(&[typed('5')], Action::DrawState(5), NUMBERED_STATE),
+        once(&[typed('6')], Action::DrawState(6), NUMBERED_STATE),
+        once(&[typed('7')], Action::DrawState(7), NUMBERED_STATE),
+        once(&[typed('8')], Action::DrawState(8), NUMBERED_STATE),
+        once(&[typed('9')], Action::DrawState(9), NUMBERED_STATE),
+        repeating(&[typed('Q')], Action::CycleStates(-1), "Draw the previous state"),
+        repeating(&[typed('W')], Action::CycleStates(1), "Draw the next state"),
+        once(&[typed('K')], Action::Use(Tool::Eyedropper), "Eyedropper"),
     ]),
 ];
 

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub(super) use chord::Modifiers;
 pub(super) use claims::Focus;
 pub(super) use keys::{BINDINGS, Binding};
-pub(super) use picking::Pointer;
+pub(super) use picking::{Pointer, state_seen};
 
 use super::Stage;
 

@@ -6,12 +6,14 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 
 use super::chord::Modifiers;
 use super::claims::Claims;
-use crate::app::action::{Action, Tool};
+use crate::app::action::{Action, Pen, Tool};
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
 use crate::app::view::{Ghost, View};
-use crate::pattern::{Point, Rect};
+use crate::engine::Moment;
+use crate::pattern::{Pattern, Point, Rect};
+use crate::rule::Tiling;
 use crate::sheet::{Choice, Edit, Gesture, Request};
 use crate::storage::Id;
 
@@ -33,7 +35,7 @@ pub(crate) struct Pointer {
 
 #[derive(Clone, Copy)]
 enum Drag {
-    Paint { alive: bool, last: Point, gesture: Gesture },
+    Paint { state: u8, last: Point, gesture: Gesture },
     Pan,
     Select { anchor: Point, pressed_at: Vec2, is_click: bool },
     Move { last: Point, gesture: Gesture },
@@ -49,7 +51,7 @@ pub(super) fn pick(
     InRef(event): InRef<WindowEvent>,
     (mut sheets, mut pointer, mut view): (ResMut<Sheets>, ResMut<Pointer>, ResMut<View>),
     (mut ghost, mut settings, mut notices): (ResMut<Ghost>, ResMut<Settings>, ResMut<Notices>),
-    (tool, modifiers, mut claims): (Res<Tool>, Res<Modifiers>, Claims),
+    (tool, pen, modifiers, mut claims): (Res<Tool>, Res<Pen>, Res<Modifiers>, Claims),
     (windows, mut commands): (Query<&Window, With<PrimaryWindow>>, Commands),
 ) {
     let (pointer, Ok(window)) = (&mut *pointer, windows.single()) else { return };
@@ -81,7 +83,9 @@ pub(super) fn pick(
         (WindowEvent::MouseButtonInput(input), Some(screen)) if !pointer.is_dragging() => {
             let (cell, gesture) = (view.cell_from_screen(screen), Gesture::fresh());
             let is_selected = sheets.sheet().selection().area().is_some_and(|area| area.contains(cell));
-            let mut drag = match (input.button, *tool) {
+            let Moment { pattern, rule, .. } = sheets.sheet().moment();
+            let tool = if modifiers.alt && rule.states() > 2 { Tool::Eyedropper } else { *tool };
+            let mut drag = match (input.button, tool) {
                 (MouseButton::Middle, _) => Drag::Pan,
                 (MouseButton::Left, _) if sheets.sheet().is_frozen() => {
                     return commands.trigger(Action::PickForTask(cell));
@@ -91,6 +95,9 @@ pub(super) fn pick(
                     return sheets.ask(Request::edit(edit));
                 }
                 (MouseButton::Right, _) if ghost.is_held() => return ghost.dismiss(&mut notices),
+                (MouseButton::Left, Tool::Eyedropper) if rule.states() > 2 => {
+                    return commands.trigger(Action::DrawState(state_seen(pattern, cell, &view)));
+                }
                 (MouseButton::Left, Tool::Pan) => Drag::Pan,
                 (MouseButton::Left, Tool::Select) if is_selected => Drag::Move { last: cell, gesture },
                 (MouseButton::Left, Tool::Select) => {
@@ -101,7 +108,8 @@ pub(super) fn pick(
                 }
                 (button @ (MouseButton::Left | MouseButton::Right), _) => {
                     settings.hint = false;
-                    Drag::Paint { alive: button == MouseButton::Left, last: cell, gesture }
+                    let state = if button == MouseButton::Left { pen.state_under(rule) } else { 0 };
+                    Drag::Paint { state, last: cell, gesture }
                 }
                 _ => return,
             };
@@ -132,6 +140,17 @@ pub(super) fn hover(
     ghost.at = pointer.cell;
 }
 
+/// The state that a cell's pixel is coloured by. From afar that may be another cell's.
+pub(crate) fn state_seen(pattern: &Pattern, cell: Point, view: &View) -> u8 {
+    let (level, mut state) = (view.zoom.texel_level(), 0);
+    if level == 0 {
+        return pattern.state(cell);
+    }
+    pattern
+        .for_each_texel(level, Rect::spanning(cell, cell).coarsened(level), |_, texel| state = texel.state);
+    state
+}
+
 fn zoom(notches: f32, screen: Vec2, pointer: &mut Pointer, view: &mut View) {
     let total = pointer.part_of_notch + notches;
     pointer.part_of_notch = total.fract();
@@ -147,13 +166,13 @@ impl Drag {
                 view.pan(before.floor() - screen.floor());
                 None
             }
-            Self::Paint { alive, last, gesture } => {
+            Self::Paint { state, last, gesture } => {
                 // Only what can be seen is painted, even if the stroke strays over a panel or the view jumps.
                 let (from, visible) = (std::mem::replace(last, cell), view.visible_cells());
                 let is_near = visible.padded(1 << 14).encloses(Rect::spanning(from, cell));
                 (is_near && view.zoom.texel_level() == 0).then(|| Request::Paint {
-                    cells: line(from, cell).filter(|&cell| visible.contains(cell)).collect(),
-                    alive: *alive,
+                    cells: line(from, cell, view.tiling()).filter(|&cell| view.shows(cell)).collect(),
+                    state: *state,
                     gesture: *gesture,
                 })
             }
@@ -168,9 +187,17 @@ impl Drag {
 }
 
 /// The cells on the straight line between two, both included, with no gaps.
-fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
+fn line(from: Point, to: Point, tiling: Tiling) -> impl Iterator<Item = Point> {
     let Point { x: across, y: down } = to - from;
-    let steps = across.abs().max(down.abs());
+    // Hexagons don't touch along this diagonal, so each step is across or down.
+    let is_stepped = tiling == Tiling::Hexagons && across.signum() == -down.signum();
+    let steps = if is_stepped { across.abs() + down.abs() } else { across.abs().max(down.abs()) };
     let along = move |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps.max(1));
-    (0..=steps).map(move |step| from + Point::new(along(across, step), along(down, step)))
+    (0..=steps).map(move |step| {
+        let y = along(down, step);
+        from + Point::new(
+            if is_stepped { across.signum() * (step - y.abs()) } else { along(across, step) },
+            y,
+        )
+    })
 }

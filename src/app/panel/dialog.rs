@@ -42,13 +42,14 @@ fn open_dialog(
     let is_tree = sheet.file().is_some_and(|file| file.format == Some(Format::Macrocell));
     let usual = if is_tree { Format::Macrocell } else { Format::Rle }.extensions()[0];
     let (title, extension) = match purpose {
-        FileUse::Open => ("Open a pattern", ""),
+        FileUse::Open => ("Open a pattern, a zip file or a rule", ""),
         FileUse::SaveAs | FileUse::SaveCopy => {
             ("Save as .rle, .mc, .cells, .lif, .csv, .matrix or .ron", usual)
         }
         FileUse::ExportPicture(kind) => ("Export a picture", kind.extension()),
         FileUse::ExportLens(kind) => ("Export a picture of the lens", kind.extension()),
         FileUse::OpenLesson => ("Open a lesson", ""),
+        FileUse::OpenRule => ("Run this pattern by a rule file", ""),
         FileUse::ExportPopulation => ("Export the population", "csv"),
     };
     let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);

@@ -1,130 +1,27 @@
 //! The rule, the grid's shape and size, and the random fill.
 
-use bevy_egui::egui::{self, DragValue, Ui, vec2};
+use bevy_egui::egui::{self, DragValue, Ui};
 
-use super::Model;
-use super::widgets::{drop_down, field, heading, note};
+use super::widgets::{CONTROL_WIDTH, drop_down, field, heading, note, row, table};
+use super::{Model, rule_editor};
 use crate::app::action::Action;
 use crate::pattern::Symmetry;
-use crate::rule::{Counts, Edges, NAMED_RULES, Neighbourhood, Rule, RuleError, Topology};
-use crate::sheet::Edit;
+use crate::rule::{Edges, Topology};
 use crate::text::{grouped, parse_count};
 
-const CONTROL_WIDTH: f32 = 168.0;
 const USUAL_SIDE: u32 = 100;
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    let before = model.sheet().moment().rule;
-    let mut rule = before;
+    let rule = model.sheet().moment().rule;
     heading(ui, "Rule");
-    choose_rule(ui, &mut rule);
+    rule_editor::draw(ui, model);
     heading(ui, "Edges");
-    rule = rule.on(choose_topology(ui, rule.topology()));
-    if rule != before {
-        model.commands.trigger(Action::Edit(Edit::SetRule(rule)));
+    let topology = choose_topology(ui, rule.topology());
+    if topology != rule.topology() {
+        rule_editor::set_rule(model, rule.try_on(topology));
     }
     heading(ui, "Random fill");
     random_fill(ui, model);
-}
-
-fn table(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
-    egui::Grid::new(id).num_columns(2).min_col_width(78.0).spacing([6.0, 6.0]).show(ui, rows);
-}
-
-fn row(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui)) {
-    ui.label(label);
-    ui.horizontal(control);
-    ui.end_row();
-}
-
-fn choose_rule(ui: &mut Ui, rule: &mut Rule) {
-    let (name, topology) = (rule.name(), rule.topology());
-    table(ui, "rule", |ui| {
-        row(ui, "Preset", |ui| {
-            egui::ComboBox::from_id_salt("preset")
-                .width(CONTROL_WIDTH)
-                .height(380.0)
-                .selected_text(name.unwrap_or("Custom"))
-                .show_ui(ui, |ui| {
-                    for named in NAMED_RULES {
-                        if ui
-                            .selectable_label(name == Some(named.name), named.name)
-                            .on_hover_text(named.character)
-                            .clicked()
-                        {
-                            *rule = named.rule().on(topology);
-                        }
-                    }
-                });
-        });
-        row(ui, "Notation", |ui| {
-            // A rule typed without a grid keeps the one that is there.
-            let parse = |text: &str| {
-                let typed: Rule = text.parse().map_err(|error: RuleError| error.cause)?;
-                Ok(if text.contains(':') { typed } else { typed.on(topology) })
-            };
-            *rule = field(
-                ui,
-                "notation",
-                CONTROL_WIDTH,
-                [&rule.on(Topology::PLANE).to_string(), "B3/S23"],
-                parse,
-            )
-            .unwrap_or(*rule);
-        });
-        if let Some(counts) = rule.counts() {
-            let mut neighbourhood = rule.neighbourhood();
-            let choices = [
-                (Neighbourhood::Moore, "8, all round"),
-                (Neighbourhood::Hexagonal, "6, hexagonal"),
-                (Neighbourhood::VonNeumann, "4, von Neumann"),
-            ];
-            row(ui, "Neighbours", |ui| {
-                drop_down(ui, "neighbourhood", CONTROL_WIDTH, &mut neighbourhood, &choices)
-            });
-            if neighbourhood != rule.neighbourhood() {
-                *rule = Rule::from_counts(counts, neighbourhood).on(topology);
-            }
-        }
-    });
-    let Some(before) = rule.counts() else {
-        return note(
-            ui,
-            "This rule depends on where the neighbours are, not only on how many, so it has no toggles.",
-        );
-    };
-    let most = rule.neighbourhood().count(u8::MAX);
-    let counts = Counts {
-        birth: toggles(ui, "Birth", before.birth, most),
-        survival: toggles(ui, "Survival", before.survival, most),
-    };
-    if counts != before {
-        *rule = Rule::from_counts(counts, rule.neighbourhood()).on(rule.topology());
-    }
-    if rule.has_b0() {
-        note(
-            ui,
-            "With birth on 0, all empty space comes alive. Such generations are shown inverted, so nothing flashes.",
-        );
-    }
-}
-
-fn toggles(ui: &mut Ui, label: &str, mut counts: u16, most: u32) -> u16 {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 1.5;
-        ui.spacing_mut().button_padding.x = 2.0;
-        ui.allocate_ui(vec2(83.0, 22.0), |ui| {
-            ui.set_min_width(83.0);
-            ui.label(label).on_hover_text("The numbers of live neighbours that give it");
-        });
-        for count in 0..=most {
-            let button = egui::Button::new(count.to_string())
-                .selected(counts >> count & 1 == 1)
-                .min_size(vec2(17.3, 22.0));
-            counts ^= u16::from(ui.add(button).clicked()) << count;
-        }
-    });
-    counts
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -251,7 +148,7 @@ fn random_fill(ui: &mut Ui, model: &mut Model) {
     } else {
         "a square"
     };
-    let settings = &mut **model.settings;
+    let (tiling, settings) = (model.view.tiling(), &mut **model.settings);
     table(ui, "fill", |ui| {
         ui.spacing_mut().slider_width = 112.0;
         row(ui, "Density", |ui| {
@@ -266,7 +163,13 @@ fn random_fill(ui: &mut Ui, model: &mut Model) {
             (Symmetry::Kaleidoscope, "Kaleidoscope"),
         ];
         row(ui, "Symmetry", |ui| {
-            drop_down(ui, "symmetry", CONTROL_WIDTH, &mut settings.soup.symmetry, &symmetries)
+            let possible: Vec<_> =
+                symmetries.into_iter().filter(|it| tiling.symmetry(it.0) == it.0).collect();
+            let mut chosen = tiling.symmetry(settings.soup.symmetry);
+            drop_down(ui, "symmetry", CONTROL_WIDTH, &mut chosen, &possible);
+            if chosen != tiling.symmetry(settings.soup.symmetry) {
+                settings.soup.symmetry = chosen;
+            }
         });
         row(ui, "Seed", |ui| {
             let parse =

@@ -24,9 +24,9 @@ pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
     let room = window.size() - vec2(70.0, 110.0);
     // The groups that each column takes, counting the mouse as the last.
     let columns: &[&[usize]] = match room.x / COLUMN_WIDTH {
-        ..2.0 => &[&[7, 0, 1, 4, 5, 6, 2, 3]],
-        ..3.0 => &[&[7, 0, 1, 2, 3], &[4, 5, 6]],
-        _ => &[&[7, 0, 1, 2], &[4, 5], &[6, 3]],
+        ..2.0 => &[&[8, 0, 1, 4, 7, 5, 6, 2, 3]],
+        ..3.0 => &[&[8, 0, 1, 2, 3], &[4, 7, 5, 6]],
+        _ => &[&[8, 0, 1, 2], &[4, 7], &[5, 6, 3]],
     };
     let shown = modal(context, "help", |ui| {
         ui.set_width(COLUMN_WIDTH * columns.len() as f32);

@@ -14,6 +14,7 @@ pub(super) enum Icon {
     Pencil,
     Marquee,
     Hand,
+    Dropper,
     Dice,
     Plus,
     Fit,
@@ -69,6 +70,11 @@ pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32
                 .for_each(|(x, top)| line(&[(x, top), (x, 1.0)]));
             solid(&[(-3.3, 0.0), (6.4, 0.0), (6.0, 4.5), (3.5, 7.0), (-1.0, 7.0), (-3.3, 4.5)]);
             line(&[(-6.5, 0.0), (-2.0, 5.5)]);
+        }
+        Icon::Dropper => {
+            line(&[(0.2, -3.2), (-5.2, 2.2), (-6.2, 6.2), (-2.2, 5.2), (3.2, -0.2)]);
+            line(&[(-1.4, -5.0), (5.0, 1.4)]);
+            solid(&[(0.4, -3.6), (3.8, -7.0), (6.0, -6.8), (6.8, -6.0), (7.0, -3.8), (3.6, -0.4)]);
         }
         Icon::Dice => {
             outline(&[(-6.0, -6.0), (6.0, -6.0), (6.0, 6.0), (-6.0, 6.0)]);

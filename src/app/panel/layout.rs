@@ -6,8 +6,8 @@ use super::icons::Icon;
 use super::style::colour;
 use super::widgets::Look;
 use super::{
-    Model, Page, grid_page, lens, lesson, library_page, menus, study_page, tab_strip, timebar, toolbar,
-    widgets,
+    Model, Page, grid_page, lens, lesson, library_page, menus, palette, study_page, tab_strip, timebar,
+    toolbar, widgets,
 };
 use crate::app::action::Action;
 use crate::lesson::Scene;
@@ -51,6 +51,9 @@ pub(super) fn usual(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
         let panel = egui::Panel::top("tabs").frame(bar(model, 0, 0));
         panel.show_separator_line(false).show(ui, |ui| tab_strip::draw(ui, model));
     }
+    if model.sheet().moment().rule.states() > 2 {
+        egui::Panel::top("palette").frame(bar(model, 10, 3)).show(ui, |ui| palette::draw(ui, model));
+    }
     if let Some(scene) = scene.filter(|_| !has_room) {
         egui::Panel::top("lesson band")
             .frame(bar(model, 12, 6))
@@ -91,7 +94,7 @@ fn figures(ui: &mut Ui, model: &Model) {
     let words = format!(
         "Generation {}     Population {}",
         grouped(moment.generation),
-        grouped(moment.pattern.population())
+        grouped(model.sheet().population())
     );
     ui.label(RichText::new(words).size(17.0));
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match model.lens.is_on {

@@ -1,10 +1,10 @@
 //! A lesson's page: its words and buttons, and what its task draws on the grid.
 
-use bevy_egui::egui::{self, Align, Layout, Painter, RichText, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{self, Align, Color32, Layout, Painter, RichText, Stroke, Ui, vec2};
 
 use super::Model;
 use super::icons::Icon;
-use super::place::place_of_cell;
+use super::place::{fill_cell, paint_cell, place_of_cell};
 use super::style::colour;
 use super::widgets::{Look, icon_button, note, primary_button};
 use crate::app::action::Action;
@@ -90,7 +90,7 @@ pub(super) fn paint_changes(painter: &Painter, model: &Model, marks: &[(Point, M
             Mark::Died => theme.background,
             _ => continue,
         };
-        painter.rect_filled(place_of_cell(&model.view, cell), 0, colour(fill));
+        fill_cell(painter, &model.view, cell, colour(fill));
     }
 }
 
@@ -107,7 +107,9 @@ pub(super) fn paint_marks(painter: &Painter, model: &Model, marks: &[(Point, Mar
         let disc = |ink| painter.circle_filled(place.center(), 0.3 * cell_size, colour(ink));
         match mark {
             Mark::Born | Mark::Died => {}
-            Mark::Scanned => _ = painter.rect_stroke(place, 0, stroke(theme.newborn), StrokeKind::Middle),
+            Mark::Scanned => {
+                paint_cell(painter, &model.view, cell, Color32::TRANSPARENT, stroke(theme.newborn))
+            }
             Mark::Chosen => _ = disc(theme.birth),
             Mark::Right => {
                 disc(theme.birth);

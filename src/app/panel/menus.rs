@@ -98,10 +98,13 @@ fn edit(ui: &mut Ui, model: &mut Model) {
     ui.separator();
     for binding in Binding::all() {
         let Action::Edit(edit) = &binding.action else { continue };
-        let is_possible = has_selection
-            || !edit.needs_selection()
-            || matches!(edit, Edit::Turn(_)) && model.ghost.is_held();
-        ui.add_enabled_ui(is_possible, |ui| model.menu_switch(ui, binding.action.clone(), false));
+        let rule = model.sheet().moment().rule;
+        let (is_possible, is_on) = match edit {
+            Edit::ToggleHistory => (rule.unmarked().is_two_state(), rule.marks().is_some()),
+            Edit::Turn(_) => (has_selection || model.ghost.is_held(), false),
+            _ => (has_selection || !edit.needs_selection(), false),
+        };
+        ui.add_enabled_ui(is_possible, |ui| model.menu_switch(ui, binding.action.clone(), is_on));
     }
 }
 
@@ -111,20 +114,24 @@ fn view(ui: &mut Ui, model: &mut Model) {
     model.menu_switch(ui, Action::ToggleLens, model.lens.is_on);
     model.menu_items(ui, &[Action::TogglePanel, Action::TogglePresenting]);
     ui.separator();
+    let has_states = model.sheet().moment().rule.states() > 2;
     let settings = &mut **model.settings;
     for theme in Theme::all() {
         let name = theme.name[..1].to_uppercase() + &theme.name[1..].replace('-', " ");
         ui.radio_value(&mut settings.theme, theme.name.clone(), name);
     }
     ui.separator();
-    for (colouring, name) in [
-        (Colouring::Plain, "Plain cells"),
-        (Colouring::Births, "Colour births"),
-        (Colouring::Age, "Colour by age"),
-    ] {
-        ui.radio_value(&mut settings.colouring, colouring, name);
-    }
-    ui.checkbox(&mut settings.trails, "Fading trails");
+    let glows = ui.add_enabled_ui(!has_states, |ui| {
+        for (colouring, name) in [
+            (Colouring::Plain, "Plain cells"),
+            (Colouring::Births, "Colour births"),
+            (Colouring::Age, "Colour by age"),
+        ] {
+            ui.radio_value(&mut settings.colouring, colouring, name);
+        }
+        ui.checkbox(&mut settings.trails, "Fading trails");
+    });
+    glows.response.on_disabled_hover_text("Under this rule, a cell's colour shows its state.");
     ui.checkbox(&mut settings.grid_lines, "Grid lines");
 }
 

@@ -14,8 +14,10 @@ mod lesson;
 mod library_page;
 mod menus;
 mod overlay;
+mod palette;
 mod place;
 mod question;
+mod rule_editor;
 mod study_page;
 mod style;
 mod tab_strip;
@@ -29,16 +31,18 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
-use super::action::{Action, Tool};
+use super::action::{Action, Pen, Tool};
 use super::input::{Focus, Pointer};
 use super::notices::Notices;
 use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::{AchievedSpeed, Lens, Sheets, Worker};
 use super::study::{Classroom, Presenting, SlowMotion, Study};
-use super::view::{Ghost, View};
+use super::view::{Colours, Ghost, View};
 use super::work::Library;
 use crate::sheet::Sheet;
+#[cfg(test)]
+pub(super) use rule_editor::edit_for;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Panels>().add_plugins((dialog::plugin, input::plugin)).add_observer(show_or_hide);
@@ -79,6 +83,8 @@ struct Model<'w, 's> {
     ghost: Res<'w, Ghost>,
     pointer: Res<'w, Pointer>,
     tool: Res<'w, Tool>,
+    pen: Res<'w, Pen>,
+    colours: Res<'w, Colours>,
     lens: Res<'w, Lens>,
     study: Res<'w, Study>,
     library: Res<'w, Library>,

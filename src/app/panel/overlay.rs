@@ -1,16 +1,17 @@
 //! What is drawn over the sprites: grid lines, the grid's edge, the pointer, the selection and the lens's marks.
 
-use bevy_egui::egui::{self, CursorIcon, Painter, Shape, Stroke, StrokeKind};
+use bevy::math::Vec2;
+use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Shape, Stroke, TextureHandle, TextureOptions};
 
-use super::place::{place_of, place_of_cell};
+use super::place::{axes, corners_of, paint_area, paint_cell};
 use super::style::colour;
 use super::{Model, lens, lesson};
 use crate::app::action::Tool;
 use crate::app::view::View;
 use crate::lesson::Mark;
-use crate::pattern::Point;
+use crate::pattern::{Point, Rect};
 use crate::picture::Theme;
-use crate::rule::Edges;
+use crate::rule::{Edges, Tiling};
 
 /// Grid lines fade in between these sizes of cell, in points.
 const GRID_FADE: [f32; 2] = [4.0, 12.0];
@@ -24,54 +25,40 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     lens::under_grid_lines(painter, model, cell_size);
     lesson::paint_changes(painter, model, marks);
     if model.settings.grid_lines && cell_size > GRID_FADE[0] {
-        grid_lines(
-            painter,
-            view,
-            theme,
-            ((cell_size - GRID_FADE[0]) / (GRID_FADE[1] - GRID_FADE[0])).min(1.0),
-        );
+        let opacity = ((cell_size - GRID_FADE[0]) / (GRID_FADE[1] - GRID_FADE[0])).min(1.0);
+        match view.tiling() {
+            Tiling::Squares => grid_lines(painter, view, theme, opacity),
+            Tiling::Hexagons => honeycomb(painter, view, colour(theme.grid_line).gamma_multiply(opacity)),
+        }
     }
     edge(painter, model);
 
     let (accent, marker) = (colour(theme.accent), colour(theme.newborn));
     for &place in model.study.marked_places(model.sheet()) {
-        painter.rect_stroke(
-            place_of(view, place).expand(4.0),
-            4,
-            Stroke::new(1.5, marker),
-            StrokeKind::Outside,
-        );
+        paint_area(painter, view, place, 4.0, Color32::TRANSPARENT, Stroke::new(1.5, marker));
     }
     if let Some(area) = model.sheet().selection().area() {
-        painter.rect(
-            place_of(view, area),
-            0,
-            accent.gamma_multiply(0.14),
-            Stroke::new(1.5, accent),
-            StrokeKind::Outside,
-        );
+        paint_area(painter, view, area, 0.0, accent.gamma_multiply(0.14), Stroke::new(1.5, accent));
     }
     lesson::paint_marks(painter, model, marks, cell_size);
     lens::over_grid_lines(painter, model, cell_size);
     let Some(cell) = model.pointer.cell else { return };
     if let Some((stamp, _)) = model.ghost.shown() {
-        painter.rect_stroke(
-            place_of(view, stamp.bounds_at(cell)),
-            0,
-            Stroke::new(1.0, marker.gamma_multiply(0.5)),
-            StrokeKind::Outside,
-        );
-        return;
+        let line = Stroke::new(1.0, marker.gamma_multiply(0.5));
+        return paint_area(painter, view, stamp.bounds_at(cell), 0.0, Color32::TRANSPARENT, line);
     }
-    let place = place_of_cell(view, cell);
-    painter.rect(place, 0, accent.gamma_multiply(0.18), Stroke::new(1.5, accent), StrokeKind::Outside);
+    let (fill, line) = (accent.gamma_multiply(0.18), Stroke::new(1.5, accent));
+    match view.tiling() {
+        Tiling::Squares => paint_area(painter, view, Rect::spanning(cell, cell), 0.0, fill, line),
+        Tiling::Hexagons => paint_cell(painter, view, cell, fill, line),
+    }
     painter.ctx().set_cursor_icon(match *model.tool {
         Tool::Pan if model.pointer.is_dragging() => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Grab,
         Tool::Select if model.sheet().selection().area().is_some_and(|area| area.contains(cell)) => {
             CursorIcon::Move
         }
-        Tool::Select => CursorIcon::Crosshair,
+        Tool::Select | Tool::Eyedropper => CursorIcon::Crosshair,
         Tool::Draw => CursorIcon::Default,
     });
 }
@@ -95,26 +82,53 @@ fn grid_lines(painter: &Painter, view: &View, theme: &Theme, opacity: f32) {
     painter.add(mesh);
 }
 
+/// The lines between hexagons: a picture of two rows of one, repeated. It is traced from picking itself.
+fn honeycomb(painter: &Painter, view: &View, ink: Color32) {
+    let (side, middle) = (usize::from(view.zoom.pixels_per_texel()), view.centre_cell());
+    // An even row starts on a whole pixel. At the end of the universe, only the cells on the inner side are whole.
+    let inward = |at: i64| (at - 4 * at.signum()) & !1;
+    let origin = view.screen_from_cell(Point::new(inward(middle.x), inward(middle.y)));
+    let (context, id) = (painter.ctx(), egui::Id::new("honeycomb"));
+    let known = context.data(|data| data.get_temp::<TextureHandle>(id)).filter(|tile| tile.size()[0] == side);
+    let tile = known.unwrap_or_else(|| {
+        let pixels = (0..2 * side * side).map(|at| {
+            let pixel = origin + Vec2::new((at % side) as f32, (at / side) as f32);
+            let [here, left, above] =
+                [Vec2::ZERO, Vec2::X, Vec2::Y].map(|back| view.cell_from_screen(pixel - back));
+            if here == left && here == above { Color32::TRANSPARENT } else { Color32::WHITE }
+        });
+        let image = egui::ColorImage::new([side, 2 * side], pixels.collect());
+        let tile = context.load_texture("honeycomb", image, TextureOptions::NEAREST_REPEAT);
+        context.data_mut(|data| data.insert_temp(id, tile.clone()));
+        tile
+    });
+    let canvas = painter.clip_rect();
+    let in_tiles = (canvas * view.pixels_per_point).translate(-egui::vec2(origin.x, origin.y));
+    let [min, max] =
+        [in_tiles.min, in_tiles.max].map(|corner| (corner.to_vec2() / tile.size_vec2()).to_pos2());
+    painter.image(tile.id(), canvas, egui::Rect { min, max }, ink);
+}
+
 /// Shades what is off the grid. A wall is a solid line, and an edge that is joined to another is dashed.
 fn edge(painter: &Painter, model: &Model) {
     let (topology, theme) = (model.sheet().moment().rule.topology(), model.settings.theme());
-    let (grid, canvas) = (place_of(&model.view, topology.area()), painter.clip_rect());
-    if grid.contains_rect(canvas) {
+    let view = &*model.view;
+    if topology.area().encloses(view.visible_cells().padded(1)) {
         return;
     }
-    let beyond = [
-        canvas.with_max_x(grid.left()),
-        canvas.with_min_x(grid.right()),
-        canvas.with_max_y(grid.top()),
-        canvas.with_min_y(grid.bottom()),
-    ];
-    beyond
-        .into_iter()
-        .filter(egui::Rect::is_positive)
-        .for_each(|area| _ = painter.rect_filled(area, 0, colour(theme.outside())));
-    let line = grid.expand(1.0);
-    let corners =
-        [line.left_top(), line.right_top(), line.right_bottom(), line.left_bottom(), line.left_top()];
+    let ([across, down], far) = (axes(view), 4.0 * painter.clip_rect().size().length() + 1000.0);
+    let ways = [-across - down, across - down, across + down, down - across];
+    let mut beyond = egui::Mesh::default();
+    for (at, (corner, way)) in (0..).zip(corners_of(view, topology.area(), 0.0).into_iter().zip(ways)) {
+        [corner, corner + far * way]
+            .into_iter()
+            .for_each(|it| beyond.colored_vertex(it, colour(theme.outside())));
+        let (inner, next) = (2 * at, (2 * at + 2) % 8);
+        beyond.indices.extend([inner, inner + 1, next, next, inner + 1, next + 1]);
+    }
+    painter.add(beyond);
+    let [a, b, c, d] = corners_of(view, topology.area(), 1.0);
+    let corners = [a, b, c, d, a];
     let stroke = Stroke::new(1.5, colour(theme.background.towards(theme.text, 0.6)));
     match topology.edges() {
         Edges::Walls => _ = painter.line(corners.to_vec(), stroke),

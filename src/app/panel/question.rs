@@ -1,5 +1,7 @@
 //! Asking before anything is lost.
 
+use std::path::Path;
+
 use bevy_egui::egui::{self, Align, Context, Key, Layout, RichText};
 
 use super::Model;
@@ -51,9 +53,19 @@ pub(super) fn draw(context: &Context, model: &mut Model) {
     actions.into_iter().for_each(|action| model.commands.trigger(action));
 }
 
+fn file_name(path: &Path) -> String {
+    excerpt(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
 fn wording(question: Question) -> Wording {
     let cancel_and = |purpose| vec![Action::Answer(Answer::Cancel), Action::ChooseFile(purpose)];
     match question {
+        Question::Overwrite { risk, .. } if risk.is_new_file() => Wording {
+            heading: format!("Save “{}” without {}?", file_name(&risk.path), Loss::States),
+            lines: vec!["Its format holds only live and dead cells. RLE (.rle), macrocell (.mc) and RON (.ron) hold every state.".into()],
+            go_ahead: "Save anyway",
+            safe: ("Choose another format…", cancel_and(FileUse::SaveAs)),
+        },
         Question::Overwrite { risk: Risk { path, tampering, losses, .. }, .. } => {
             let tampering = tampering.map(|tampering| match tampering {
                 Tampering::Certain => "It has been changed since this tab last read or wrote it. Saving would undo that change.",
@@ -65,7 +77,7 @@ fn wording(question: Question) -> Wording {
             Wording {
                 heading: format!(
                     "Save over “{}”?",
-                    excerpt(&path.file_name().unwrap_or_default().to_string_lossy())
+                    file_name(&path)
                 ),
                 lines: tampering.map(str::to_owned).into_iter().chain(lost).collect(),
                 go_ahead: "Overwrite",

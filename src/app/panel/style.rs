@@ -9,6 +9,12 @@ pub(super) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// Black or white, whichever is easier to read on `ground`.
+pub(super) fn ink_on(ground: Colour) -> Color32 {
+    let [black, white] = [0, 255].map(|level| ground.contrast(Colour([level; 3])));
+    if black > white { Color32::BLACK } else { Color32::WHITE }
+}
+
 pub(super) fn apply(context: &egui::Context, theme: &Theme) {
     let is_dark = theme.panel.is_dark();
     let raised = |fraction: f32| colour(theme.panel.towards(theme.text, fraction));

@@ -3,10 +3,13 @@
 use bevy_egui::egui::{self, Align, Layout, Pos2, RichText, Sense, Stroke, Ui, pos2, vec2};
 
 use super::Model;
+use super::palette::describe_state;
 use super::widgets::{compact, field};
 use crate::app::action::Action;
+use crate::app::input::state_seen;
 use crate::engine::Engine;
 use crate::lens::Numbering;
+use crate::rule::{Law, Rule};
 use crate::sheet::Move;
 use crate::text::{excerpt, grouped, parse_count};
 
@@ -113,9 +116,18 @@ fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
 fn figures(ui: &mut Ui, model: &mut Model) {
     let is_wide = ui.available_width() > 1100.0;
     let moment = model.sheet().moment();
-    for (name, number) in [("Generation", moment.generation), ("Population", moment.pattern.population())] {
-        figure(ui, name, compact(number, if is_wide { 18 } else { 10 })).on_hover_text(grouped(number));
-    }
+    let (most_digits, population) = (if is_wide { 18 } else { 10 }, model.sheet().population());
+    figure(ui, "Generation", compact(moment.generation, most_digits))
+        .on_hover_text(grouped(moment.generation));
+    figure(ui, "Population", compact(population, most_digits)).on_hover_text(match moment.rule.marks() {
+        Some(_) => format!(
+            "{} alive, not counting {} with only history or a mark",
+            grouped(population),
+            grouped(moment.pattern.population() - population)
+        ),
+        None if moment.rule.states() > 2 => format!("{} in any state but 0", grouped(population)),
+        None => grouped(population),
+    });
     if let Some(rate) = model.achieved.generations_per_second {
         let shown = if rate < 10.0 { format!("{rate:.2}") } else { compact(rate.round() as u128, 7) };
         figure(ui, "Speed", shown + "/s").on_hover_text("The generations a second that are being achieved");
@@ -123,9 +135,18 @@ fn figures(ui: &mut Ui, model: &mut Model) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         engine(ui, model);
         let rule = model.sheet().moment().rule;
-        let pointed = model.pointer.cell.map(|cell| match model.settings.names.numbering(&rule) {
-            Numbering::Coordinates => format!("x {}  y {}", grouped(cell.x), grouped(cell.y)),
-            rows => rows.place(cell),
+        let pointed = model.pointer.cell.map(|cell| {
+            let place = match model.settings.names.numbering(&rule) {
+                Numbering::Coordinates => format!("x {}  y {}", grouped(cell.x), grouped(cell.y)),
+                rows => rows.place(cell),
+            };
+            match rule.states() {
+                2 => place,
+                _ => {
+                    let state = state_seen(model.sheet().grid().pattern(), cell, &model.view);
+                    format!("{}   {place}", describe_state(&rule, state))
+                }
+            }
         });
         // What doesn't fit is left out, the pointer's place last.
         let mut room =
@@ -149,8 +170,8 @@ fn engine(ui: &mut Ui, model: &mut Model) {
         Engine::Tiles => ("Tiles", "Many cells at a time: best for chaos"),
         Engine::HashLife => ("HashLife", "Remembers the futures of squares: best for regular patterns"),
     };
-    let chosen = model.settings.engine;
-    let running = match (model.sheets.lists(), chosen.for_rule(&model.sheet().moment().rule)) {
+    let (chosen, rule) = (model.settings.engine, model.sheet().moment().rule);
+    let running = match (model.sheets.lists(), chosen.for_rule(&rule)) {
         (Some(_), _) => Engine::Lists,
         (None, Engine::Auto) => model.worker.engine(),
         (None, engine) => engine,
@@ -169,7 +190,27 @@ fn engine(ui: &mut Ui, model: &mut Model) {
             for engine in Engine::ALL {
                 let (name, character) = describe(engine);
                 ui.selectable_value(&mut model.settings.engine, engine, name).on_hover_text(character);
+                if let Some(why) = why_not(engine, &rule) {
+                    ui.indent(name, |ui| {
+                        ui.add(egui::Label::new(RichText::new(why).size(12.0).weak()).extend())
+                    });
+                }
             }
         });
-    menu.response.on_hover_text("The engine that is running");
+    menu.response.on_hover_text(match why_not(chosen, &rule) {
+        Some(why) => format!("{} is chosen. {why}", describe(chosen).0),
+        None => "The engine that is running".into(),
+    });
+}
+
+/// Why choosing an engine gets another.
+fn why_not(engine: Engine, rule: &Rule) -> Option<String> {
+    let instead =
+        Some(engine.for_rule(rule)).filter(|&instead| instead != engine && engine != Engine::Auto)?;
+    let obstacle = match rule.law() {
+        Law::Range(_) => "a rule that reaches this far",
+        _ if !rule.topology().is_plane() => "a bounded grid",
+        _ => "this rule",
+    };
+    Some(format!("It can't run {obstacle}, so {instead} will."))
 }

@@ -33,7 +33,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
                 ui,
                 icon,
                 word(label, 1150.0),
-                Look::chosen_if(*model.tool == tool),
+                Look::chosen_if(*model.tool == tool || (*model.tool, tool) == (Tool::Eyedropper, Tool::Draw)),
                 Action::Use(tool),
             );
         }

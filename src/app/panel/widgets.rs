@@ -10,6 +10,8 @@ use super::icons::{self, Icon};
 use crate::text::grouped;
 
 const BUTTON_HEIGHT: f32 = 28.0;
+/// Of a control in a table.
+pub(super) const CONTROL_WIDTH: f32 = 168.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Look {
@@ -128,6 +130,17 @@ pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).size(12.5).weak());
 }
 
+pub(super) fn table(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new(id).num_columns(2).min_col_width(78.0).spacing([6.0, 6.0]).show(ui, rows);
+}
+
+/// A row of a [`table`].
+pub(super) fn row(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui)) {
+    ui.label(label);
+    ui.horizontal(control);
+    ui.end_row();
+}
+
 /// A box that sets something apart.
 pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(6).inner_margin(9).show(ui, |ui| {
@@ -163,7 +176,7 @@ pub(super) fn field<T>(
     let mut text = typed.clone().unwrap_or_else(|| value.to_owned());
     let fault = typed.filter(|typed| !typed.trim().is_empty()).and_then(|typed| parse(&typed).err());
     let edit =
-        egui::TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(400).margin(vec2(6.0, 3.0));
+        egui::TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(1200).margin(vec2(6.0, 3.0));
     let mut output = edit
         .desired_width(width)
         .text_color_opt(fault.as_ref().map(|_| ui.visuals().error_fg_color))

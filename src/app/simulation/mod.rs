@@ -20,8 +20,9 @@ use crate::lens::Grain;
 use crate::tabs::Tabs;
 
 pub(super) fn plugin(app: &mut App) {
-    let Setup { store, jobs, .. } = app.world().resource();
-    app.insert_resource(Sheets(Tabs::new(Arc::clone(store), jobs.clone()))).init_resource::<Lens>();
+    let Setup { store, jobs, rule_folders, .. } = app.world().resource();
+    app.insert_resource(Sheets(Tabs::new(Arc::clone(store), jobs.clone(), rule_folders.clone())))
+        .init_resource::<Lens>();
     app.add_plugins((tick::plugin, worker::plugin, controls::plugin));
 }
 

@@ -83,7 +83,7 @@ impl Runner {
             (lists.cost_of_next_generation() <= within).then_some(lists)
         });
         Some(Outcome {
-            present: Measured { moment, bytes: size.bytes },
+            present: Measured::of_size(moment, size.bytes),
             lists,
             engine: self.universe.engine(),
             stop,

@@ -104,8 +104,13 @@ impl Worker {
     }
 }
 
-fn chosen_engine(settings: &Settings, lens: &Lens) -> Engine {
-    if lens.is_on { Engine::Lists } else { settings.engine }
+fn chosen_engine(settings: &Settings, lens: &Lens, sheet: &Sheet) -> Engine {
+    let rule = &sheet.moment().rule;
+    match Grid::can_have_lists(rule) {
+        true if lens.is_on => Engine::Lists,
+        true => settings.engine,
+        false => settings.engine.for_rule(rule),
+    }
 }
 
 fn take_outcome(
@@ -113,7 +118,7 @@ fn take_outcome(
     (settings, lens): (Res<Settings>, Res<Lens>),
 ) {
     let sheet = sheets.sheet_mut();
-    if !worker.is_wanted(sheet, chosen_engine(&settings, &lens)) {
+    if !worker.is_wanted(sheet, chosen_engine(&settings, &lens, sheet)) {
         (worker.job, worker.asked, worker.journey) = (None, None, None);
     }
     match Job::finish(&mut worker.job) {
@@ -144,7 +149,7 @@ fn give_up_lists(
     let sheet = sheets.sheet_mut();
     let is_running = sheet.playback().is_running();
     let is_too_large = is_running && !sheet.grid().is_quick_to_step();
-    let must_go = match chosen_engine(&settings, &lens) {
+    let must_go = match chosen_engine(&settings, &lens, sheet) {
         Engine::Lists => is_too_large,
         Engine::Auto => is_too_large || is_running && budget.frames_behind >= 4,
         _ => true,
@@ -160,13 +165,14 @@ fn give_job(
     sheets: Res<Sheets>,
     (settings, lens, setup): (Res<Settings>, Res<Lens>, Res<Setup>),
 ) {
-    let (sheet, chosen) = (sheets.sheet(), chosen_engine(&settings, &lens));
+    let (sheet, chosen) = (sheets.sheet(), chosen_engine(&settings, &lens, sheets.sheet()));
     if worker.is_busy() || sheet.is_held() {
         return;
     }
     let purpose = Purpose::of(sheet.playback(), chosen);
     let asked = Some((purpose, sheet.revision(), sheet.generation()));
     let lists_within = match (chosen, purpose) {
+        _ if !Grid::can_have_lists(&sheet.moment().rule) => None,
         (Engine::Lists, Purpose::MakeLists(_)) => Some(usize::MAX),
         (Engine::Auto, Purpose::Run(speed, _)) => {
             let each = COMFORTABLE_RATE / speed.generations_per_second() - GENERATION_OVERHEAD;

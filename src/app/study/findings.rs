@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::analysis::{AnalysisError, Census, Identity, census, identify};
+use crate::analysis::{AnalysisError, Census, Fate, Identity, census, identify};
 use crate::app::Exchange;
 use crate::app::action::Action;
 use crate::app::notices::{Notice, Notices};
@@ -125,7 +125,7 @@ fn take_answer(
         Some(Ok(Ok((revision, Answer::Counted(census, last))))) => {
             let is_shown = sheets.sheet().revision() == revision;
             if let Some(sheet) =
-                sheets.sheets_mut().find(|sheet| census.settled && sheet.revision() == revision)
+                sheets.sheets_mut().find(|sheet| census.fate == Fate::Settles && sheet.revision() == revision)
             {
                 sheet.foresee(&census.populations, &last);
                 if is_shown {

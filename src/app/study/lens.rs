@@ -11,7 +11,7 @@ use crate::app::simulation::{Lens, Sheets};
 use crate::app::view::{View, Zoom};
 use crate::engine::lists::{Position, Step};
 use crate::lens::Grain;
-use crate::sheet::{Move, Request};
+use crate::sheet::{Grid, Move, Request};
 use crate::storage::Id;
 
 pub(super) fn plugin(app: &mut App) {
@@ -62,7 +62,7 @@ fn use_lens(
             lens.is_on = true;
             sheets.ask(Request::Move(Move::Stop));
             let legible = f64::from(LEGIBLE_CELL * view.pixels_per_point);
-            if view.zoom.pixels_per_cell() < legible {
+            if view.zoom.pixels_per_cell() < legible && Grid::can_have_lists(&sheets.sheet().moment().rule) {
                 let middle = view.centre_cell();
                 view.look_at(middle, Zoom::showing(legible));
             }
@@ -124,7 +124,7 @@ fn keep_step_in_sight(sheets: Res<Sheets>, mut view: ResMut<View>, mut last: Loc
     let focus = sheets.sheet().grid().walk().last().and_then(Step::focus);
     let grid = sheets.sheet().moment().rule.topology().area();
     if std::mem::replace(&mut *last, position) != position
-        && let Some(cell) = focus.filter(|&cell| grid.contains(cell) && !view.visible_cells().contains(cell))
+        && let Some(cell) = focus.filter(|&cell| grid.contains(cell) && !view.shows(cell))
     {
         view.centre_on(cell);
     }

@@ -1,8 +1,5 @@
 //! Picking, the camera and the sprites.
 
-use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
-use bevy::input::touch::TouchPhase;
-
 use super::*;
 use crate::app::input::Pointer;
 use crate::app::view::Sprites;
@@ -50,14 +47,7 @@ fn nothing_done_on_a_panel_reaches_the_grid() {
     ] {
         app.point_at_screen(place);
         app.button(MouseButton::Left, ButtonState::Pressed);
-        app.send(MouseWheel {
-            unit: MouseScrollUnit::Line,
-            x: 0.0,
-            y: 3.0,
-            window: app.window,
-            phase: TouchPhase::Moved,
-        });
-        app.frames(1);
+        app.turn_wheel(3.0);
         assert_eq!(app.get::<Pointer>().cell, None);
         app.point_at((0, 0));
         app.button(MouseButton::Left, ButtonState::Released);
@@ -84,14 +74,7 @@ fn the_wheel_zooms_about_the_pointer() {
     app.point_at((-25, 13));
     for notches in [2.0, 3.0, -9.0, 4.0] {
         let before = app.get::<View>().zoom;
-        app.send(MouseWheel {
-            unit: MouseScrollUnit::Line,
-            x: 0.0,
-            y: notches,
-            window: app.window,
-            phase: TouchPhase::Moved,
-        });
-        app.frames(1);
+        app.turn_wheel(notches);
         assert_eq!(
             (app.get::<Pointer>().cell, app.get::<View>().zoom > before),
             (Some(Point::new(-25, 13)), notches > 0.0)
@@ -111,7 +94,7 @@ fn the_middle_button_the_hand_and_the_arrows_pan() {
     assert!(app.get::<View>().centre_cell().x > 0 && app.pattern().is_empty());
 }
 
-fn texels_rewritten_in_a_second(app: &mut Harness) -> u64 {
+pub(super) fn texels_rewritten_in_a_second(app: &mut Harness) -> u64 {
     let (before, generation) = (app.get::<Sprites>().rewritten, app.moment().generation);
     app.frames(60);
     assert_eq!(app.moment().generation, generation + 15);
@@ -143,12 +126,7 @@ fn a_lone_glider_is_visible_from_as_far_as_the_camera_goes() {
     let mut app = Harness::with("glider");
     (0..100).for_each(|_| app.press("["));
     assert_eq!(app.get::<View>().zoom.texel_level(), 56);
-    let world = app.app.world_mut();
-    let handles: Vec<_> = world.query::<&Sprite>().iter(world).map(|sprite| sprite.image.clone()).collect();
-    let texels = handles.iter().flat_map(|handle| {
-        world.resource::<Assets<Image>>().get(handle).unwrap().data.as_ref().unwrap().chunks(4)
-    });
-    assert_eq!(texels.filter(|texel| texel[3] == 255 && texel[1] > 90).count(), 1);
+    assert_eq!(app.texels().iter().filter(|texel| texel[3] == 255 && texel[1] > 90).count(), 1);
 }
 
 #[test]

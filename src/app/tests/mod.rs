@@ -3,12 +3,15 @@
 mod drawing;
 mod editing;
 mod files;
+mod hexagons;
 mod lens;
 mod model;
 mod order;
 mod random_actions;
+mod rules;
 mod running;
 mod saving;
+mod states;
 mod tabs;
 mod workspace;
 
@@ -19,7 +22,8 @@ use std::time::{Duration, Instant};
 use bevy::camera::RenderTargetInfo;
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput, NativeKeyCode};
-use bevy::input::mouse::MouseButtonInput;
+use bevy::input::mouse::{MouseButtonInput, MouseScrollUnit, MouseWheel};
+use bevy::input::touch::TouchPhase;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::{PrimaryWindow, WindowEvent};
@@ -29,14 +33,15 @@ use super::notices::{Notice, Notices};
 use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::{Budget, Sheets, Worker};
-use super::view::{View, Zoom};
+use super::view::{Hexagons, View, Zoom};
 use super::work::{Argument, Library, OwnClipboard};
 use crate::engine::Moment;
 use crate::engine::tests::step_plainly;
 use crate::formats::{Document, Loaded};
 use crate::jobs::{Jobs, Work, lock};
 use crate::pattern::{Pattern, Point};
-use crate::sheet::{Edit, Move, Sheet, Speed};
+use crate::rule::Rule;
+use crate::sheet::{Edit, Move, Sheet, Speed, reader};
 use crate::storage::memory::Memory;
 use crate::tabs::{Answer, Opening, Question, Source};
 
@@ -49,12 +54,24 @@ struct Harness {
 
 fn loaded(text: &str) -> Loaded {
     let document =
-        Document::built_in(text).unwrap_or_else(|| Document::read(text.as_bytes()).unwrap().document);
+        Document::built_in(text).unwrap_or_else(|| reader(&[]).read(text.as_bytes()).unwrap().document);
     Loaded::whole(document)
 }
 
 fn cells(points: &[(i64, i64)]) -> Pattern {
     points.iter().map(|&(x, y)| Point::new(x, y)).collect()
+}
+
+fn in_states(cells: &[(i64, i64, u8)]) -> Pattern {
+    Pattern::from_states(cells.iter().map(|&(x, y, state)| (Point::new(x, y), state)))
+}
+
+fn rule(spelling: &str) -> Rule {
+    Rule::parse_keeping_states(spelling).unwrap()
+}
+
+fn in_file(file: &Path) -> Moment {
+    reader(&[]).open(file).unwrap().document.moment()
 }
 
 fn later(moment: &Moment, generations: u128) -> Moment {
@@ -111,7 +128,10 @@ impl Harness {
             bevy::input::InputPlugin,
             WindowPlugin { close_when_requested: false, ..default() },
         ));
-        app.init_asset::<Image>().init_asset::<Shader>().add_plugins(bevy_egui::EguiPlugin::default());
+        app.init_asset::<Image>()
+            .init_asset::<Mesh>()
+            .init_asset::<Shader>()
+            .add_plugins(bevy_egui::EguiPlugin::default());
         app.insert_resource(setup).insert_resource(argument.map_or(Argument::Nothing, |text| {
             Argument::Read(Box::new(Opening::from_library(&loaded(text))))
         }));
@@ -238,6 +258,35 @@ impl Harness {
     fn open(&mut self, pattern: &str) {
         self.get_mut::<Sheets>().adopt(Opening::from_library(&loaded(pattern)));
         self.settle();
+    }
+
+    fn set_rule(&mut self, spelling: &str) {
+        self.act(Action::Edit(Edit::SetRule(rule(spelling))));
+    }
+
+    /// Picks up the text as a ghost.
+    fn paste(&mut self, text: &str) {
+        self.get_mut::<OwnClipboard>().text = text.into();
+        self.act(Action::Paste);
+    }
+
+    /// The colours in the sprites' images, but for clear.
+    fn texels(&self) -> Vec<[u8; 4]> {
+        let world = self.app.world();
+        let (mut squares, mut hexagons) =
+            (world.try_query::<&Sprite>(), world.try_query::<&MeshMaterial2d<Hexagons>>());
+        let squares = squares.iter_mut().flat_map(|query| query.iter(world)).map(|sprite| &sprite.image);
+        let hexagons = hexagons.iter_mut().flat_map(|query| query.iter(world));
+        let hexagons = hexagons.map(|it| &self.get::<Assets<Hexagons>>().get(it).unwrap().texels);
+        let images = squares.chain(hexagons).map(|handle| self.get::<Assets<Image>>().get(handle).unwrap());
+        let texels = images.flat_map(|image| image.data.as_ref().unwrap().as_chunks().0);
+        texels.copied().filter(|texel: &[u8; 4]| texel[3] > 0).collect()
+    }
+
+    fn turn_wheel(&mut self, notches: f32) {
+        let (unit, phase) = (MouseScrollUnit::Line, TouchPhase::Moved);
+        self.send(MouseWheel { unit, x: 0.0, y: notches, window: self.window, phase });
+        self.frames(1);
     }
 
     fn open_file(&mut self, file: &Path) {

@@ -13,11 +13,25 @@ use crate::app::simulation::Lens;
 use crate::engine::Engine;
 use crate::lens::Grain;
 use crate::pattern::Turn;
-use crate::sheet::{Fingerprint, Gesture, Request};
+use crate::rule::{Marks, Tiling};
+use crate::sheet::{Fingerprint, Gesture, Grid, Request};
 use crate::storage::Id;
 
 /// Few enough that every closed tab keeps its undo.
 const MOST_TABS: usize = 6;
+const LAWS: [&str; 11] = [
+    "B3/S23",
+    "B36/S23",
+    "B2-a/S12",
+    "B03/S23",
+    "B2/S34H",
+    "LifeHistory",
+    "B36/S23Super",
+    "345/3/5",
+    "B2/S34/3H",
+    "R2,C3,S6-10,B7-8",
+    "WireWorld",
+];
 
 #[derive(Clone)]
 struct Tab {
@@ -137,13 +151,14 @@ impl Trial {
     fn edit_or_move(&mut self, at: usize) {
         let model = self.tabs[at].1.model.clone();
         let (now, random) = (model.moment().generation, &mut self.random);
-        let how = match random.u8(..13) {
+        let has_lists = self.has_lens && Grid::can_have_lists(&model.moment().rule);
+        let how = match random.u8(..15) {
             0..3 => return self.paint(at),
             3 => Move::Forward(1),
             4 => Move::Forward(random.u128(2..6)),
-            5 if self.has_lens && random.bool() => Move::Walk(Grain::Phase),
+            5 if has_lists && random.bool() => Move::Walk(Grain::Phase),
             // Before generation 0 comes CreateLists, which the model doesn't have.
-            5 if self.has_lens && (now > 0 || model.phases > 0) => Move::WalkBack(Grain::Phase),
+            5 if has_lists && (now > 0 || model.phases > 0) => Move::WalkBack(Grain::Phase),
             5 => return self.app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..4)],
             6 => Move::Back,
             7 => Move::GoTo(random.u128(..now.min(30) + 5)),
@@ -154,15 +169,16 @@ impl Trial {
                     model.undo_or_redo(is_undo)
                 });
             }
-            11 => {
-                let law = ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "B2/S34H"][random.usize(..5)];
-                let rule =
-                    format!("{law}{}", ["", ":T600,600", ":K600*,600"][random.usize(..3)]).parse().unwrap();
-                return self.change(at, Action::Edit(Edit::SetRule(rule)), |model| {
-                    if rule != model.moment().rule {
-                        model.edit(|old| Moment { rule, ..old });
-                    }
-                });
+            11 | 12 => {
+                let (law, grid) =
+                    (LAWS[random.usize(..LAWS.len())], ["", ":T600,600", ":K600*,600"][random.usize(..3)]);
+                let Ok(rule) = Rule::parse_keeping_states(&format!("{law}{grid}")) else { return };
+                return self.change_rule(at, Edit::SetRule(rule), rule);
+            }
+            13 => {
+                let now = model.moment().rule;
+                let rule = now.with_marks(now.marks().is_none().then_some(Marks::History));
+                return self.change_rule(at, Edit::ToggleHistory, rule.unwrap_or(now));
             }
             _ if model.phases == 0 && !model.moment().pattern.is_empty() => return self.flip_and_nudge(at),
             _ => return,
@@ -170,18 +186,35 @@ impl Trial {
         self.change(at, Action::Move(how), |model| model.move_in_time(how));
     }
 
+    fn change_rule(&mut self, at: usize, edit: Edit, rule: Rule) {
+        self.change(at, Action::Edit(edit.clone()), |model| {
+            if edit == Edit::ToggleHistory {
+                model.complete_generation();
+            }
+            if rule != model.moment().rule {
+                model.edit(|old| {
+                    let cells =
+                        old.pattern.states().map(|(cell, state)| (cell, rule.adopt(&old.rule, state)));
+                    Moment { pattern: Pattern::from_states(cells), rule, ..old }
+                });
+            }
+        });
+    }
+
     fn paint(&mut self, at: usize) {
-        let (cell, alive) = (Point::new(self.random.i64(-4..4), self.random.i64(-4..4)), self.random.bool());
+        let cell = Point::new(self.random.i64(-4..4), self.random.i64(-4..4));
+        let state = self.random.u16(..self.tabs[at].1.model.moment().rule.states()) as u8;
         let mut sheets = self.app.get_mut::<Sheets>();
         let position = sheets.position_of(&self.tabs[at].0).unwrap();
         sheets.show(position);
-        sheets.ask(Request::Paint { cells: vec![cell], alive, gesture: Gesture::fresh() });
+        sheets.ask(Request::Paint { cells: vec![cell], state, gesture: Gesture::fresh() });
         self.note_change(at, |model| {
             model.complete_generation();
-            if model.moment().pattern.is_alive(cell) != alive {
-                let change = if alive { Pattern::union } else { Pattern::without };
-                model
-                    .edit(|old| Moment { pattern: change(&old.pattern, &Pattern::from_iter([cell])), ..old });
+            if model.moment().pattern.state(cell) != state {
+                model.edit(|old| Moment {
+                    pattern: Pattern::from_states(old.pattern.states().chain([(cell, state)])),
+                    ..old
+                });
             }
         });
     }
@@ -189,12 +222,17 @@ impl Trial {
     fn flip_and_nudge(&mut self, at: usize) {
         let bounds = self.tabs[at].1.model.moment().pattern.bounds().unwrap();
         let mapped = |old: Moment, map: &dyn Fn(Point) -> Point| Moment {
-            pattern: old.pattern.cells().map(map).collect(),
+            pattern: Pattern::from_states(old.pattern.states().map(|(cell, state)| (map(cell), state))),
             ..old
         };
         self.in_tab(at, Action::SelectAll);
         self.change(at, Action::Edit(Edit::Turn(Turn::FLIP_X)), |model| {
-            model.edit(|old| mapped(old, &|cell| Point::new(bounds.left + bounds.right - cell.x, cell.y)))
+            let (tiling, middle) = (model.moment().rule.tiling(), bounds.centre());
+            let mirrored = |cell: Point| match tiling {
+                Tiling::Squares => bounds.left + bounds.right - cell.x,
+                Tiling::Hexagons => 2 * middle.x - cell.x + (cell.y - middle.y),
+            };
+            model.edit(|old| mapped(old, &|cell| Point::new(mirrored(cell), cell.y)))
         });
         let way = Point::new(self.random.i64(-1..=1), 1);
         self.change(at, Action::Arrow(way), |model| model.edit(|old| mapped(old, &|cell| cell + way)));
@@ -318,7 +356,7 @@ impl Trial {
     /// Each file holds what was last saved there or, after a crash, something that was.
     fn check_files(&mut self, is_drained: bool) {
         self.disk.retain(|file, contents| {
-            let Ok(found) = Document::open(file).map(|loaded| loaded.document.moment()) else {
+            let Ok(found) = reader(&[]).open(file).map(|loaded| loaded.document.moment()) else {
                 assert!(!is_drained && !file.exists());
                 return false;
             };

@@ -25,10 +25,6 @@ fn open_and_draw(name: &str, text: &str) -> Opened {
     Opened { app, file, folder }
 }
 
-fn in_file(file: &Path) -> Moment {
-    Document::open(file).unwrap().document.moment()
-}
-
 fn risk(app: &Harness) -> (Option<Tampering>, Vec<Loss>) {
     let Some(Question::Overwrite { risk, .. }) = app.sheets().question() else { panic!("nothing was asked") };
     (risk.tampering, risk.losses.into_iter().collect())
@@ -37,7 +33,6 @@ fn risk(app: &Harness) -> (Option<Tampering>, Vec<Loss>) {
 #[test]
 fn whatever_reading_left_out_is_asked_about_before_it_is_written_over() {
     let files = [
-        ("marks.rle", "x = 5, y = 1, rule = LifeHistory\n3A.D!\n", Loss::Marks),
         ("two.rle", "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n", Loss::OtherPatterns),
         ("post.rle", "Look what I found:\nx = 3, y = 1\n3o!\n", Loss::OtherText),
         ("post.txt", "Look:\n[code]\nx = 3, y = 1\n3o!\n[/code]\n", Loss::OtherText),

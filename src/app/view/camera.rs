@@ -3,17 +3,20 @@
 //! Floats can't tell neighbouring cells apart a trillion cells out, so the view is all integers, and
 //! Bevy's own camera never moves: sprites are placed relative to it. *Screen* positions are physical
 //! pixels from the window's top-left corner. A cell is always a whole number of them, or they of cells.
+//! On hexagons the rows lean, so the view moves over a *plane* on which each lies half a cell left of the last.
 
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::math::Rect as ScreenRect;
 use bevy::prelude::*;
 
+use super::hexagons::hexagon_at;
 use crate::analysis::Motion;
 use crate::app::Stage;
 use crate::app::action::Action;
 use crate::app::simulation::Sheets;
 use crate::engine::Moment;
 use crate::pattern::{Point, REACH, Rect};
+use crate::rule::Tiling;
 use crate::sheet::Revision;
 use crate::text::grouped;
 
@@ -87,8 +90,9 @@ pub(crate) enum Follow {
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub(crate) struct View {
-    /// What is in the middle of the canvas, in parts of a cell.
+    /// What is in the middle of the canvas, on the plane, in parts of a cell.
     centre: [i128; 2],
+    tiling: Tiling,
     pub(crate) zoom: Zoom,
     pub(crate) follow: Follow,
     /// The part of the screen that the panels leave free.
@@ -103,6 +107,7 @@ impl Default for View {
     fn default() -> Self {
         Self {
             centre: [0; 2],
+            tiling: Tiling::Squares,
             zoom: Zoom::showing(12.0),
             follow: Follow::Nothing,
             canvas: default(),
@@ -131,6 +136,24 @@ impl View {
         )
     }
 
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// Keeps the same cell in the middle, and fitted what was fitted.
+    pub(super) fn set_tiling(&mut self, tiling: Tiling) {
+        let [x, y] = self.centre;
+        let column = x + self.lean(y - PARTS / 2);
+        self.tiling = tiling;
+        self.centre[0] = column - self.lean(y - PARTS / 2);
+        self.fitted.inspect(|&(area, _)| self.fit(area));
+    }
+
+    /// How far left the rows move in going this far down.
+    fn lean(&self, down: i128) -> i128 {
+        if self.tiling == Tiling::Hexagons { down / 2 } else { 0 }
+    }
+
     /// What to add to a screen position to count pixels from the corner of cell (0, 0).
     fn offset(&self) -> [i128; 2] {
         [0, 1].map(|axis| {
@@ -138,39 +161,62 @@ impl View {
         })
     }
 
-    fn parts_from_screen(&self, screen: Vec2) -> [i128; 2] {
-        [0, 1].map(|axis| (screen[axis].floor() as i128 + self.offset()[axis]) * self.zoom.parts_per_pixel())
+    fn middle_of_pixel(&self, screen: Vec2) -> [i128; 2] {
+        let each = self.zoom.parts_per_pixel();
+        [0, 1].map(|axis| (screen[axis].floor() as i128 + self.offset()[axis]) * each + each / 2)
     }
 
+    /// From afar, the first cell of the texel.
     pub(crate) fn cell_from_screen(&self, screen: Vec2) -> Point {
-        let [x, y] = self.parts_from_screen(screen).map(|parts| parts.div_euclid(PARTS));
-        Point::clamped(x, y)
+        self.cell_from_plane(self.middle_of_pixel(screen), self.zoom.texel_level())
     }
 
-    /// The top-left corner of a cell. One that is far off the screen is brought to where floats are exact.
-    pub(crate) fn screen_from_cell(&self, cell: Point) -> Vec2 {
-        let pixel = |axis: usize, cell: i64| {
-            (i128::from(cell) * PARTS).div_euclid(self.zoom.parts_per_pixel()) - self.offset()[axis]
+    fn cell_from_plane(&self, parts: [i128; 2], level: u8) -> Point {
+        let [x, y] = match self.tiling {
+            Tiling::Squares => parts.map(|parts| parts.div_euclid(PARTS << level)),
+            Tiling::Hexagons => hexagon_at(parts, PARTS << level),
         };
-        Vec2::from([pixel(0, cell.x), pixel(1, cell.y)].map(|pixel| pixel.clamp(-(1 << 20), 1 << 20) as f32))
+        Point::clamped(x << level, y << level)
     }
 
+    /// The top-left corner of a cell, or of the square that a hexagon stands in for. One that is far off the
+    /// screen is brought to where floats are exact.
+    pub(crate) fn screen_from_cell(&self, cell: Point) -> Vec2 {
+        let halves_per_texel = 2 * i128::from(self.zoom.pixels_per_texel());
+        let [x, y] = [cell.x, cell.y].map(|at| i128::from(at >> self.zoom.texel_level()) * halves_per_texel);
+        let [left, top] = self.offset();
+        let half_pixels = [x - self.lean(y) - 2 * left, y - 2 * top];
+        Vec2::from(half_pixels.map(|halves| halves.clamp(-(1 << 21), 1 << 21) as f32 / 2.0))
+    }
+
+    /// The smallest box that holds it.
     pub(crate) fn screen_from_area(&self, area: Rect) -> ScreenRect {
-        let last_texel = self.screen_from_cell(area.far_corner()) + f32::from(self.zoom.pixels_per_texel());
-        ScreenRect::from_corners(self.screen_from_cell(area.corner()), last_texel)
+        let [top_right, bottom_left] = [Point::new(area.right, area.top), Point::new(area.left, area.bottom)]
+            .map(|cell| self.screen_from_cell(cell));
+        let size = f32::from(self.zoom.pixels_per_texel());
+        ScreenRect::new(bottom_left.x, top_right.y, top_right.x + size, bottom_left.y + size)
     }
 
+    /// Holds every cell that can be seen. On hexagons it holds some others.
     pub(crate) fn visible_cells(&self) -> Rect {
-        Rect::spanning(self.cell_from_screen(self.canvas.min), self.cell_from_screen(self.canvas.max))
+        let [first, last] = [self.canvas.min, self.canvas.max].map(|corner| self.cell_from_screen(corner));
+        let points = if self.tiling == Tiling::Hexagons { 1 << self.zoom.texel_level() } else { 0 };
+        Rect::spanning(first, last).padded(points).intersection(Rect::UNIVERSE).unwrap_or(Rect::UNIVERSE)
+    }
+
+    pub(crate) fn shows(&self, cell: Point) -> bool {
+        !self.screen_from_area(Rect::spanning(cell, cell)).intersect(self.canvas).is_empty()
     }
 
     pub(crate) fn centre_cell(&self) -> Point {
-        Point::clamped(self.centre[0].div_euclid(PARTS), self.centre[1].div_euclid(PARTS))
+        self.cell_from_plane(self.centre, 0)
     }
 
     fn move_by(&mut self, parts: [i128; 2]) {
         let reach = i128::from(REACH) * PARTS;
-        self.centre = [0, 1].map(|axis| self.centre[axis].saturating_add(parts[axis]).clamp(-reach, reach));
+        let [x, y] = [0, 1].map(|axis| self.centre[axis].saturating_add(parts[axis]));
+        let y = y.clamp(-reach, reach);
+        self.centre = [x.clamp(-reach - self.lean(y), reach - self.lean(y)), y];
         self.fitted = None;
     }
 
@@ -187,9 +233,7 @@ impl View {
 
     /// Zooms so that what is at `anchor` stays there. Closing in from afar, that is the middle of its pixel.
     pub(crate) fn zoom_about(&mut self, anchor: Vec2, notches: i32) {
-        let middle_of_anchor =
-            |view: &Self| view.parts_from_screen(anchor).map(|parts| parts + view.zoom.parts_per_pixel() / 2);
-        let before = middle_of_anchor(self);
+        let before = self.middle_of_pixel(anchor);
         self.zoom = self.zoom.by(notches);
         let (each, from_centre) =
             (self.zoom.parts_per_pixel(), anchor.floor() - self.canvas.center().floor());
@@ -200,8 +244,13 @@ impl View {
     }
 
     pub(crate) fn look_at(&mut self, cell: Point, zoom: Zoom) {
-        (self.centre, self.zoom, self.fitted) =
-            ([cell.x, cell.y].map(|at| i128::from(at) * PARTS + PARTS / 2), zoom, None);
+        (self.centre, self.zoom, self.fitted) = (self.middle_of(Rect::spanning(cell, cell)), zoom, None);
+    }
+
+    fn middle_of(&self, area: Rect) -> [i128; 2] {
+        let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) * PARTS / 2;
+        let y = middle(area.top, area.bottom);
+        [middle(area.left, area.right) - self.lean(y - PARTS / 2), y]
     }
 
     pub(crate) fn centre_on(&mut self, cell: Point) {
@@ -213,8 +262,7 @@ impl View {
         self.fitted = Some((area, self.canvas));
         if self.has_canvas() {
             self.zoom = self.zoom_to_fit(area);
-            let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) * PARTS / 2;
-            self.centre = [middle(area.left, area.right), middle(area.top, area.bottom)];
+            self.centre = self.middle_of(area);
         }
     }
 
@@ -240,7 +288,8 @@ impl View {
                 true => (self.canvas.size() - 48.0 * self.pixels_per_point, 2.5 * LARGEST_FITTED),
                 false => (self.canvas.size() * 0.92, LARGEST_FITTED),
             };
-        let most = (f64::from(room.x) / area.width() as f64)
+        let width = i128::from(area.width()) + self.lean(area.height().into());
+        let most = (f64::from(room.x) / width as f64)
             .min(f64::from(room.y) / area.height() as f64)
             .min((largest * self.pixels_per_point).into());
         Zoom::all().rfind(|zoom| zoom.pixels_per_cell() <= most).unwrap_or(Zoom(FURTHEST))
@@ -286,7 +335,9 @@ fn follow(mut view: ResMut<View>, sheets: Res<Sheets>, mut last_seen: Local<Opti
             };
             let since_last =
                 |shift: i64| travelled(sheet.generation(), shift).wrapping_sub(travelled(last, shift));
-            view.move_by([since_last(motion.shift.x), since_last(motion.shift.y)]);
+            let [x, y] = [motion.shift.x, motion.shift.y].map(since_last);
+            let x = x.wrapping_sub(view.lean(y));
+            view.move_by([x, y]);
             view.follow = Follow::Ship(motion, sheet.generation());
         }
         Follow::Pattern if view.has_canvas() && (has_changed || view.is_changed()) => {

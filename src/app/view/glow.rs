@@ -2,9 +2,10 @@
 //!
 //! Only texels that are still fading are on a list, so a picture that has settled costs nothing.
 
-use crate::pattern::texels::Coverage;
-use crate::picture::Theme;
+use crate::pattern::texels::Texel;
 use crate::picture::theme::{Colour, strength};
+use crate::picture::{StateColours, Theme};
+use crate::rule::Rule;
 use crate::storage::{Colouring, Settings};
 
 pub(super) type Rgba = [u8; 4];
@@ -14,7 +15,8 @@ const FADE: u8 = 24;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Palette {
-    shades: [Rgba; 256],
+    /// By state, and then by coverage.
+    shades: Vec<[Rgba; 256]>,
     /// For dead cells and live ones, by the generations of fading that are left.
     glows: [Vec<Rgba>; 2],
 }
@@ -23,13 +25,24 @@ fn rgba(Colour([red, green, blue]): Colour) -> Rgba {
     [red, green, blue, 255]
 }
 
+fn shades(rule: &Rule, shade: impl Fn(Texel) -> Rgba) -> Vec<[Rgba; 256]> {
+    let of_state = |state| {
+        std::array::from_fn(|coverage| match (state as u8, coverage as u8) {
+            (0, _) | (_, 0) => [0; 4],
+            (state, coverage) => shade(Texel { coverage, state }),
+        })
+    };
+    (0..rule.states()).map(of_state).collect()
+}
+
 impl Palette {
-    pub(super) fn for_cells(settings: &Settings) -> Self {
-        let theme = settings.theme();
-        let shades =
-            std::array::from_fn(
-                |coverage| if coverage == 0 { [0; 4] } else { rgba(theme.shade(coverage as u8)) },
-            );
+    pub(super) fn for_cells(settings: &Settings, rule: &Rule) -> Self {
+        let (theme, colours) = (settings.theme(), StateColours::new(settings.theme(), rule));
+        let shades = shades(rule, |texel| rgba(colours.shade(texel)));
+        // Glow would be taken for a state.
+        if rule.states() > 2 {
+            return Self { shades, glows: Default::default() };
+        }
         let fade = |from: Colour, to: Colour, length: u8, settled: Rgba| {
             let step = |left: u8| rgba(to.towards(from, (f32::from(left) / f32::from(length)).powi(2)));
             [settled].into_iter().chain((1..=length).map(step)).collect()
@@ -39,19 +52,26 @@ impl Palette {
             Colouring::Births => 1,
             Colouring::Age => FADE,
         };
-        let trail = fade(theme.trail, theme.background, if settings.trails { FADE } else { 0 }, shades[0]);
-        Self { glows: [trail, fade(theme.newborn, theme.cell, youth, shades[255])], shades }
+        let trail = fade(theme.trail, theme.background, if settings.trails { FADE } else { 0 }, [0; 4]);
+        Self { glows: [trail, fade(theme.newborn, theme.cell, youth, rgba(theme.cell))], shades }
     }
 
-    pub(super) fn for_ghost(theme: &Theme) -> Self {
-        let Colour([red, green, blue]) = theme.newborn;
-        let shades =
-            std::array::from_fn(|coverage| [red, green, blue, (strength(coverage as u8) * 220.0) as u8]);
-        Self { shades, glows: [vec![shades[0]], vec![shades[255]]] }
+    /// For a pattern of the rule `from`, as it will be under the rule `to`.
+    pub(super) fn for_ghost(theme: &Theme, from: &Rule, to: &Rule) -> Self {
+        let colours = StateColours::new(theme, to);
+        let shades = shades(from, |Texel { coverage, state }| {
+            let Colour([red, green, blue]) = match to.adopt(from, state) {
+                0 => return [0; 4],
+                1 if to.file().is_none() => theme.newborn,
+                state => colours.of(state),
+            };
+            [red, green, blue, (strength(coverage) * 220.0) as u8]
+        });
+        Self { shades, glows: Default::default() }
     }
 
-    pub(super) fn shade(&self, coverage: Coverage) -> Rgba {
-        self.shades[usize::from(coverage)]
+    pub(super) fn shade(&self, texel: Texel) -> Rgba {
+        self.shades[usize::from(texel.state)][usize::from(texel.coverage)]
     }
 
     pub(super) fn has_glow(&self) -> bool {

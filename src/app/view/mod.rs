@@ -1,18 +1,31 @@
 //! What is seen of the grid: the camera, the sprites and the ghost.
 
 mod camera;
+mod colours;
 mod ghost;
 mod glow;
+mod hexagons;
 mod per_tab;
 mod sprites;
 
 use bevy::prelude::App;
 pub(super) use camera::{Follow, View, Zoom};
+pub(super) use colours::Colours;
 pub(super) use ghost::{Ghost, PickUp};
+pub(super) use hexagons::HEXAGON;
+#[cfg(test)]
+pub(super) use hexagons::Hexagons;
 pub(super) use per_tab::follow_shown_tab;
 #[cfg(test)]
 pub(super) use sprites::Sprites;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, per_tab::plugin, ghost::plugin, sprites::plugin));
+    app.add_plugins((
+        camera::plugin,
+        per_tab::plugin,
+        colours::plugin,
+        ghost::plugin,
+        hexagons::plugin,
+        sprites::plugin,
+    ));
 }

@@ -43,6 +43,10 @@ pub(crate) fn follow_shown_tab(
             None => view.fit_grid(tab.sheet().moment()),
         }
     }
+    let tiling = tab.sheet().moment().rule.tiling();
+    if view.tiling() != tiling {
+        view.set_tiling(tiling);
+    }
     if view.is_settled() {
         let Point { x, y } = view.centre_cell();
         sheets.set_viewpoint(Viewpoint { centre: (x, y), pixels_per_cell: view.zoom.pixels_per_cell() });

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::camera::View;
 use super::ghost::Ghost;
 use super::glow::{Glow, Palette, Rgba};
+use super::hexagons::Hexagons;
 use crate::app::Stage;
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
@@ -21,13 +22,14 @@ use crate::pattern::node::{Node, Square};
 use crate::pattern::texels::for_each_change;
 use crate::pattern::{Pattern, Point, Rect};
 use crate::platform::discard;
+use crate::rule::{Rule, Tiling};
 use crate::storage::Id;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Sprites>().init_resource::<ClearColor>();
     app.add_systems(
         Update,
-        (apply_colours.run_if(resource_changed::<Settings>), update_sprites).chain().in_set(Stage::Draw),
+        (apply_colours, update_sprites).chain().in_set(Stage::Draw).after(super::follow_shown_tab),
     );
 }
 
@@ -40,6 +42,10 @@ const FASTEST_FADE: u128 = 3;
 pub(crate) struct Sprites {
     cells: Layer,
     ghost: Layer,
+    /// The rules that the palettes were made for: the grid's, the ghost's own, and the one that it will be under.
+    rules: Option<[Rule; 3]>,
+    /// What a chunk of hexagons is drawn on.
+    quad: Option<Handle<Mesh>>,
     tab: Option<Id>,
     generation: u128,
     /// All that the chunks show parts of, so that they are never the ones to free it.
@@ -52,7 +58,8 @@ pub(crate) struct Sprites {
 struct Layer {
     /// By position, counted in chunks.
     chunks: FxHashMap<Point, Chunk>,
-    texel_level: u8,
+    /// The texel level and the tiling that they were made for.
+    made_for: (u8, Tiling),
     palette: Option<Palette>,
 }
 
@@ -61,7 +68,13 @@ struct Chunk {
     shown: Node,
     glow: Glow,
     /// A chunk that has never had anything to show has no sprite.
-    sprite: Option<(Entity, Handle<Image>)>,
+    sprite: Option<Picture>,
+}
+
+struct Picture {
+    entity: Entity,
+    image: Handle<Image>,
+    material: Option<Handle<Hexagons>>,
 }
 
 /// What a layer is to show this frame.
@@ -77,20 +90,29 @@ struct Painter<'a, 'w, 's> {
     view: &'a View,
     window: &'a Window,
     images: &'a mut Assets<Image>,
+    materials: &'a mut Assets<Hexagons>,
+    quad: Handle<Mesh>,
     commands: Commands<'w, 's>,
     rewritten: u64,
 }
 
 fn apply_colours(
-    settings: Res<Settings>,
+    (settings, sheets, ghost): (Res<Settings>, Res<Sheets>, Res<Ghost>),
     mut sprites: ResMut<Sprites>,
     mut clear: ResMut<ClearColor>,
     mut commands: Commands,
 ) {
+    let grid = sheets.sheet().moment();
+    let [from, to] =
+        ghost.stamp().map_or([Rule::default(); 2], |it| [it.rule(), it.rule_when_placed_on(grid)]);
+    if sprites.rules.replace([grid.rule, from, to]) == Some([grid.rule, from, to]) && !settings.is_changed() {
+        return;
+    }
     let Sprites { cells, ghost, .. } = &mut *sprites;
-    for (layer, palette) in
-        [(cells, Palette::for_cells(&settings)), (ghost, Palette::for_ghost(settings.theme()))]
-    {
+    for (layer, palette) in [
+        (cells, Palette::for_cells(&settings, &grid.rule)),
+        (ghost, Palette::for_ghost(settings.theme(), &from, &to)),
+    ] {
         if layer.palette.as_ref() != Some(&palette) {
             layer.keep_only(&mut commands, |_| false);
             layer.palette = Some(palette);
@@ -104,12 +126,16 @@ fn update_sprites(
     (sheets, view, ghost): (Res<Sheets>, Res<View>, Res<Ghost>),
     window: Single<&Window, With<PrimaryWindow>>,
     (mut sprites, mut images): (ResMut<Sprites>, ResMut<Assets<Image>>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Hexagons>>),
     commands: Commands,
 ) {
     if !view.has_canvas() {
         return;
     }
-    let mut painter = Painter { view: &view, window: &window, images: &mut images, commands, rewritten: 0 };
+    let quad = sprites.quad.get_or_insert_with(|| meshes.add(Rectangle::default())).clone();
+    let (images, materials) = (&mut *images, &mut *materials);
+    let mut painter =
+        Painter { view: &view, window: &window, images, materials, quad, commands, rewritten: 0 };
     let (grid, generation) = (sheets.sheet().grid(), sheets.sheet().generation());
     let before = std::mem::replace(&mut sprites.generation, generation);
     let is_other_tab = sprites.tab.replace(sheets.shown().id().clone()).as_ref() != Some(sheets.shown().id());
@@ -141,7 +167,7 @@ fn update_sprites(
 impl Layer {
     fn keep_only(&mut self, commands: &mut Commands, keep: impl Fn(Point) -> bool) {
         for (_, chunk) in self.chunks.extract_if(|&at, _| !keep(at)) {
-            chunk.sprite.iter().for_each(|(entity, _)| commands.entity(*entity).despawn());
+            chunk.sprite.iter().for_each(|sprite| commands.entity(sprite.entity).despawn());
         }
     }
 
@@ -151,7 +177,8 @@ impl Layer {
         let seen =
             painter.view.visible_cells().moved(Point::default() - scene.offset).intersection(Rect::UNIVERSE);
         let on_screen = seen.map(|cells| cells.coarsened(level));
-        let is_same_scale = std::mem::replace(&mut self.texel_level, texel_level) == texel_level;
+        let wanted = (texel_level, painter.view.tiling());
+        let is_same_scale = std::mem::replace(&mut self.made_for, wanted) == wanted;
         self.keep_only(&mut painter.commands, |at| {
             is_same_scale && on_screen.is_some_and(|chunks| chunks.contains(at))
         });
@@ -163,7 +190,7 @@ impl Layer {
             let elapsed = if self.chunks.contains_key(&at) { scene.elapsed } else { 0 };
             let chunk = self.chunks.entry(at).or_default();
             chunk.repaint(scene.pattern.node_at(square), texel_level, elapsed, palette, painter);
-            if let Some((entity, _)) = chunk.sprite {
+            if let Some(Picture { entity, .. }) = chunk.sprite {
                 let place = painter.place(square.corner + scene.offset, scene.depth);
                 painter.commands.entity(entity).insert(place);
             }
@@ -184,7 +211,8 @@ impl Chunk {
         if node.identity() == self.shown.identity() && !is_fading {
             return;
         }
-        let (_, handle) = self.sprite.get_or_insert_with(|| painter.spawn_sprite());
+        let Picture { image: handle, material, .. } =
+            self.sprite.get_or_insert_with(|| painter.spawn_sprite());
         // Touching an image uploads all of it again, so Bevy is told only if a texel really changes.
         let Some(data) = painter.images.get_mut_untracked(&*handle).and_then(|image| image.data.as_mut())
         else {
@@ -206,20 +234,22 @@ impl Chunk {
                 if glows {
                     self.glow.flip(at, look.coverage > 0, elapsed > 0, palette)
                 } else {
-                    palette.shade(look.coverage)
+                    palette.shade(look)
                 },
             );
         });
         self.shown = node;
         if rewritten > 0 {
             painter.images.get_mut(&*handle).map(|image| image.into_inner());
+            // A material keeps to the image as it was, unless it is touched too.
+            material.as_ref().and_then(|it| painter.materials.get_mut(it)).map(|it| it.into_inner());
             painter.rewritten += rewritten;
         }
     }
 }
 
 impl Painter<'_, '_, '_> {
-    fn spawn_sprite(&mut self) -> (Entity, Handle<Image>) {
+    fn spawn_sprite(&mut self) -> Picture {
         let size = Extent3d { width: CHUNK_SIDE as u32, height: CHUNK_SIDE as u32, depth_or_array_layers: 1 };
         let blank = vec![0; CHUNK_SIDE * CHUNK_SIDE * size_of::<Rgba>()];
         let image = Image::new(
@@ -230,16 +260,30 @@ impl Painter<'_, '_, '_> {
             RenderAssetUsages::all(),
         );
         let image = self.images.add(Image { sampler: ImageSampler::nearest(), ..image });
-        (self.commands.spawn(Sprite::from_image(image.clone())).id(), image)
+        let is_hexagonal = self.view.tiling() == Tiling::Hexagons;
+        let material = is_hexagonal.then(|| self.materials.add(Hexagons { texels: image.clone() }));
+        let entity = match &material {
+            Some(material) => {
+                self.commands.spawn((Mesh2d(self.quad.clone()), MeshMaterial2d(material.clone())))
+            }
+            None => self.commands.spawn(Sprite::from_image(image.clone())),
+        };
+        Picture { entity: entity.id(), image, material }
     }
 
     /// Bevy's world is in points, from the middle of the window, with y upward.
     fn place(&self, corner: Point, depth: f32) -> Transform {
         let pixels_per_texel = f32::from(self.view.zoom.pixels_per_texel());
-        let middle = self.view.screen_from_cell(corner) + CHUNK_SIDE as f32 / 2.0 * pixels_per_texel;
+        let side = CHUNK_SIDE as f32;
+        let (middle, size) = match self.view.tiling() {
+            // A sprite already has the size of its image.
+            Tiling::Squares => (Vec2::splat(side / 2.0), Vec2::ONE),
+            Tiling::Hexagons => (Hexagons::frame(side).center(), Hexagons::frame(side).size()),
+        };
+        let middle = self.view.screen_from_cell(corner) + middle * pixels_per_texel;
         let world = (middle - self.window.physical_size().as_vec2() / 2.0) * Vec2::new(1.0, -1.0)
             / self.window.scale_factor();
         Transform::from_translation(world.extend(depth))
-            .with_scale(Vec2::splat(pixels_per_texel / self.window.scale_factor()).extend(1.0))
+            .with_scale((size * pixels_per_texel / self.window.scale_factor()).extend(1.0))
     }
 }

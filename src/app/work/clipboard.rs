@@ -1,5 +1,7 @@
 //! Cut, copy and paste, as text that Golly and forums understand. A paste waits for the copies before it.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
@@ -9,10 +11,11 @@ use crate::app::notices::{Notice, Notices, offer_readings};
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
 use crate::app::view::PickUp;
+use crate::engine::Moment;
 use crate::formats::{Document, Format, WriteError};
 use crate::jobs::{Kind, Queue, Task, Unfinished};
 use crate::rule::Topology;
-use crate::sheet::{Edit, Request, Snapshot};
+use crate::sheet::{Edit, Request, Snapshot, reader};
 use crate::tabs::Source;
 
 pub(super) fn plugin(app: &mut App) {
@@ -60,14 +63,19 @@ fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: 
     let is_cut = *action == Action::Cut;
     match *action {
         Action::Paste => transfers.turns.push(at_once(Turn::Paste)),
-        Action::PasteFrom(ref source) => transfers.pastes.push(read_for_pasting(source.clone())),
+        Action::PasteFrom(ref source) => {
+            transfers.pastes.push(read_for_pasting(source.clone(), sheets.rule_folders().into()))
+        }
         Action::OpenClipboard => transfers.turns.push(at_once(Turn::Open)),
         Action::Copy | Action::Cut if !is_cut || sheets.sheet().will_have_selection() => {
+            let folders = sheets.rule_folders().to_vec();
             transfers.turns.push_after(sheets.sheet_mut().snapshot_in_turn(), move |sheet| {
+                let Moment { pattern, rule, .. } = &sheet.present.moment;
                 let is_quick =
-                    !sheet.present.is_large() && sheet.present.moment.pattern.population() <= 100_000;
+                    !sheet.present.is_large() && pattern.population() <= 100_000 && rule.file().is_none();
                 // Once cells are cut, the copy is all that is left of them, so Escape spares it.
-                Task::new(Kind::Shown("Copying"), move |_| Turn::Copy(as_text(&sheet))).quick_if(is_quick)
+                Task::new(Kind::Shown("Copying"), move |_| Turn::Copy(as_text(&sheet, &folders)))
+                    .quick_if(is_quick)
             })
         }
         _ => {}
@@ -77,26 +85,34 @@ fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: 
     }
 }
 
-fn as_text(sheet: &Snapshot) -> Result<Copied, WriteError> {
+fn as_text(sheet: &Snapshot, rule_folders: &[PathBuf]) -> Result<Copied, WriteError> {
     // A part goes without the name, place and grid of the whole.
     let document = match sheet.selected() {
         Some(part) => {
-            Document { pattern: part.pattern.at_origin(), rule: part.rule.on(Topology::PLANE), ..default() }
+            // Some rules can't run without their grid.
+            let rule = part.rule.try_on(Topology::PLANE).unwrap_or(part.rule);
+            Document { pattern: part.pattern.at_origin(), rule, ..default() }
         }
         None => sheet.document(),
     };
     let population = document.pattern.population();
-    let write = |format| document.to_text(format).map(|text| Copied { text, population, format });
+    // A rule's table goes along only if its name wouldn't bring it back.
+    let is_at_hand = || reader(rule_folders).parse_rule(&document.rule.to_string()) == Ok(document.rule);
+    let write = |format| {
+        let is_bare = format == Format::Rle && is_at_hand();
+        let text = if is_bare { document.to_rle_without_rule_text() } else { document.to_text(format) };
+        text.map(|text| Copied { text, population, format })
+    };
     let as_rle = (population <= MOST_RLE_CELLS).then(|| write(Format::Rle).ok()).flatten();
     as_rle.map_or_else(|| write(Format::Macrocell), Ok)
 }
 
-fn read_for_pasting(source: Source) -> Task<Result<PickUp, Box<Notice>>> {
+fn read_for_pasting(source: Source, rule_folders: Vec<PathBuf>) -> Task<Result<PickUp, Box<Notice>>> {
     let is_quick = source.is_quick();
     let task = Task::new(Kind::Stoppable("Pasting"), move |progress| {
         let offers = |readings: &[_]| offer_readings(source.read_as(readings), Action::PasteFrom);
         let loaded = source
-            .read(progress)
+            .read(&rule_folders, progress)
             .map_err(|error| Notice::Unreadable(error.clone(), offers(error.readings())))?;
         let others = offers(&loaded.other_readings);
         Ok(PickUp::new(loaded, others))
@@ -107,6 +123,7 @@ fn read_for_pasting(source: Source) -> Task<Result<PickUp, Box<Notice>>> {
 fn take_turns(
     (mut transfers, mut notices): (ResMut<Transfers>, ResMut<Notices>),
     (system, mut own): (Option<ResMut<EguiClipboard>>, ResMut<OwnClipboard>),
+    sheets: Res<Sheets>,
     mut commands: Commands,
 ) {
     let mut system = system.filter(|_| !own.is_private);
@@ -117,7 +134,9 @@ fn take_turns(
         };
         match turn {
             Ok(Turn::Open) => commands.trigger(Action::Open(contents())),
-            Ok(Turn::Paste) => transfers.pastes.push(read_for_pasting(contents())),
+            Ok(Turn::Paste) => {
+                transfers.pastes.push(read_for_pasting(contents(), sheets.rule_folders().into()))
+            }
             Ok(Turn::Copy(Ok(Copied { text, population, format }))) => {
                 system.iter_mut().for_each(|system| system.set_text(&text));
                 own.text = text;

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use crate::app::action::{Action, Tool};
+use crate::app::action::{Action, Pen, Tool};
+use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
@@ -10,16 +11,20 @@ use crate::app::view::{Ghost, View};
 use crate::sheet::{Choice, Edit, Request};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Tool>().add_observer(edit);
+    app.init_resource::<Tool>().init_resource::<Pen>().add_observer(edit).add_observer(choose_state);
 }
 
 fn edit(
     action: On<Action>,
     (mut sheets, mut tool, mut settings): (ResMut<Sheets>, ResMut<Tool>, ResMut<Settings>),
     (mut ghost, mut view, setup): (ResMut<Ghost>, ResMut<View>, Res<Setup>),
+    mut notices: ResMut<Notices>,
 ) {
     let request = match *action {
-        Action::Edit(Edit::Turn(turn)) if ghost.is_held() => return ghost.turn(turn, &setup.jobs),
+        Action::Edit(Edit::Turn(turn)) if ghost.is_held() => {
+            let turned = ghost.turn(turn, sheets.sheet().moment(), &setup.jobs);
+            return turned.unwrap_or_else(|error| notices.add(Notice::Refused(error)));
+        }
         Action::Edit(ref edit) => Request::edit(edit.clone()),
         Action::Arrow(way) if sheets.sheet().will_have_selection() => Request::edit(Edit::Nudge(way)),
         Action::Arrow(way) => return view.stride(way),
@@ -29,7 +34,11 @@ fn edit(
             }
             Request::edit(Edit::Fill(settings.soup, settings.soup_side))
         }
-        Action::Undo => Request::Undo,
+        Action::Undo => {
+            // Word of what the last change dropped would now be false.
+            notices.retain(|notice| !matches!(notice, Notice::Dropped(_) | Notice::Clipped(_)));
+            Request::Undo
+        }
         Action::Redo => Request::Redo,
         Action::SelectAll => {
             *tool = Tool::Select;
@@ -39,8 +48,24 @@ fn edit(
             *tool = Tool::Draw;
             Request::Select(Choice::Nothing)
         }
+        Action::Use(Tool::Eyedropper) if sheets.sheet().moment().rule.states() == 2 => return,
         Action::Use(chosen) => return *tool = chosen,
         _ => return,
     };
     sheets.ask(request);
+}
+
+fn choose_state(action: On<Action>, sheets: Res<Sheets>, mut pen: ResMut<Pen>, mut commands: Commands) {
+    let rule = sheets.sheet().moment().rule;
+    let state = match *action {
+        Action::DrawState(state) => state,
+        Action::CycleStates(by) => {
+            (i16::from(pen.state_under(&rule)) + by).rem_euclid(rule.states() as i16) as u8
+        }
+        _ => return,
+    };
+    if rule.states() > u16::from(state).max(2) {
+        pen.0 = Some(state);
+        commands.trigger(Action::Use(Tool::Draw));
+    }
 }

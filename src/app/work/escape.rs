@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::app::action::Action;
+use crate::app::action::{Action, Tool};
 use crate::app::notices::Notices;
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
 fn escape(
     action: On<Action>,
     (mut sheets, mut ghost, mut notices): (ResMut<Sheets>, ResMut<Ghost>, ResMut<Notices>),
-    (setup, presenting): (Res<Setup>, Res<Presenting>),
+    (setup, presenting, mut tool): (Res<Setup>, Res<Presenting>, ResMut<Tool>),
     (slow_motion, mut commands): (Res<SlowMotion>, Commands),
 ) {
     if *action != Action::Escape || sheets.cancel_edits() | setup.jobs.stop() {
@@ -28,6 +28,8 @@ fn escape(
         sheets.stay();
     } else if ghost.is_held() && playback.goal().is_none() {
         ghost.dismiss(&mut notices);
+    } else if *tool == Tool::Eyedropper {
+        *tool = Tool::Draw;
     } else if slow_motion.is_playing() {
         commands.trigger(Action::ToggleSlowMotion);
     } else if playback.is_going() {

@@ -50,6 +50,11 @@ fn report(
             Event::Sheet(tab, event) => match event {
                 sheet::Event::Refused(error) => Notice::Refused(error),
                 sheet::Event::Clipped(cells) => Notice::Clipped(cells),
+                sheet::Event::Dropped(dropped) => {
+                    notices.add_about(Some(tab), Notice::Dropped(dropped));
+                    continue;
+                }
+                sheet::Event::TookRule(rule) => Notice::TookRule(rule),
                 sheet::Event::MovedOntoGrid => Notice::MovedOntoGrid,
                 sheet::Event::LeftEditsBehind => Notice::LeftEditsBehind,
                 sheet::Event::TimelineFull(start) => Notice::TimelineFull(start),

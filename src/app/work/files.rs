@@ -13,10 +13,10 @@ use crate::app::{Exchange, Stage};
 use crate::engine::lists::Lists;
 use crate::formats::{WriteError, write_atomically};
 use crate::jobs::{Kind, Queue, Task, Unfinished};
-use crate::lens::check_size;
+use crate::lens::check_watchable;
 use crate::picture::{self, Shot, Style};
 use crate::progress::Progress;
-use crate::sheet::{Request, Snapshot};
+use crate::sheet::{Edit, Grid, Request, Snapshot, is_rule_file};
 use crate::tabs::Source;
 
 pub(super) fn plugin(app: &mut App) {
@@ -47,7 +47,14 @@ fn use_file(
         Action::Open(source) => return sheets.open(source),
         Action::OpenInstead(source) => return sheets.open_instead(source),
         Action::Save => return sheets.ask(Request::Save(None)),
-        Action::UseFile(FileUse::Open, file) => return sheets.open(Source::file(file)),
+        Action::UseFile(FileUse::OpenRule, file) if is_rule_file(&file) => {
+            sheets.note_rule_file(&file);
+            let (name, grid) =
+                (file.file_stem().unwrap_or_default(), sheets.sheet().moment().rule.topology());
+            let edit = Edit::FindRule(format!("{}{grid}", name.display()), sheets.rule_folders().into());
+            return sheets.ask(Request::edit(edit));
+        }
+        Action::UseFile(FileUse::Open | FileUse::OpenRule, file) => return sheets.open(Source::file(file)),
         Action::UseFile(FileUse::SaveAs | FileUse::SaveCopy, file) => {
             return sheets.ask(Request::Save(Some(file)));
         }
@@ -78,8 +85,11 @@ fn export_lens(
 ) {
     let Action::UseFile(FileUse::ExportLens(_), file) = action.clone() else { return };
     let (sheet, grid) = (sheets.sheet(), sheets.sheet().grid());
-    if let Err(cause) = check_size(grid.pattern()) {
-        return notices.add(Notice::TooLargeForPicture(cause));
+    if !Grid::can_have_lists(&sheet.moment().rule) {
+        return notices.add(Notice::NoLists);
+    }
+    if let Err(cause) = check_watchable(sheet.moment()) {
+        return notices.add(Notice::NoLensPicture(cause));
     }
     let lists = grid.lists().cloned().unwrap_or_else(|| Lists::new(sheet.moment()));
     let shot = Shot { lists, last: grid.walk().last().cloned(), names: settings.names, grain: lens.grain };

@@ -11,12 +11,16 @@ use crate::app::action::Action;
 use crate::app::notices::{Notice, Notices};
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
-use crate::formats::{Document, Loaded, ReadError};
-use crate::library;
+use crate::formats::{Loaded, ReadError};
 use crate::tabs::Opening;
+use crate::{library, sheet};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_asset::<PatternFile>().register_asset_loader(PatternLoader).init_resource::<Library>();
+    let setup: &Setup = app.world().resource();
+    // A rule file may lie beside the patterns that name it.
+    let beside = folders(setup).map(|(_, folder)| folder.to_owned());
+    let loader = PatternLoader { rule_folders: [&beside[..], &setup.rule_folders].concat() };
+    app.init_asset::<PatternFile>().register_asset_loader(loader).init_resource::<Library>();
     app.add_systems(Startup, scan_folders).add_systems(Update, shelve_loaded_files).add_observer(use_library);
 }
 
@@ -44,7 +48,9 @@ pub(crate) const OWN_CATEGORY: &str = "Your patterns";
 struct PatternFile(Result<Loaded, ReadError>);
 
 #[derive(TypePath)]
-struct PatternLoader;
+struct PatternLoader {
+    rule_folders: Vec<PathBuf>,
+}
 
 impl AssetLoader for PatternLoader {
     type Asset = PatternFile;
@@ -60,7 +66,7 @@ impl AssetLoader for PatternLoader {
     ) -> std::io::Result<PatternFile> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        Ok(PatternFile(Document::read(&bytes[..])))
+        Ok(PatternFile(sheet::reader(&self.rule_folders).read(&bytes[..])))
     }
 }
 
@@ -118,8 +124,10 @@ fn scan_folders(setup: Res<Setup>, assets: Res<AssetServer>, mut shelf: ResMut<L
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let is_pattern =
-        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
+    let is_pattern = |path: &PathBuf| {
+        !sheet::is_rule_file(path)
+            && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE)
+    };
     let paths = std::fs::read_dir(folder)
         .into_iter()
         .flatten()

@@ -9,7 +9,7 @@ use crate::lens::{Narrator, Numbering};
 use crate::pattern::{Point, Rect};
 use crate::picture::canvas::check_size;
 use crate::picture::theme::Colour;
-use crate::picture::{Style, Theme};
+use crate::picture::{StateColours, Style, Theme};
 use crate::rule::Edges;
 use crate::text::grouped;
 
@@ -182,9 +182,11 @@ impl Layout {
         shapes.push((Shape::Filled(self.around(grid, 0.0)), theme.background));
         let mut cells: Vec<_> = lists.cells_in(grid).collect();
         cells.sort_by_key(|&(point, _)| point);
+        let colours = StateColours::new(theme, lists.rule());
         for &(point, cell) in &cells {
-            if cell.is_alive() {
-                shapes.push((Shape::Filled(self.around(Rect::spanning(point, point), 0.0)), theme.cell));
+            if let state @ 1.. = lists.state(point) {
+                shapes
+                    .push((Shape::Filled(self.around(Rect::spanning(point, point), 0.0)), colours.of(state)));
             }
             let (centre, on) =
                 (self.centre_of(point), List::ALL.into_iter().filter(|&list| cell.is_on(list)));

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use figure::{Caption, Layout};
 
-use super::{Kind, Style, animation};
+use super::{Kind, StateColours, Style, animation};
 use crate::engine::lists::{List, Lists, Step};
 use crate::formats::{WriteError, write_atomically};
 use crate::lens::{Grain, Names, Walk};
@@ -94,7 +94,9 @@ impl Shot {
         let layout = Layout::new(area, &captions, self, style)?;
         let size = layout.size().map(|side| side as usize);
         animation::check_length(size, captions.len() as u32)?;
-        let mut palette = raster::Palette::between(&figure::colours(style.theme));
+        let (rule, colours) = (self.lists.rule(), StateColours::new(style.theme, self.lists.rule()));
+        let states = (2..rule.states()).map(|state| colours.of(state as u8));
+        let mut palette = raster::Palette::between(&figure::colours(style.theme), states);
         let mut gif = animation::Gif::new(out, size, &palette.bytes(), style)?;
         self.play(style, progress, |frame, shot| {
             progress.report(f64::from(frame) / captions.len() as f64);

@@ -24,10 +24,12 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub(super) fn between(pure: &[Colour; 9]) -> Self {
+    /// The `pure` colours and their blends, and then as many `others` as there is room for.
+    pub(super) fn between(pure: &[Colour; 9], others: impl Iterator<Item = Colour>) -> Self {
         let pairs = (0..pure.len()).flat_map(|a| (0..a).map(move |b| (pure[a], pure[b])));
         let blends = pairs.flat_map(|(a, b)| (1..7u8).map(move |part| a.towards(b, f32::from(part) / 7.0)));
-        let colours = pure.iter().copied().chain(blends).map(|colour| colour.0).collect();
+        let colours =
+            pure.iter().copied().chain(blends).chain(others).take(256).map(|colour| colour.0).collect();
         Self { colours, nearest: FxHashMap::default() }
     }
 

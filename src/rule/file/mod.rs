@@ -124,6 +124,10 @@ impl RuleFile {
     pub(super) fn is_isotropic(&self) -> bool {
         self.table.as_ref().is_some_and(Table::is_isotropic)
     }
+
+    pub(super) fn is_isotropic_on_hexagons(&self) -> bool {
+        self.table.as_ref().is_some_and(Table::is_isotropic_on_hexagons)
+    }
 }
 
 /// Whether `text` could name a rule file, and could name nothing outside the folder that holds it.

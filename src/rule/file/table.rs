@@ -209,13 +209,18 @@ impl Table {
     }
 
     pub(super) fn is_isotropic(&self) -> bool {
-        let turns_and_mirrors = |line: &TableLine| {
-            !matches!(
-                line.symmetry,
-                Symmetry::Turns { count: ..4, .. } | Symmetry::Turns { mirrored: false, .. }
-            )
-        };
-        [MOORE, VON_NEUMANN].contains(&self.ring) && self.lines.iter().all(turns_and_mirrors)
+        [MOORE, VON_NEUMANN].contains(&self.ring) && self.turns_and_mirrors(4)
+    }
+
+    pub(super) fn is_isotropic_on_hexagons(&self) -> bool {
+        self.ring.len() == 6 && self.turns_and_mirrors(6)
+    }
+
+    fn turns_and_mirrors(&self, turns: usize) -> bool {
+        self.lines.iter().all(|line| match line.symmetry {
+            Symmetry::Turns { count, mirrored } => mirrored && count >= turns,
+            Symmetry::Permute => true,
+        })
     }
 }
 

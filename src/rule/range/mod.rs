@@ -81,6 +81,10 @@ impl RangeRule {
         }
     }
 
+    pub(super) fn is_isotropic_on_hexagons(&self) -> bool {
+        matches!(self.shape, Shape::Hexagonal | Shape::Asterisk)
+    }
+
     pub(super) fn acts_like(&self, other: &Self) -> bool {
         (self.range, self.states, &self.shape, &self.birth, &self.survival)
             == (other.range, other.states, &other.shape, &other.birth, &other.survival)

@@ -94,7 +94,7 @@ fn entries(ui: &mut Ui, model: &mut Model, list: List, scroll_to: Option<Point>)
             chosen = chosen.or(response.clicked().then_some(cell));
         }
     });
-    if let Some(cell) = chosen.filter(|&cell| !model.view.visible_cells().contains(cell)) {
+    if let Some(cell) = chosen.filter(|&cell| !model.view.shows(cell)) {
         model.view.centre_on(cell);
     }
 }

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use crate::app::panel::Model;
-use crate::app::panel::place::{place_of, place_of_cell};
-use crate::app::panel::style::colour;
+use crate::app::panel::place::{fill_cell, paint_cell, place_of, place_of_cell};
+use crate::app::panel::style::{colour, ink_on};
 use crate::app::study::LEGIBLE_CELL;
 use crate::engine::lists::{List, Lists, Step};
 use crate::lens::Narrator;
@@ -22,29 +22,35 @@ fn lists<'a>(model: &'a Model) -> Option<&'a Lists> {
 pub(crate) fn under_grid_lines(painter: &Painter, model: &Model, cell_size: f32) {
     let Some(lists) = lists(model).filter(|_| cell_size >= SMALLEST_MARKED) else { return };
     let (view, theme) = (&*model.view, model.settings.theme());
-    let is_waiting = |cell: &&Point| view.visible_cells().contains(**cell) && !lists.cell(**cell).is_alive();
+    let is_waiting = |cell: &&Point| view.shows(**cell) && !lists.cell(**cell).is_alive();
     for &cell in lists.unread().iter().filter(is_waiting) {
-        painter.rect_filled(place_of_cell(view, cell), 0, colour(theme.background.towards(theme.cell, 0.22)));
+        fill_cell(painter, view, cell, colour(theme.background.towards(theme.cell, 0.22)));
     }
     let font = FontId::monospace((cell_size * 0.45).clamp(9.0, 36.0).round());
     let faint =
         colour(theme.background.towards(theme.text, if model.presenting.is_on { 0.85 } else { 0.62 }));
-    for (point, cell) in lists.cells_in(view.visible_cells()) {
-        let place = place_of_cell(view, point);
+    for (point, cell) in lists.cells_in(view.visible_cells()).filter(|(point, _)| view.shows(*point)) {
+        let (place, state) = (place_of_cell(view, point), lists.state(point));
         let has_flipped = cell.is_on(List::Live) || cell.is_on(List::Die);
         if has_flipped {
-            painter.rect_filled(
-                place,
-                0,
-                colour(if cell.is_alive() { theme.cell } else { theme.background }),
-            );
+            fill_cell(painter, view, point, colour(model.colours.of(state)));
         }
         for list in List::ALL.into_iter().filter(|&list| cell.is_on(list)) {
             paint_mark(painter, list, place.center(), cell_size, theme);
         }
-        if cell_size >= LEGIBLE_CELL {
-            let ink = if cell.is_alive() || has_flipped { colour(theme.background) } else { faint };
-            painter.text(place.center(), Align2::CENTER_CENTER, lists.count(cell), font.clone(), ink);
+        // A rule file goes by its neighbours' states and not by their number, so its cells show their states.
+        let number = match lists.rule().file() {
+            Some(_) => (state != 0).then_some(u32::from(state)),
+            None => Some(lists.count(cell)),
+        };
+        if let Some(number) = number.filter(|_| cell_size >= LEGIBLE_CELL) {
+            let ink = match state {
+                _ if has_flipped => colour(theme.background),
+                0 => faint,
+                1 if lists.rule().file().is_none() => colour(theme.background),
+                _ => ink_on(model.colours.of(state)),
+            };
+            painter.text(place.center(), Align2::CENTER_CENTER, number, font.clone(), ink);
         }
     }
 }
@@ -57,12 +63,12 @@ pub(crate) fn over_grid_lines(painter: &Painter, model: &Model, cell_size: f32) 
     }
     let Some(lists) = lists(model) else { return };
     let frame = |cell: Point, width: f32, ink| {
-        painter.rect_stroke(place_of_cell(view, cell), 0, Stroke::new(width, colour(ink)), StrokeKind::Middle)
+        paint_cell(painter, view, cell, Color32::TRANSPARENT, Stroke::new(width, colour(ink)))
     };
     let (last, thick) = (model.sheet().grid().walk().last(), (cell_size / 14.0).clamp(2.0, 5.0));
     last.map_or(&[][..], Step::touched)
         .iter()
-        .for_each(|touch| _ = frame(touch.cell, thick / 2.5, theme.newborn));
+        .for_each(|touch| frame(touch.cell, thick / 2.5, theme.newborn));
     if let Some(cell) = last.and_then(Step::focus) {
         frame(cell, thick, theme.newborn);
     }
@@ -102,8 +108,11 @@ fn rulers(painter: &Painter, model: &Model, cell_size: f32) {
         .into_iter()
         .find(|&cells| cells as f32 * cell_size >= width(first.x, last.x))
         .unwrap_or(50);
+    // Columns may lean, so they are numbered where they meet the ruler.
+    let first_row =
+        view.cell_from_screen(bevy::math::vec2(corner.x, corner.y) * view.pixels_per_point).y.max(cells.top);
     for x in cells.left..=cells.right {
-        let cell = Point::new(x, cells.top);
+        let cell = Point::new(x, first_row);
         let (number, at) = (numbering.rulers(cell).x, place_of_cell(view, cell).center().x);
         if number % every == 0 && at > corner.x {
             painter.text(

@@ -12,9 +12,11 @@ use super::Model;
 use super::icons::Icon;
 use super::widgets::{Look, card, heading, note};
 use crate::app::action::{Action, FileUse};
+use crate::app::notices::NO_LISTS;
 use crate::app::simulation::MOST_LISTED_CELLS;
 use crate::lens::{Cost, Grain, Names, Narrator};
 use crate::picture::Kind;
+use crate::sheet::Grid;
 use crate::text::grouped;
 
 /// Wide enough for four lists.
@@ -48,6 +50,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
 
 pub(super) fn explain_absence(ui: &mut Ui, model: &Model) {
     ui.label(match model.sheet().playback().is_running() || model.worker.is_busy() {
+        _ if !Grid::can_have_lists(&model.sheet().moment().rule) => NO_LISTS.into(),
         true => "This pattern is too large to watch as it runs. Stop it to look inside.".into(),
         false => format!(
             "This pattern is too large for the lens, which takes up to {} cells.",

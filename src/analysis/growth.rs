@@ -1,0 +1,308 @@
+//! Recognising guns, puffers and rakes.
+//!
+//! A population that gains the same in every period is only a hint. The pattern is then split into objects
+//! twice, some periods apart. What isn't periodic alone is *busy*, and every busy part must have come back
+//! exactly. What is there only the second time is the oldest output and the debris of starting up, and none of
+//! that may be on its way to meet anything: a stream that has yet to reach its eater is no gun.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::meeting::Track;
+use super::motion::{Motion, lcm};
+use super::objects::{Object, Orbits, species_of};
+use super::runner::{Cell, Runner, bounds, moved, without_marks};
+use super::separate::separate;
+use super::trial::Trial;
+use crate::engine::{Moment, Options, Universe};
+use crate::pattern::{Pattern, Point, Rect};
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::text::{counted, grouped, listed};
+
+const LONGEST_HINT: usize = 8192;
+/// The true period may be this many times that of the population, as when four barrels fire in turn.
+const MOST_HINTS: u64 = 8;
+/// The most cells, over all generations, that one split may look at.
+const MOST_WORK: u64 = 8_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Growth {
+    pub(crate) motion: Motion,
+    /// What each period adds, the commonest first.
+    pub(crate) output: Vec<Output>,
+    pub(crate) name: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub(crate) struct Output {
+    pub(crate) apgcode: String,
+    pub(crate) name: Option<&'static str>,
+    pub(crate) count: u64,
+}
+
+impl Growth {
+    pub(crate) fn kind(&self) -> &'static str {
+        match self.motion.is_moving() {
+            false => "gun",
+            true if self.output.iter().all(|output| output.apgcode.starts_with("xq")) => "rake",
+            true => "puffer",
+        }
+    }
+
+    pub(super) fn describe(&self) -> String {
+        const MOST_NAMED: usize = 6;
+        let Self { motion, output, .. } = self;
+        let travel = match motion.is_moving() {
+            true => format!(": {}, heading {}", motion.speed(), motion.heading()),
+            false => String::new(),
+        };
+        let mention = |it: &Output| match it.count {
+            1 => format!("1 {}", it.name.unwrap_or(&it.apgcode)),
+            count => format!("{} × {}", grouped(count), it.name.unwrap_or(&it.apgcode)),
+        };
+        let others: u64 = output.iter().skip(MOST_NAMED).map(|it| it.count).sum();
+        let others = (others > 0).then(|| counted(others.into(), "other object"));
+        let made = listed(output.iter().take(MOST_NAMED).map(mention).chain(others));
+        format!("A {} of period {}{travel}. Each period makes {made}.", self.kind(), grouped(motion.period))
+    }
+}
+
+/// A busy part, and how it recurs.
+pub(super) struct Part {
+    pub(super) cells: Vec<Cell>,
+    pub(super) motion: Motion,
+}
+
+/// A pattern that will go on growing as it does now.
+pub(super) struct Growing {
+    pub(super) moment: Moment,
+    pub(super) parts: Vec<Part>,
+    pub(super) objects: Vec<Object>,
+    /// A multiple of every period, and what is added in that time.
+    span: u64,
+    output: Vec<Output>,
+}
+
+/// Watches a trial for signs of growth.
+#[derive(Default)]
+pub(super) struct Lookout {
+    next_look: u64,
+}
+
+impl Lookout {
+    pub(super) fn look(&mut self, trial: &mut Trial) -> Option<Growing> {
+        let age = trial.age();
+        if age < self.next_look {
+            return None;
+        }
+        self.next_look = age + 16 + age / 16;
+        let hint = period_of_growth(&trial.populations)?;
+        let work = hint.max(8) * trial.runner.population();
+        let moment =
+            Some(trial.runner.moment()).filter(|it| it.rule.topology().is_plane() && work <= MOST_WORK)?;
+        (self.next_look, trial.work) = (age + age / 3, trial.work + 32 * work);
+        Growing::find(&moment, hint, trial.progress)
+    }
+}
+
+/// The period in which the population has lately gained just what it did in the period before.
+pub(super) fn period_of_growth(populations: &[u64]) -> Option<u64> {
+    let is_steady = |&period: &usize| {
+        let (span, last) = (period.max(32), populations.len() - 1);
+        let gains_alike =
+            |at: usize| populations[at] + populations[at - 2 * period] == 2 * populations[at - period];
+        span + 2 * period <= last && (last - span..=last).rev().all(gains_alike)
+    };
+    let period = (1..=LONGEST_HINT.min(populations.len() / 3)).find(is_steady)?;
+    (populations.last() > populations.iter().rev().nth(period)).then_some(period as u64)
+}
+
+/// A pattern, split.
+struct Scene {
+    objects: Vec<Object>,
+    /// The largest first.
+    busy: Vec<Vec<Cell>>,
+}
+
+impl Scene {
+    fn after(moment: &Moment, watch: u64, progress: &Progress) -> Option<Self> {
+        let mut orbits = Orbits::new(moment.rule, moment.generation.checked_add(watch.into())?, watch);
+        let (mut objects, mut busy) = (Vec::new(), Vec::new());
+        for cells in separate(moment, watch) {
+            match orbits.objects(&cells) {
+                _ if progress.is_cancelled() => return None,
+                Some(found) => objects.extend(found),
+                None => busy.push(cells),
+            }
+        }
+        busy.sort_by_key(|cells| std::cmp::Reverse(cells.len()));
+        (!busy.is_empty()).then_some(Self { objects, busy })
+    }
+}
+
+impl Growing {
+    fn find(start: &Moment, hint: u64, progress: &Progress) -> Option<Self> {
+        let rough = Self::find_by_watching(start, hint, hint.max(8), progress)?;
+        // A gun's block is seen to belong to it only when what it eats has been seen made, which may take two periods.
+        let watch = 2 * rough.span;
+        let is_affordable = u128::from(watch) * start.pattern.population() <= MOST_WORK.into();
+        is_affordable.then(|| Self::find_by_watching(start, hint, watch, progress)).flatten().or(Some(rough))
+    }
+
+    fn find_by_watching(start: &Moment, hint: u64, watch: u64, progress: &Progress) -> Option<Self> {
+        let later = |generations: u64| {
+            let mut universe = Universe::at(start.clone(), Options::default());
+            universe.advance_with(generations.into(), progress).ok().map(|()| universe.moment())
+        };
+        let Scene { objects, busy } = Scene::after(start, watch, progress)?;
+        let moment = Moment { rule: start.rule, ..without_marks(&later(watch)?) };
+        let parts = find_motions(busy, &moment, (MOST_HINTS * hint).max(64), progress)?;
+        let span = parts.iter().fold(hint, |span, part| lcm(span, part.motion.period));
+        let next = later(Some(span).filter(|&span| span <= (MOST_HINTS * hint).max(512))?)?;
+        let next = Moment { rule: start.rule, ..without_marks(&next) };
+        let next = Scene::after(&next, watch, progress)?;
+        let output = gains(&objects, &next.objects)?;
+        let growing = Self { moment, parts, objects, span, output };
+        growing.goes_on_through(&next).then_some(growing)
+    }
+
+    fn goes_on_through(&self, next: &Scene) -> bool {
+        let travel = |motion: Motion| motion.travel(self.span as i64);
+        let due: FxHashSet<Vec<Cell>> =
+            self.parts.iter().map(|part| moved(&part.cells, travel(part.motion)).collect()).collect();
+        if next.busy.len() != due.len() || !next.busy.iter().all(|cells| due.contains(cells)) {
+            return false;
+        }
+        let shifts: FxHashSet<Point> = self.parts.iter().map(|part| travel(part.motion)).collect();
+        let earlier: FxHashSet<Vec<Cell>> = self.objects.iter().map(|it| it.cells_at(0).collect()).collect();
+        let recurs = |object: &&Object| {
+            let cells: Vec<_> = object.cells_at(0).collect();
+            shifts
+                .iter()
+                .any(|&shift| earlier.contains(&moved(&cells, Point::default() - shift).collect::<Vec<_>>()))
+        };
+        let (steady, strays): (Vec<_>, Vec<_>) = next.objects.iter().partition(recurs);
+        let track_of = |part: &Part| {
+            // In other phases it may reach a little further.
+            let envelope = bounds(moved(&part.cells, travel(part.motion)))?.padded(4);
+            Some(Track { envelope, motion: part.motion })
+        };
+        let parts: Vec<_> = self.parts.iter().filter_map(track_of).collect();
+        let rule = &self.moment.rule;
+        let all: Vec<_> = next.objects.iter().map(|it| it.track).chain(parts.iter().copied()).collect();
+        let loose: Vec<_> = strays.iter().map(|it| it.track).chain(parts.iter().copied()).collect();
+        // A part meets its own output, and has been seen to come back all the same.
+        let are_apart = |(at, a): (usize, &Track)| {
+            let others = if at < strays.len() { &all } else { &parts };
+            others.iter().all(|&b| a.motion.keeps_pace_with(b.motion) || !a.may_meet(b, rule))
+        };
+        loose.iter().enumerate().all(are_apart) && !self.will_rake(&strays, &steady, &parts, rule)
+    }
+
+    /// Whether a ship that a moving part has yet to send out will meet one of the `strays`.
+    fn will_rake(&self, strays: &[&Object], steady: &[&Object], parts: &[Track], rule: &Rule) -> bool {
+        const MOST_LAPS: i64 = 2000;
+        let Some(source) = parts.iter().find(|part| part.motion.is_moving()) else { return false };
+        let distance = |track: &Track| {
+            let apart = track.envelope.centre() - source.envelope.centre();
+            apart.x.unsigned_abs().max(apart.y.unsigned_abs())
+        };
+        let mut ships: Vec<_> = steady.iter().map(|it| it.track).filter(|it| it.motion.is_moving()).collect();
+        ships.sort_by_key(distance);
+        // The youngest stand for those to come.
+        ships.truncate(2 * self.output.iter().map(|it| it.count as usize).sum::<usize>());
+        strays.iter().map(|stray| stray.track).any(|stray| {
+            (1..MOST_LAPS.min(distance(&stray).min(1 << 20) as i64)).any(|lap| {
+                let time = lap * self.span as i64;
+                let stray = stray.moved(stray.motion.travel(time));
+                let mut ships = ships.iter().map(|ship| ship.moved(source.motion.travel(time)));
+                ships.any(|ship| !ship.motion.keeps_pace_with(stray.motion) && ship.may_meet(stray, rule))
+            })
+        })
+    }
+
+    /// What it is as a whole, if all its busy parts travel together.
+    pub(super) fn as_one(&self) -> Option<Growth> {
+        let first = self.parts[0].motion;
+        self.parts.iter().all(|part| part.motion.keeps_pace_with(first)).then_some(())?;
+        let least = self.parts.iter().fold(1, |period, part| lcm(period, part.motion.period));
+        let divides_output = |period: &u64| {
+            self.span.is_multiple_of(*period)
+                && self.output.iter().all(|it| it.count.is_multiple_of(self.span / period))
+        };
+        let period = (least..=self.span).step_by(least as usize).find(divides_output)?;
+        let share = |it: &Output| Output { count: it.count / (self.span / period), ..it.clone() };
+        let motion = Motion { period, shift: first.travel(period as i64) };
+        Some(Growth { motion, output: self.output.iter().map(share).collect(), name: None })
+    }
+}
+
+/// How many more there are of each kind, unless there are fewer of one, or no more of any.
+fn gains(before: &[Object], after: &[Object]) -> Option<Vec<Output>> {
+    let mut counts: FxHashMap<String, usize> =
+        species_of(before, 0).into_iter().map(|it| (it.apgcode, it.places.len())).collect();
+    let mut output = Vec::new();
+    for species in species_of(after, 0) {
+        let count = species.places.len().checked_sub(counts.remove(&species.apgcode).unwrap_or(0))? as u64;
+        output.extend((count > 0).then_some(Output { apgcode: species.apgcode, name: species.name, count }));
+    }
+    output.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
+    (counts.is_empty() && !output.is_empty()).then_some(output)
+}
+
+/// Finds how each busy part recurs. A scrap of exhaust may look like another, so the largest part leads.
+fn find_motions(
+    mut busy: Vec<Vec<Cell>>,
+    moment: &Moment,
+    longest: u64,
+    progress: &Progress,
+) -> Option<Vec<Part>> {
+    const MOST_MOTIONS: usize = 16;
+    let mut parts = Vec::new();
+    for _ in 0..MOST_MOTIONS {
+        let (motion, later) = recurrence(&busy[0], moment, longest, progress)?;
+        let shift = motion.travel(2 * motion.period as i64);
+        let recurs = |cells: &mut Vec<Cell>| moved(cells, shift).all(|(at, state)| later.state(at) == state);
+        parts.extend(busy.extract_if(.., recurs).map(|cells| Part { cells, motion }));
+        if busy.is_empty() {
+            return Some(parts);
+        }
+    }
+    None
+}
+
+/// The first motion by which `cells` are seen again twice, and the pattern on the second occasion.
+fn recurrence(
+    cells: &[Cell],
+    moment: &Moment,
+    longest: u64,
+    progress: &Progress,
+) -> Option<(Motion, Pattern)> {
+    let (mut runner, mut sightings) = (Runner::new(moment), FxHashSet::default());
+    // A cell in the midst of others rules out most places at once.
+    let (anchor, range) = (cells[cells.len() / 2].0, i64::from(moment.rule.range()));
+    let near = |a: &Cell| (a.0.x - anchor.x).abs().max((a.0.y - anchor.y).abs());
+    let mut probes = cells.to_vec();
+    probes.sort_by_key(near);
+    for age in 1..=2 * longest {
+        runner.step().ok().filter(|()| !progress.is_cancelled())?;
+        let pattern = runner.moment().pattern;
+        let reach = Rect::spanning(anchor, anchor).padded(range * age as i64);
+        let live: FxHashSet<Cell> =
+            pattern.inside(bounds(cells.iter().copied())?.padded(range * age as i64)).states().collect();
+        let mut shifts: Vec<_> =
+            live.iter().filter(|cell| reach.contains(cell.0)).map(|cell| cell.0 - anchor).collect();
+        shifts.retain(|&shift| moved(&probes, shift).all(|cell| live.contains(&cell)));
+        shifts.sort_by_key(|shift| (shift.x.abs() + shift.y.abs(), *shift));
+        for shift in shifts {
+            let half = Motion { period: age / 2, shift: Point::new(shift.x / 2, shift.y / 2) };
+            if age % 2 == 0 && half.shift + half.shift == shift && sightings.contains(&half) {
+                return Some((half, pattern));
+            }
+            if age % 2 == 0 || !moment.rule.alternates() {
+                sightings.insert(Motion { period: age, shift });
+            }
+        }
+    }
+    None
+}

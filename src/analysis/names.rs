@@ -1,0 +1,52 @@
+//! What objects are called: the library's names, and then those in `assets/names.csv`.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::motion::Freedom;
+use super::orbit::Orbit;
+use crate::formats::Behaviour;
+use crate::library::{self, Entry};
+use crate::rule::Rule;
+
+/// Each apgcode in the table, with its name.
+pub(super) fn table() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let rows = include_str!("../../assets/names.csv").lines().filter(|line| !line.starts_with('#'));
+    rows.filter_map(|row| row.rsplit_once(',')?.0.split_once(','))
+}
+
+/// The name that Life gives the object with this code.
+pub(super) fn in_life(code: &str) -> Option<&'static str> {
+    static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| table().collect());
+    NAMES.get(code).copied()
+}
+
+/// The name of the orbit that has this apgcode. One from its own rule is preferred, but a block is a block anywhere.
+pub(super) fn of(orbit: &Orbit, code: &str) -> Option<&'static str> {
+    let is_match = |entry: &&Entry| {
+        let period = match entry.document.facts.behaviour {
+            Some(Behaviour::StillLife) => 1,
+            Some(Behaviour::Oscillator { period } | Behaviour::Spaceship { period, .. }) => period.into(),
+            _ => return false,
+        };
+        let population = entry.document.pattern.population();
+        let theirs = || Orbit::find(&entry.document.moment(), period, Freedom::PLANE)?.apgcode();
+        period == orbit.motion.period
+            && orbit.phases.iter().any(|phase| phase.len() as u128 == population)
+            && theirs().is_some_and(|theirs| theirs == code)
+    };
+    let rule = orbit.rule.unmarked();
+    let entry =
+        library::entries().iter().filter(is_match).min_by_key(|entry| !entry.document.rule.acts_like(&rule));
+    match entry {
+        Some(entry) if entry.document.rule.acts_like(&rule) => Some(entry.name()),
+        _ if !has_lifes_shapes(&rule) => None,
+        _ => in_life(code).or(entry.map(Entry::name)),
+    }
+}
+
+/// On hexagons, or under a wide range, the same code is another thing altogether.
+fn has_lifes_shapes(rule: &Rule) -> bool {
+    rule.neighbourhood() != crate::rule::Neighbourhood::Hexagonal && rule.law().base().is_some()
+}

@@ -1,0 +1,79 @@
+//! Watching a pattern, but not for ever.
+
+use super::runner::Runner;
+use crate::engine::lists::Lists;
+use crate::engine::{Moment, Stop, default_max_memory};
+use crate::progress::Progress;
+use crate::text::grouped;
+
+/// How long to wait for a pattern to settle. Whichever limit is met first ends the wait.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    pub(crate) generations: u64,
+    /// Cells examined, over all generations.
+    pub(crate) work: u64,
+}
+
+impl Patience {
+    pub(crate) const USUAL: Self = Self { generations: 100_000, work: 250_000_000 };
+    pub(crate) const DESCRIPTION: &str = "100,000 generations or 250 million cells examined";
+}
+
+const MOST_CELLS: u128 = 2_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum AnalysisError {
+    #[error("{} cells are too many to analyse; the limit is {}", grouped(.0), grouped(MOST_CELLS))]
+    TooLarge(u128),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+/// A run under a limit of patience.
+pub(super) struct Trial<'a> {
+    pub(super) runner: Runner,
+    /// One for each generation so far, the first included.
+    pub(super) populations: Vec<u64>,
+    pub(super) work: u64,
+    pub(super) progress: &'a Progress,
+    patience: Patience,
+}
+
+impl<'a> Trial<'a> {
+    pub(super) fn new(
+        moment: &Moment,
+        patience: Patience,
+        progress: &'a Progress,
+    ) -> Result<Self, AnalysisError> {
+        let population = moment.pattern.population();
+        if population > MOST_CELLS {
+            return Err(AnalysisError::TooLarge(population));
+        }
+        // A few cells may be scattered over a great many of the engine's chunks.
+        if Lists::memory_for(moment.pattern.footprint().leaves) > default_max_memory() as u128 / 8 {
+            return Err(Stop::OutOfMemory.into());
+        }
+        let runner = Runner::new(moment);
+        Ok(Self { populations: vec![runner.population()], runner, work: 0, patience, progress })
+    }
+
+    pub(super) fn age(&self) -> u64 {
+        self.populations.len() as u64 - 1
+    }
+
+    /// Takes a generation's `step`, and tells whether there was patience left for it.
+    pub(super) fn go_on(&mut self, step: impl FnOnce(&mut Runner) -> Result<(), Stop>) -> Result<bool, Stop> {
+        if self.progress.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        let spent = (self.age() as f64 / self.patience.generations as f64)
+            .max(self.work as f64 / self.patience.work as f64);
+        self.progress.report(spent);
+        if spent < 1.0 {
+            self.work += self.runner.cost_of_next_generation();
+            step(&mut self.runner)?;
+            self.populations.push(self.runner.population());
+        }
+        Ok(spent < 1.0)
+    }
+}

@@ -1,0 +1,86 @@
+//! Choosing rules, and finding rule files.
+
+use std::fs;
+
+use super::*;
+use crate::app::panel::edit_for;
+
+/// Every cell of state 1 or 2 changes to the other.
+const BLINK: &str = "@RULE Blink\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\nvar a={0,1,2}\nvar b={0,1,2}\n1,a,b,2\n2,a,b,1\n";
+const PATTERN: &str = "x = 2, y = 1, rule = Blink\nAB!";
+
+fn write(folder: &Path, name: &str, text: &str) -> std::path::PathBuf {
+    fs::create_dir_all(folder).unwrap();
+    fs::write(folder.join(name), text).unwrap();
+    folder.join(name)
+}
+
+fn type_rule(app: &mut Harness, text: &str) -> Result<String, String> {
+    let edit = edit_for(text, &app.moment().rule, app.sheets().rule_folders())?;
+    app.act(Action::Edit(edit));
+    Ok(app.moment().rule.to_string())
+}
+
+#[test]
+fn a_rule_of_any_family_can_be_typed_and_keeps_the_grid() {
+    let home = tempfile::tempdir().unwrap();
+    write(&home.path().join("data/rules"), "Blink.rule", BLINK);
+    write(&home.path().join("data/rules"), "Broken.rule", &BLINK.replace("2,a,b,1", "2,a,b,7"));
+    let mut app = Harness::start(home.path(), Some("x = 3, y = 1, rule = B3/S23:T40,40\n3o!"));
+    for spelling in ["LifeHistory", "B36/S23Super", "345/2/4", "Bosco", "WireWorld"] {
+        assert_eq!(type_rule(&mut app, spelling), Ok(rule(&format!("{spelling}:T40,40")).to_string()));
+    }
+    assert_eq!(type_rule(&mut app, "Blink").as_deref(), Ok("Blink:T40,40"));
+    assert!(type_rule(&mut app, "Blonk").unwrap_err().contains("rules"), "it says where it looked");
+    assert!(type_rule(&mut app, "Bosco:K40*,40").is_err());
+    assert_eq!(type_rule(&mut app, "Broken").as_deref(), Ok("Blink:T40,40"));
+    assert!(app.notices().contains("line 9"), "{}", app.notices());
+}
+
+#[test]
+fn a_dropped_rule_file_opens_and_serves_what_is_pasted_after_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = Harness::with("glider");
+    app.paste(PATTERN);
+    assert!(app.notices().contains("Blink.rule"), "{}", app.notices());
+    let path_buf = write(folder.path(), "Blink.rule", BLINK);
+    app.app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: app.window, path_buf });
+    app.settle();
+    assert_eq!((app.titles().len(), app.moment().rule.to_string()), (2, "Blink".into()));
+    app.get_mut::<Notices>().retain(|_| false);
+    app.paste(PATTERN);
+    app.click((1, 0));
+    app.press("Space");
+    assert_eq!(app.pattern(), in_states(&[(0, 0, 2), (1, 0, 1)]));
+}
+
+#[test]
+fn a_rule_file_can_be_given_to_the_pattern_that_is_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = Harness::with("glider");
+    let start = app.moment();
+    app.act(Action::UseFile(FileUse::OpenRule, write(folder.path(), "Blink.rule", BLINK)));
+    assert_eq!((app.pattern(), app.moment().rule.to_string()), (start.pattern.clone(), "Blink".into()));
+    app.press("Ctrl+Z");
+    assert_eq!(app.moment(), start);
+}
+
+#[test]
+fn work_under_a_rule_file_is_copied_and_comes_back_after_the_file_has_gone() {
+    let home = tempfile::tempdir().unwrap();
+    let own = home.path().join("data/patterns");
+    let (rule_file, _) = (write(&own, "Blink.rule", BLINK), write(&own, "pair.rle", PATTERN));
+    let mut app = Harness::start(home.path(), Some(EMPTY));
+    app.settle();
+    assert_eq!((app.get::<Library>().items[0].name.as_str(), app.notices()), ("pair.rle", String::new()));
+    app.act(Action::OpenFromLibrary(0));
+    fs::remove_file(rule_file).unwrap();
+    app.press("2");
+    app.draw((5, 5));
+    let work = app.moment();
+    app.press_quickly("Ctrl+C Ctrl+Shift+O");
+    app.settle();
+    assert_eq!((app.moment(), app.titles().len(), work.pattern.highest_state()), (work.clone(), 2, 2));
+    app.quit();
+    assert_eq!(Harness::start(home.path(), None).moment(), work);
+}

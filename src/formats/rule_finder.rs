@@ -1,0 +1,122 @@
+//! Finding the rule file that a name stands for.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::archive::Archive;
+use super::rule_text::{Carried, clean, is_heading};
+use super::{ReadError, read_any_text};
+use crate::rule::file::could_be_name;
+use crate::rule::{Found, RuleFile};
+use crate::text::printable;
+
+/// In the order that they are looked for. The last two are from before Golly 2.5.
+pub(super) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
+/// Somewhere that rule files may be.
+pub(super) enum Place {
+    Folder(PathBuf),
+    Archive(Archive),
+}
+
+impl Place {
+    /// The path and text of the file with this name, if there is one.
+    fn read(&self, file_name: &str) -> Option<(String, Result<String, ReadError>)> {
+        match self {
+            Self::Folder(folder) => {
+                let path = Some(folder.join(file_name)).filter(|path| path.is_file())?;
+                let file = File::open(&path).map_err(ReadError::from);
+                let text = file.and_then(|file| read_any_text(file, RuleFile::MOST_BYTES));
+                Some((path.display().to_string(), text))
+            }
+            Self::Archive(archive) => {
+                let name = archive.find(file_name)?;
+                let text = archive.with_file(&name, |file, _| read_any_text(file, RuleFile::MOST_BYTES));
+                Some((name, text))
+            }
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Folder(folder) if folder.as_os_str().is_empty() => "in the current folder".into(),
+            Self::Folder(folder) => printable(&format!("in {}", folder.display())),
+            Self::Archive(_) => "in the archive".into(),
+        }
+    }
+}
+
+/// Looks in the pattern file itself and then in each place. The rule parser knows the built-in ones.
+#[derive(Default)]
+pub(super) struct RuleFinder {
+    pub(super) carried: Vec<Carried>,
+    pub(super) places: Vec<Place>,
+}
+
+impl RuleFinder {
+    pub(super) fn in_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Self {
+        let mut unique = Vec::new();
+        for folder in folders {
+            if !unique.contains(&folder) {
+                unique.push(folder);
+            }
+        }
+        Self { carried: Vec::new(), places: unique.into_iter().map(|it| Place::Folder(it.into())).collect() }
+    }
+
+    /// The rule of this name that the pattern file carries.
+    pub(super) fn find_carried(&self, name: &str) -> Option<Result<&'static RuleFile, ReadError>> {
+        let carried = self.carried.iter().find(|carried| carried.name == name)?;
+        Some(carried.compile(&self.with_shared_colours(name, carried.text())))
+    }
+
+    pub(super) fn find(&self, name: &str) -> Found {
+        let in_place = |place: &Place| {
+            EXTENSIONS.iter().find_map(|extension| place.read(&format!("{name}.{extension}")))
+        };
+        let Some((path, text)) = self.places.iter().find_map(in_place) else {
+            return Found::Nothing(self.places.iter().map(Place::describe).collect());
+        };
+        let file = text.and_then(|text| {
+            RuleFile::read(name, &self.with_shared_colours(name, &clean(&text))).map_err(|error| ReadError {
+                line: error.line.map(|line| line as u64),
+                ..ReadError::new(error.cause)
+            })
+        });
+        file.map_or_else(|error| Found::Broken(error.in_file(&path).to_string()), Found::File)
+    }
+
+    /// A family such as `Worm-1` and `Worm-2` keeps its colours in `Worm-shared.rule`. They are added to the
+    /// text, so that they travel with it.
+    fn with_shared_colours(&self, name: &str, text: &str) -> String {
+        let starts_colours = |line: &str| is_heading(line, "@COLORS");
+        let shared = || {
+            let (family, _) = name.rsplit_once('-').filter(|_| !text.lines().any(starts_colours))?;
+            self.places.iter().find_map(|place| place.read(&format!("{family}-shared.rule")))?.1.ok()
+        };
+        let shared = clean(&shared().unwrap_or_default());
+        let colours = shared.lines().skip_while(|line| !starts_colours(line)).skip(1);
+        let colours: Vec<_> = colours.take_while(|line| !line.trim_start().starts_with('@')).collect();
+        match colours.is_empty() {
+            true => text.into(),
+            false => format!("{}\n\n@COLORS\n{}", text.trim_end(), colours.join("\n")),
+        }
+    }
+}
+
+/// The rule that a file of this name would hold.
+pub(super) fn rule_name(path: &Path) -> Option<&str> {
+    path.extension().filter(|found| EXTENSIONS.iter().any(|extension| found == extension))?;
+    path.file_stem()?.to_str().filter(|name| could_be_name(name))
+}
+
+/// The names of the rules in these folders, in alphabetical order.
+pub(super) fn names_in(folders: &[PathBuf]) -> Vec<String> {
+    let paths = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let mut names: Vec<String> =
+        paths.filter(|path| path.is_file()).filter_map(|path| Some(rule_name(&path)?.into())).collect();
+    names.retain(|name| !name.ends_with("-shared"));
+    names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
+    names.dedup();
+    names
+}
