@@ -1,26 +1,33 @@
 //! Choosing between the tiles and HashLife by racing them.
 //!
-//! The tiles are steady: a moment's measurement tells what a generation costs. HashLife is a gamble: it
-//! starts slowly and then may be faster without limit. So the tiles set the pace, and now and then
-//! HashLife is staked some time. Each jump earns it what the tiles would have taken, and costs it what
-//! it took. While it is in credit it keeps the pattern, and the most that a bad bet loses is the stake.
+//! The tiles are steady: a moment's measurement tells what a generation costs, and so what the whole run would.
+//! HashLife is a gamble: it starts slowly and then may be faster without limit. So the tiles set the pace, and
+//! HashLife is staked a share of their time. Each jump earns it what the tiles would have taken, and costs it what
+//! it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked
+//! again if the run proves longer than it seemed. All its losses together stay within the share.
 //!
-//! The stake is small beside the time that the tiles still need, and grows with the time that they have
-//! had. None is laid while a soup is still cooling, since waiting makes that cheaper for both.
+//! Little is staked while a soup is still cooling, since waiting makes that cheaper for both.
 
 use std::time::Duration;
 
+use super::hashlife::{FIRST_PACE, Streams};
 use super::state::{Holder, State};
 use super::tiles::{Activity, Tiles};
-use super::{Engine, Run, Stepper, Stop};
+use super::{Engine, Moment, Run, Stepper, Stop};
 use crate::platform::Instant;
 
 /// What the tiles take for a leaf's worth of busy cells for a generation, in seconds, until it is measured.
-const LEAF_GENERATION: f64 = 20e-9;
-/// What it takes to move a tile's worth of cells to HashLife and get it going, in seconds.
-const TILE_HANDOVER: f64 = 4e-6;
-/// The tiles' first turn. Each later one lasts as long as all before it, so lost stakes never add up to much.
-const FIRST_TURN: f64 = 0.001;
+const LEAF_GENERATION: f64 = 10e-9;
+/// What it takes to move a tile's worth of cells to HashLife and back, in seconds.
+const TILE_HANDOVER: f64 = 2e-6;
+/// The tiles' first turn. Each later one lasts as long as all before it.
+const FIRST_TURN: f64 = 0.0005;
+/// The share of the tiles' time that HashLife may lose.
+const SHARE: f64 = 0.15;
+/// Of the time that a cooling pattern seems to need, the part that it can be relied on to need.
+const AFTER_COOLING: f64 = 0.05;
+/// Up to this many generations on the tiles are worth less than it would cost HashLife to get back in step.
+const FEW_GENERATIONS: u128 = 32;
 /// Old winnings are capped, so that a pattern which turns chaotic is soon noticed.
 const MOST_WINNINGS: f64 = 2.0;
 
@@ -32,12 +39,19 @@ pub(super) struct Auto {
     time_on_tiles: f64,
     /// The tiles' turn so far, which may span several short runs.
     turn: Turn,
+    /// Where the tiles took over, while they have gone so little way that HashLife would rather start from there.
+    fresh: Option<Moment>,
     last_activity: Option<Activity>,
     /// What a generation costs on the tiles.
     tile_cost: f64,
+    /// The size of the pattern in leaves when it cost that.
+    leaves: f64,
     /// How far HashLife is ahead of the tiles, stake included.
     credit: f64,
     stake: f64,
+    losses: f64,
+    /// What HashLife's last jump cost, as a part of what it earned.
+    last_price: f64,
 }
 
 #[derive(Default)]
@@ -51,12 +65,29 @@ impl Auto {
         let began = Instant::now();
         let mut result = Ok(());
         while result.is_ok() && state.generation() < run.target && !run.is_time_to_pause(state.generation()) {
-            result = match state.holder {
+            result = match &state.holder {
                 Holder::Tiles(_) => self.take_turn_on_tiles(state, run),
-                Holder::HashLife(_) => self.jump_on_credit(state, run),
+                Holder::HashLife(engine) if engine.streams() == Streams::WhenItPays => {
+                    self.jump_on_credit(state, run)
+                }
                 _ => self.begin(state, run),
             };
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "{:.4} {:?} gen {} cost {:.2e} stake {:.4} credit {:.4} losses {:.4} price {:.2} {:?}",
+                    began.elapsed().as_secs_f64(),
+                    state.engine(),
+                    state.generation(),
+                    self.tile_cost,
+                    self.stake,
+                    self.credit,
+                    self.losses,
+                    self.last_price,
+                    self.last_activity
+                );
+            }
         }
+        self.fresh = None;
         self.earlier_runs += began.elapsed().as_secs_f64();
         result
     }
@@ -68,28 +99,51 @@ impl Auto {
 
     /// A pattern that is mostly repeats, or too large for the tiles, goes straight to HashLife.
     fn begin(&mut self, state: &mut State, run: &mut Run) -> Result<(), Stop> {
-        let size = state.pattern().footprint();
+        let start = state.moment();
+        let size = start.pattern.footprint();
         let is_repetitive = size.leaves > 4 * size.distinct_leaves as u128 + 4096;
         if !is_repetitive && state.hand_to(Engine::Tiles, run.max_memory).is_ok() {
+            self.fresh = Some(start);
             return Ok(());
         }
-        self.tile_cost = size.leaves as f64 * LEAF_GENERATION * Tiles::weight(&state.rule) as f64;
-        self.lay_stake(size.leaves as f64 * TILE_HANDOVER);
-        state.hand_to(Engine::HashLife, run.max_memory)
+        self.leaves = size.leaves as f64;
+        self.tile_cost = self.leaves * LEAF_GENERATION * Tiles::weight(&state.rule) as f64;
+        self.lay_stake(self.leaves * TILE_HANDOVER + self.fair_stake(self.time_left(state, run)));
+        state.hand_to_hashlife(Streams::WhenItPays, run.max_memory)
+    }
+
+    /// What the tiles would take from here on.
+    fn time_left(&self, state: &State, run: &Run) -> f64 {
+        self.earlier_runs.max((run.target - state.generation()) as f64 * self.tile_cost)
+    }
+
+    fn fair_stake(&self, time_left: f64) -> f64 {
+        (SHARE * (self.time_on_tiles + time_left) - self.losses).min(time_left / 2.0)
+    }
+
+    fn lay_stake(&mut self, stake: f64) {
+        (self.stake, self.credit, self.last_price) = (stake, stake, 0.0);
     }
 
     fn take_turn_on_tiles(&mut self, state: &mut State, run: &mut Run) -> Result<(), Stop> {
         let length = self.time_on_tiles.max(FIRST_TURN);
-        let (began, first) = (Instant::now(), state.generation());
+        let (began, first, max_memory) = (Instant::now(), state.generation(), run.max_memory);
         run.deadline = deadline(began, length - self.turn.time);
+        run.max_memory =
+            max_memory.saturating_sub(state.benched.as_ref().map_or(0, |engine| engine.memory()));
         let result = state.advance(run);
+        run.max_memory = max_memory;
         self.turn.time += began.elapsed().as_secs_f64();
         self.turn.generations += (state.generation() - first) as f64;
         if result == Err(Stop::OutOfMemory) {
+            if state.benched.take().is_some() {
+                return Ok(());
+            }
             self.lay_stake(f64::INFINITY);
-            return state.hand_to(Engine::HashLife, run.max_memory);
+            return state.hand_to_hashlife(Streams::WhenItPays, max_memory);
         }
         result?;
+        self.fresh.take_if(|fresh| state.generation() - fresh.generation > FEW_GENERATIONS);
         let Holder::Tiles(tiles) = &state.holder else { return Ok(()) };
         if self.turn.time < length {
             return Ok(());
@@ -103,52 +157,89 @@ impl Auto {
             (now.awake as f64) < 0.97 * before.awake as f64
                 || (now.population as f64) < 0.97 * before.population as f64
         });
-        let time_left = self.earlier_runs.max((run.target - state.generation()) as f64 * self.tile_cost);
-        let stake = (time_left / 16.0).min((time_left * self.time_on_tiles).sqrt() / 12.0);
-        if !is_cooling && stake > now.tiles as f64 * TILE_HANDOVER {
-            self.lay_stake(stake);
-            if state.hand_to(Engine::HashLife, run.max_memory).is_err() {
-                return state.hand_to(Engine::Tiles, run.max_memory);
+        let stake =
+            self.fair_stake(self.time_left(state, run) * if is_cooling { AFTER_COOLING } else { 1.0 });
+        // A try that is shorter than those that have failed would fail too.
+        if stake > self.losses / 2.0 + 2.0 * now.tiles as f64 * TILE_HANDOVER {
+            self.get_in_step(state, run, turn.generations)?;
+            if state.generation() == run.target {
+                return Ok(());
             }
+            let began = Instant::now();
+            let moment = self.fresh.take().unwrap_or_else(|| state.moment());
+            self.leaves = moment.pattern.footprint().leaves as f64;
+            state.holder = Holder::Idle { pattern: moment.pattern, generation: moment.generation };
+            self.lay_stake(stake);
+            if state.hand_to_hashlife(Streams::WhenItPays, max_memory).is_err() {
+                self.losses += stake;
+                return state.hand_to(Engine::Tiles, max_memory);
+            }
+            self.credit -= 2.0 * began.elapsed().as_secs_f64();
         }
         Ok(())
     }
 
-    fn lay_stake(&mut self, stake: f64) {
-        (self.stake, self.credit) = (stake, stake);
+    /// Runs the tiles on, for at most `generations`, so that what is left needs none of HashLife's shortest jumps.
+    fn get_in_step(&self, state: &mut State, run: &mut Run, generations: f64) -> Result<(), Stop> {
+        let (target, step) = (run.target, 1 << (generations as u128).clamp(1, 1 << FIRST_PACE).ilog2());
+        if self.fresh.is_some() {
+            return Ok(());
+        }
+        (run.target, run.deadline) = (state.generation() + (target - state.generation()) % step, None);
+        let outcome = state.advance(run);
+        run.target = target;
+        outcome.or_else(|stop| if stop == Stop::OutOfMemory { Ok(()) } else { Err(stop) })
     }
 
     fn jump_on_credit(&mut self, state: &mut State, run: &mut Run) -> Result<(), Stop> {
         let Holder::HashLife(hashlife) = &mut state.holder else { return Ok(()) };
         run.deadline = None;
         run.should_pause(hashlife.generation(), usize::MAX)?;
-        let earnings = hashlife.next_jump(run.target) as f64 * self.tile_cost;
+        if self.last_price > 0.25 {
+            // A jump that is given up is wasted, so a close race is run in short ones.
+            hashlife.hold_back((self.stake.max(self.credit) / self.tile_cost) as u128);
+        }
+        let earnings = hashlife.next_jump(run) as f64 * self.tile_cost;
         let began = Instant::now();
         run.deadline = deadline(began, self.credit + earnings);
         let outcome = hashlife.jump(run);
         let took = began.elapsed().as_secs_f64();
-        self.credit = (self.credit + earnings - took).min(self.stake + MOST_WINNINGS);
+        self.last_price = took / earnings;
         match outcome {
-            Ok(true) => Ok(()),
-            Ok(false) => self.return_to_tiles(state, run, took),
-            Err(Stop::OutOfMemory) if self.stake.is_finite() => state.hand_to(Engine::Tiles, run.max_memory),
-            Err(stop) => Err(stop),
+            Ok(true) => self.credit = (self.credit + earnings - took).min(self.stake + MOST_WINNINGS),
+            Ok(false) => return self.return_to_tiles(state, run, took),
+            Err(Stop::OutOfMemory) if self.stake.is_finite() => {
+                self.losses += self.stake.max(took);
+                return state.hand_to(Engine::Tiles, run.max_memory);
+            }
+            Err(stop) => return Err(stop),
         }
+        Ok(())
     }
 
-    /// HashLife has overrun. If the pattern has meanwhile outgrown the tiles, it is staked afresh instead.
-    fn return_to_tiles(&mut self, state: &mut State, run: &mut Run, overrun: f64) -> Result<(), Stop> {
-        let leaves = state.pattern().footprint().leaves;
-        let handover = leaves as f64 * TILE_HANDOVER / 8.0;
-        if handover > overrun + self.stake
-            || Tiles::memory_for(&state.pattern(), &state.rule) > run.max_memory as u128
+    /// HashLife has overrun. If the pattern has meanwhile grown too dear for the tiles, it is staked afresh instead.
+    fn return_to_tiles(&mut self, state: &mut State, run: &mut Run, wasted: f64) -> Result<(), Stop> {
+        let pattern = state.pattern();
+        let leaves = pattern.footprint().leaves as f64;
+        let loss = self.stake - self.credit + wasted;
+        let growth = leaves / self.leaves.max(1.0);
+        if growth > 1.5 {
+            (self.tile_cost, self.leaves) = (self.tile_cost * growth, leaves);
+        }
+        let stake = self.fair_stake(self.time_left(state, run)) - loss.max(0.0);
+        let handover = leaves * TILE_HANDOVER / 4.0;
+        if Tiles::memory_for(&pattern, &state.rule) > run.max_memory as u128 || handover > wasted + self.stake
         {
-            self.tile_cost =
-                self.tile_cost.max(leaves as f64 * LEAF_GENERATION * Tiles::weight(&state.rule) as f64);
             self.lay_stake(handover.max(2.0 * self.stake));
             return Ok(());
         }
-        state.hand_to(Engine::Tiles, run.max_memory)
+        self.losses += loss.max(0.0);
+        if growth > 1.5 && stake > 0.0 {
+            self.lay_stake(stake);
+            return Ok(());
+        }
+        self.fresh = Some(Moment { pattern, rule: state.rule, generation: state.generation() });
+        state.bench_hashlife(run.max_memory)
     }
 }
 

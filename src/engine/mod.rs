@@ -34,10 +34,14 @@ pub enum Engine {
     /// Gosper's algorithm. Best for regular patterns and enormous numbers of generations. It leaves
     /// bounded grids, alternating B0 rules and Larger than Life to the tiles.
     HashLife,
+    /// Goucher's variant of HashLife, for patterns with long streams of ships that pass each other, as those that
+    /// build copies of themselves have. It leaves rules of many states to HashLife.
+    StreamLife,
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Lists, Self::Tiles, Self::HashLife];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Auto, Self::Lists, Self::Tiles, Self::HashLife, Self::StreamLife];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -45,6 +49,7 @@ impl Engine {
             Self::Lists => "lists",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+            Self::StreamLife => "streamlife",
         }
     }
 
@@ -52,7 +57,10 @@ impl Engine {
     pub(crate) fn apology(self, rule: &Rule) -> Option<&'static str> {
         match self {
             _ if self.for_rule(rule) == self => None,
-            Self::HashLife => Some(
+            Self::StreamLife if hashlife::can_run(rule) => {
+                Some("StreamLife runs only two states, so HashLife is used.")
+            }
+            Self::HashLife | Self::StreamLife => Some(
                 "HashLife doesn't run bounded grids, alternating B0 rules or Larger than Life, so the tiles are used.",
             ),
             Self::Lists => Some("The lists don't run Larger than Life, so the tiles are used."),
@@ -63,7 +71,8 @@ impl Engine {
     /// The engine that does the work when this one is asked to run `rule`.
     pub(crate) fn for_rule(self, rule: &Rule) -> Self {
         match self {
-            Self::Auto | Self::HashLife if !hashlife::can_run(rule) => Self::Tiles,
+            Self::Auto | Self::HashLife | Self::StreamLife if !hashlife::can_run(rule) => Self::Tiles,
+            Self::StreamLife if !rule.is_two_state() => Self::HashLife,
             Self::Lists if !lists::Lists::can_run(rule) => Self::Tiles,
             engine => engine,
         }

@@ -14,6 +14,7 @@ const WORK_BETWEEN_CHECKS: usize = 4096;
 
 pub(crate) struct Run<'a> {
     start: u128,
+    length: u128,
     pub(super) target: u128,
     pub(super) max_memory: usize,
     pub(super) threads: &'a Threads,
@@ -33,7 +34,17 @@ impl<'a> Run<'a> {
         threads: &'a Threads,
         progress: &'a Progress,
     ) -> Self {
-        Self { start, target, max_memory, threads, deadline: None, pause_at: None, progress, work: 0 }
+        Self {
+            start,
+            length: target - start,
+            target,
+            max_memory,
+            threads,
+            deadline: None,
+            pause_at: None,
+            progress,
+            work: 0,
+        }
     }
 
     /// Counts `work` as done, and tells whether the run is cancelled or out of time.
@@ -58,7 +69,7 @@ impl<'a> Run<'a> {
         if self.work > 0 {
             return Ok(false);
         }
-        self.progress.report((generation - self.start) as f64 / (self.target - self.start) as f64);
+        self.progress.report((generation - self.start) as f64 / self.length as f64);
         self.check_cancelled()?;
         Ok(interrupted || self.is_time_to_pause(generation))
     }
@@ -95,12 +106,17 @@ impl Threads {
     }
 }
 
-/// Half of the memory that the machine, or the container, has.
+/// Half of the memory that the machine has, or that a container, a service or a batch job allows this process.
 pub(crate) fn default_max_memory() -> usize {
     static HALF: LazyLock<usize> = LazyLock::new(|| {
         let total = sysinfo::System::new().map_or(0, |mut system| {
             system.refresh_memory();
-            system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
+            let own_limit = sysinfo::get_current_pid().ok().and_then(|id| {
+                let nothing = sysinfo::ProcessRefreshKind::nothing();
+                system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[id]), false, nothing);
+                system.process(id)?.cgroup_limits()
+            });
+            own_limit.map_or(system.total_memory(), |limits| limits.total_memory)
         });
         if total == 0 { 1 << 30 } else { usize::try_from(total / 2).unwrap_or(usize::MAX / 2) }
     });

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::hashlife::{self, Jumper};
+use super::hashlife::{self, Jumper, Streams};
 use super::lists::Lists;
 use super::tiles::Tiles;
 use super::{Engine, Moment, Run, Stepper, Stop};
@@ -14,6 +14,8 @@ pub(super) struct State {
     pub(super) rule: Rule,
     pub(super) simd: Level,
     pub(super) holder: Holder,
+    /// HashLife with what it has learnt, while the tiles have the cells and `auto` may try it again.
+    pub(super) benched: Option<Box<dyn Jumper>>,
 }
 
 pub(super) enum Holder {
@@ -25,10 +27,11 @@ pub(super) enum Holder {
 
 impl State {
     pub(super) fn engine(&self) -> Option<Engine> {
-        match self.holder {
+        match &self.holder {
             Holder::Idle { .. } => None,
             Holder::Lists(_) => Some(Engine::Lists),
             Holder::Tiles(_) => Some(Engine::Tiles),
+            Holder::HashLife(engine) if engine.streams() == Streams::Always => Some(Engine::StreamLife),
             Holder::HashLife(_) => Some(Engine::HashLife),
         }
     }
@@ -51,6 +54,10 @@ impl State {
         }
     }
 
+    pub(super) fn moment(&mut self) -> Moment {
+        Moment { pattern: self.pattern(), rule: self.rule, generation: self.generation() }
+    }
+
     pub(super) fn advance(&mut self, run: &mut Run) -> Result<(), Stop> {
         match &mut self.holder {
             Holder::Idle { .. } => unreachable!("an engine is chosen before a run"),
@@ -62,6 +69,7 @@ impl State {
 
     pub(super) fn take(&mut self) -> Moment {
         let generation = self.generation();
+        self.benched = None;
         let pattern = match std::mem::replace(
             &mut self.holder,
             Holder::Idle { pattern: Pattern::default(), generation },
@@ -76,23 +84,53 @@ impl State {
 
     /// Moves the cells to `engine`. If they don't fit there, no engine holds them, but none is lost.
     pub(super) fn hand_to(&mut self, engine: Engine, max_memory: usize) -> Result<(), Stop> {
-        if self.engine() == Some(engine) {
-            return Ok(());
+        match engine {
+            Engine::HashLife => return self.hand_to_hashlife(Streams::Never, max_memory),
+            Engine::StreamLife => return self.hand_to_hashlife(Streams::Always, max_memory),
+            _ if self.engine() == Some(engine) => return Ok(()),
+            _ => {}
         }
         let moment = self.take();
         let fits = |memory: u128| memory <= max_memory as u128;
-        let holder = match engine {
+        self.holder = match engine {
             Engine::Lists if fits(Lists::memory_for(moment.pattern.footprint().leaves)) => {
-                Ok(Holder::Lists(Box::new(Lists::new(&moment))))
+                Holder::Lists(Box::new(Lists::new(&moment)))
             }
             Engine::Tiles if fits(Tiles::memory_for(&moment.pattern, &moment.rule)) => {
-                self.holder = Holder::Tiles(Box::new(Tiles::new(moment, self.simd)));
-                return Ok(());
+                Holder::Tiles(Box::new(Tiles::new(moment, self.simd)))
             }
-            Engine::HashLife => hashlife::new(&moment, self.simd, max_memory).map(Holder::HashLife),
-            _ => Err(Stop::OutOfMemory),
+            _ => {
+                self.holder = Holder::Idle { pattern: moment.pattern, generation: moment.generation };
+                return Err(Stop::OutOfMemory);
+            }
         };
-        self.holder = Holder::Idle { pattern: moment.pattern, generation: moment.generation };
-        holder.map(|holder| self.holder = holder)
+        Ok(())
+    }
+
+    pub(super) fn hand_to_hashlife(&mut self, streams: Streams, max_memory: usize) -> Result<(), Stop> {
+        if matches!(&self.holder, Holder::HashLife(engine) if engine.streams() == streams) {
+            return Ok(());
+        }
+        let benched = self.benched.take().filter(|engine| engine.streams() == streams);
+        let mut engine = benched.unwrap_or_else(|| hashlife::new(&self.rule, streams, self.simd));
+        let moment = self.take();
+        let loaded = engine.load(&moment, max_memory);
+        self.holder = match loaded {
+            Ok(()) => Holder::HashLife(engine),
+            Err(_) => Holder::Idle { pattern: moment.pattern, generation: moment.generation },
+        };
+        loaded
+    }
+
+    /// Moves the cells from HashLife to the tiles, and keeps what it has learnt if that leaves them room enough.
+    pub(super) fn bench_hashlife(&mut self, max_memory: usize) -> Result<(), Stop> {
+        let idle = Holder::Idle { pattern: self.pattern(), generation: self.generation() };
+        let benched = match std::mem::replace(&mut self.holder, idle) {
+            Holder::HashLife(engine) if engine.memory() <= max_memory / 4 => Some(engine),
+            _ => None,
+        };
+        self.hand_to(Engine::Tiles, max_memory - benched.as_ref().map_or(0, |engine| engine.memory()))
+            .map(|()| self.benched = benched)
+            .or_else(|_| self.hand_to(Engine::Tiles, max_memory))
     }
 }

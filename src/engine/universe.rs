@@ -23,7 +23,8 @@ impl Universe {
     /// A universe at `generation`. Cells that are off the rule's grid, or in states that it doesn't have, are left out.
     pub fn new(pattern: Pattern, rule: Rule, generation: u128, options: Options) -> Self {
         let Moment { pattern, .. } = Moment::new(pattern, rule, generation);
-        let state = State { rule, simd: Level::new(), holder: Holder::Idle { pattern, generation } };
+        let state =
+            State { rule, simd: Level::new(), holder: Holder::Idle { pattern, generation }, benched: None };
         Self { state, options, threads: Threads::new(options.threads), auto: Auto::default() }
     }
 
@@ -55,6 +56,7 @@ impl Universe {
         match self.options.engine.for_rule(&self.state.rule) {
             Engine::Auto => self.auto.advance(&mut self.state, &mut run),
             engine => {
+                self.state.benched = None;
                 self.state.hand_to(engine, max_memory)?;
                 self.state.advance(&mut run)
             }
@@ -93,7 +95,8 @@ impl Universe {
         self.load(Moment::new(after, self.state.rule, self.generation()));
     }
 
-    /// The engine that last ran, or that will run first. It is never [`Engine::Auto`].
+    /// The engine that last ran, or that will run first. It is never [`Engine::Auto`], and is
+    /// [`Engine::StreamLife`] only if that was asked for.
     pub fn engine(&self) -> Engine {
         match (self.state.engine(), self.options.engine.for_rule(&self.state.rule)) {
             (Some(engine), _) => engine,
@@ -107,7 +110,7 @@ impl Universe {
     }
 
     pub(crate) fn moment(&mut self) -> Moment {
-        Moment { pattern: self.pattern(), rule: self.state.rule, generation: self.generation() }
+        self.state.moment()
     }
 
     /// Changes to other cells. If HashLife is running and the rule is the same, it keeps what it has learnt.
@@ -120,7 +123,7 @@ impl Universe {
             return self.auto.review_soon();
         }
         self.auto = Auto::default();
-        self.state.rule = moment.rule;
+        (self.state.rule, self.state.benched) = (moment.rule, None);
         self.state.holder = Holder::Idle { pattern: moment.pattern, generation: moment.generation };
     }
 

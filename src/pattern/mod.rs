@@ -16,6 +16,7 @@ use std::fmt;
 pub(crate) use builder::Builder;
 pub(crate) use geometry::REACH;
 pub use geometry::{Point, Rect};
+pub(crate) use measure::Footprint;
 use node::{LEAF_LEVEL, Node, Square};
 use rustc_hash::FxHashSet;
 pub(crate) use soup::{Soup, Symmetry};

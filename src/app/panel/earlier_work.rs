@@ -1,12 +1,12 @@
 //! Earlier work: a list of closed tabs, with a preview of the one that is chosen.
 
 use bevy_egui::egui::{
-    self, Align, Align2, Context, FontId, Key, Layout, Rect, RichText, Sense, TextureHandle, Ui, vec2,
+    self, Align, Align2, Context, FontId, Key, Layout, Rect, RichText, Sense, Ui, vec2,
 };
 
 use super::Model;
 use super::icons::Icon;
-use super::thumbnail::{paint_thumbnail, thumbnail};
+use super::thumbnail::{Thumbnail, paint_blank};
 use super::widgets::{Look, compact, icon_button, modal, note, one_line, primary_button};
 use crate::app::action::Action;
 use crate::platform::SystemTime;
@@ -22,7 +22,7 @@ pub(super) struct State {
     chosen: Option<Id>,
     /// Where the chosen one was, so that the next takes its place when it goes.
     row: usize,
-    picture: Option<TextureHandle>,
+    picture: Option<Thumbnail>,
     is_deleting: bool,
 }
 
@@ -146,14 +146,11 @@ fn ago(time: SystemTime) -> String {
 fn preview(ui: &mut Ui, model: &mut Model, id: &Id, side: f32) {
     let (area, _) = ui.allocate_exact_size(vec2(PICTURE, side), Sense::hover());
     let cells = model.sheets.preview(id);
-    let picture = cells.and_then(|cells| cells.as_ref().ok()).map(|document| {
-        &*model
-            .panels
-            .earlier_work
-            .picture
-            .get_or_insert_with(|| thumbnail(ui, &document.pattern, side - 20.0))
-    });
-    paint_thumbnail(ui, area, picture, model.settings.theme());
+    paint_blank(ui, area, model.settings.theme());
+    if let Some(Ok(document)) = cells {
+        let make = || Thumbnail::new(&document.pattern, document.rule, (side - 20.0) * ui.pixels_per_point());
+        model.panels.earlier_work.picture.get_or_insert_with(make).paint(ui, area, model.settings.theme());
+    }
     match cells {
         None => note(ui, "Reading…"),
         Some(Err(cause)) => note(ui, sentence(cause)),

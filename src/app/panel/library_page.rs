@@ -1,9 +1,9 @@
 //! The library: a searchable list of patterns, with thumbnails.
 
-use bevy_egui::egui::{self, Align2, FontId, Rect, Sense, TextureHandle, Ui, vec2};
+use bevy_egui::egui::{self, Align2, FontId, Rect, Sense, Ui, vec2};
 use rustc_hash::FxHashMap;
 
-use super::thumbnail::{paint_thumbnail, thumbnail};
+use super::thumbnail::Thumbnail;
 use super::{Model, widgets};
 use crate::app::action::Action;
 use crate::app::view::PickUp;
@@ -22,7 +22,7 @@ pub(super) struct State {
     /// The items that the search finds, and what that answer depends on.
     found: Vec<usize>,
     found_for: (String, Option<String>, u32, usize, bool),
-    thumbnails: FxHashMap<usize, TextureHandle>,
+    thumbnails: FxHashMap<usize, Thumbnail>,
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
@@ -106,13 +106,8 @@ fn row(ui: &mut Ui, model: &mut Model, at: usize) {
         area.left_center() + vec2(4.0 + THUMBNAIL / 2.0, 0.0),
         vec2(THUMBNAIL, THUMBNAIL),
     );
-    let cells = model
-        .panels
-        .library
-        .thumbnails
-        .entry(at)
-        .or_insert_with(|| thumbnail(ui, &document.pattern, THUMBNAIL - 6.0));
-    paint_thumbnail(ui, picture, Some(cells), theme);
+    let make = || Thumbnail::new(&document.pattern, document.rule, (THUMBNAIL - 6.0) * ui.pixels_per_point());
+    model.panels.library.thumbnails.entry(at).or_insert_with(make).paint(ui, picture, theme);
 
     let button = Rect::from_center_size(area.right_center() - vec2(36.0, 0.0), vec2(54.0, 22.0));
     let words = ui.painter().with_clip_rect(area.with_max_x(if is_pointed_at {

@@ -4,32 +4,54 @@ use bevy_egui::egui::{self, Color32, Rect, TextureHandle, Ui, Vec2, pos2};
 
 use super::style::colour;
 use crate::pattern::Pattern;
-use crate::picture::{self, Theme, theme::strength};
+use crate::pattern::texels::Texel;
+use crate::picture::{self, StateColours, Theme};
+use crate::rule::Rule;
 
-/// White on clear, to be tinted by the theme. Its side is in points.
-pub(super) fn thumbnail(ui: &Ui, pattern: &Pattern, side: f32) -> TextureHandle {
-    let side = (side * ui.pixels_per_point()).round() as usize;
-    let pixels = picture::thumbnail(pattern, side)
-        .into_iter()
-        .map(|coverage| Color32::WHITE.gamma_multiply(strength(coverage)));
-    ui.ctx().load_texture(
-        "thumbnail",
-        egui::ColorImage::new([side, side], pixels.collect()),
-        egui::TextureOptions::NEAREST,
-    )
+/// It can be made off the frame, and takes its colours when it is painted.
+pub(super) struct Thumbnail {
+    texels: Vec<Texel>,
+    /// In pixels.
+    side: usize,
+    rule: Rule,
+    texture: Option<(&'static str, TextureHandle)>,
 }
 
-/// Fills `area` with the grid's colour, and puts the picture in the middle.
-pub(super) fn paint_thumbnail(ui: &Ui, area: Rect, picture: Option<&TextureHandle>, theme: &Theme) {
-    ui.painter().rect_filled(area, 4, colour(theme.background));
-    if let Some(picture) = picture {
-        let place =
-            Rect::from_center_size(area.center(), Vec2::splat(picture.size_vec2().x / ui.pixels_per_point()));
-        ui.painter().image(
-            picture.id(),
-            place,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            colour(theme.cell),
-        );
+impl Thumbnail {
+    pub(super) fn new(pattern: &Pattern, rule: Rule, pixels: f32) -> Self {
+        let side = pixels.round() as usize;
+        Self { texels: picture::thumbnail(pattern, &rule, side), side, rule, texture: None }
     }
+
+    /// Paints it in the middle of `area`, on the grid's colour.
+    pub(super) fn paint(&mut self, ui: &Ui, area: Rect, theme: &'static Theme) {
+        let rule = self.rule;
+        self.paint_in(ui, area, theme, || {
+            let colours = StateColours::new(theme, &rule);
+            move |texel| colour(colours.shade(texel))
+        });
+    }
+
+    /// The same in other colours, which are asked for once for each theme.
+    pub(super) fn paint_in<Shade: Fn(Texel) -> Color32>(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        theme: &'static Theme,
+        colours: impl FnOnce() -> Shade,
+    ) {
+        self.texture.take_if(|made| made.0 != theme.name);
+        let (_, texture) = self.texture.get_or_insert_with(|| {
+            let image = egui::ColorImage::new([self.side; 2], self.texels.iter().copied().map(colours()).collect());
+            (&theme.name, ui.ctx().load_texture("thumbnail", image, egui::TextureOptions::NEAREST))
+        });
+        paint_blank(ui, area, theme);
+        let place = Rect::from_center_size(area.center(), Vec2::splat(self.side as f32 / ui.pixels_per_point()));
+        ui.painter().image(texture.id(), place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+}
+
+/// Where a thumbnail will be.
+pub(super) fn paint_blank(ui: &Ui, area: Rect, theme: &Theme) {
+    ui.painter().rect_filled(area, 4, colour(theme.background));
 }

@@ -169,6 +169,9 @@ fn engine(ui: &mut Ui, model: &mut Model) {
         Engine::Lists => ("Lists", "The four phases, cell by cell"),
         Engine::Tiles => ("Tiles", "Many cells at a time: best for chaos"),
         Engine::HashLife => ("HashLife", "Remembers the futures of squares: best for regular patterns"),
+        Engine::StreamLife => {
+            ("StreamLife", "HashLife for ships that build themselves, with streams that pass each other")
+        }
     };
     let (chosen, rule) = (model.settings.engine, model.sheet().moment().rule);
     let running = match (model.sheets.lists(), chosen.for_rule(&rule)) {

@@ -159,7 +159,9 @@ impl Trial {
             5 if has_lists && random.bool() => Move::Walk(Grain::Phase),
             // Before generation 0 comes CreateLists, which the model doesn't have.
             5 if has_lists && (now > 0 || model.phases > 0) => Move::WalkBack(Grain::Phase),
-            5 => return self.app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..4)],
+            5 => {
+                return self.app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..Engine::ALL.len())];
+            }
             6 => Move::Back,
             7 => Move::GoTo(random.u128(..now.min(30) + 5)),
             8 => Move::Reset,

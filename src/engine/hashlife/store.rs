@@ -1,241 +1,116 @@
-//! Every square that HashLife has met, each kept once, and the collection of those no longer needed.
+//! The squares with their memory limit and their desks: adding to them, on one thread or on many.
 
-use rustc_hash::FxHashMap;
+use fearless_simd::Level;
+use rayon::prelude::*;
 
 use super::leaf::Leaf;
-use super::table::{Id, Item, Table, mix};
-use crate::pattern::node::{LEAF_LEVEL, Node};
+use super::records::Family;
+use super::squares::{Desk, Squares};
+use super::table::{Full, Id, Table};
 
-/// Empty space, at every level.
-pub(super) const EMPTY: Id = 0;
+/// The fewest tasks that are worth handing to another thread.
+const FEWEST_SHARED: usize = 48;
+/// The tasks that are in hand at once. All that they touch should stay in the nearest cache.
+const HANDFUL: usize = 32;
+/// With more parts than threads, a thread that comes late can still help.
+const PARTS_PER_THREAD: usize = 4;
 
+pub(super) struct Store<L: Leaf> {
+    pub(super) squares: Squares<L>,
+    desks: Vec<Desk<L>>,
+    /// The most bytes for the tables.
+    pub(super) max_memory: usize,
+    /// The threads of the pool that the store is being used in, or 1 if it isn't in one.
+    pub(super) threads: usize,
+}
+
+/// The most that a piece of work adds to each table.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Branch {
-    /// North-west, north-east, south-west, south-east.
-    pub(super) children: [Id; 4],
-    /// The middle of this square, some generations on.
-    pub(super) future: Id,
-    /// One more than the logarithm of how many generations that is, or 0 if the future is unknown.
-    pub(super) future_stamp: u8,
-    level: u8,
-}
-
-impl Branch {
-    #[inline]
-    fn new(children: [Id; 4], level: u8) -> Self {
-        Self { children, level, future: EMPTY, future_stamp: 0 }
-    }
-}
-
-impl Item for Branch {
-    #[inline]
-    fn hash(&self) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(self.children);
-        mix(north, south)
-    }
-
-    #[inline]
-    fn is_same(&self, other: &Self) -> bool {
-        // Leaves and branches are numbered apart, so children alone don't tell the level.
-        (self.children == other.children) & (self.level == other.level)
-    }
-}
-
-pub(super) struct Store<L> {
-    pub(super) branches: Table<Branch>,
-    pub(super) leaves: Table<L>,
+pub(super) struct Needs {
+    pub(super) branches: usize,
+    pub(super) leaves: usize,
+    pub(super) pairs: usize,
 }
 
 impl<L: Leaf> Store<L> {
-    /// The level of the branches whose children are leaves.
-    pub(super) const LOWEST: u8 = L::LEVEL + 1;
-
-    pub(super) fn new() -> Self {
-        Self { branches: Table::new(), leaves: Table::new() }
-    }
-
-    #[inline]
-    pub(super) fn leaf(&mut self, leaf: L) -> Id {
-        if leaf == L::default() { EMPTY } else { self.leaves.intern(leaf, leaf.hash()) }
-    }
-
-    #[inline]
-    pub(super) fn join(&mut self, children: [Id; 4], level: u8) -> Id {
-        let [id] = self.join_all([children], level);
-        id
-    }
-
-    /// Several joins at once, so that their cache misses overlap.
-    #[inline]
-    pub(super) fn join_all<const N: usize>(&mut self, families: [[Id; 4]; N], level: u8) -> [Id; N] {
-        let mut hashes = [0; N];
-        for at in 0..N {
-            hashes[at] = Branch::new(families[at], level).hash();
-            self.branches.expect(hashes[at]);
-        }
-        let mut ids = [EMPTY; N];
-        for at in 0..N {
-            if families[at] != [EMPTY; 4] {
-                ids[at] = self.branches.intern(Branch::new(families[at], level), hashes[at]);
-            }
-        }
-        ids
-    }
-
-    #[inline]
-    pub(super) fn children(&self, id: Id) -> [Id; 4] {
-        self.branches[id].children
+    pub(super) fn new(kernel: L::Kernel, simd: Level) -> Self {
+        let squares =
+            Squares { branches: Table::new(), leaves: Table::new(), pairs: Table::new(), kernel, simd };
+        Self { squares, desks: vec![Desk::default()], max_memory: 0, threads: 1 }
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.branches.memory() + self.leaves.memory()
+        self.squares.branches.memory() + self.squares.leaves.memory() + self.squares.pairs.memory()
     }
 
-    /// Whether there is room for a thousand more squares within `max_memory`.
+    /// Makes room for so many tasks, at so many desks.
     #[inline]
-    pub(super) fn has_room(&mut self, max_memory: usize) -> bool {
-        (!self.branches.is_crowded() || self.branches.make_room(max_memory.saturating_sub(self.memory())))
-            && (!self.leaves.is_crowded() || self.leaves.make_room(max_memory.saturating_sub(self.memory())))
+    pub(super) fn make_room(&mut self, each: Needs, tasks: usize, desks: usize) -> Result<(), Full> {
+        macro_rules! make_room_in {
+            ($($table:ident),*) => {$(
+                if each.$table > 0 && !self.squares.$table.has_room(each.$table * tasks, desks) {
+                    let spare = self.max_memory.saturating_sub(self.memory());
+                    self.squares.$table.make_room(each.$table * tasks, desks, spare, self.threads > 1)?;
+                }
+                self.squares.$table.is_shared = desks > 1;
+            )*};
+        }
+        make_room_in!(branches, leaves, pairs);
+        Ok(())
     }
 
-    /// Takes in a pattern's node, unless memory runs out.
-    pub(super) fn import(
+    /// Calls `work` with a handful of the tasks at a time, on all threads if there are tasks enough.
+    #[inline(always)]
+    pub(super) fn share<T: Send>(
         &mut self,
-        node: &Node,
-        level: u8,
-        max_memory: usize,
-        done: &mut FxHashMap<usize, Id>,
-    ) -> Option<Id> {
-        if node.is_empty() {
-            return Some(EMPTY);
-        }
-        if let Some(&id) = done.get(&node.identity()) {
-            return Some(id);
-        }
-        let id = if level == LEAF_LEVEL {
-            self.has_room(max_memory).then(|| self.cut(&L::unpack(node), level, 0, 0))?
+        tasks: &mut [T],
+        each: Needs,
+        work: impl Fn(&Squares<L>, &mut Desk<L>, &mut [T]) + Sync,
+    ) -> Result<(), Full> {
+        let most_parts = if self.threads > 1 { PARTS_PER_THREAD * self.threads } else { 1 };
+        let parts = (tasks.len() / FEWEST_SHARED).clamp(1, most_parts);
+        self.make_room(each, tasks.len(), parts)?;
+        let squares = &self.squares;
+        let do_part = |(desk, part): (&mut Desk<L>, &mut [T])| {
+            for handful in part.chunks_mut(HANDFUL) {
+                desk.parts.clear();
+                work(squares, desk, handful);
+            }
+        };
+        if parts == 1 {
+            do_part((&mut self.desks[0], tasks));
         } else {
-            let mut children = [EMPTY; 4];
-            for (id, child) in children.iter_mut().zip(node.children()) {
-                *id = self.import(child, level - 1, max_memory, done)?;
-            }
-            self.has_room(max_memory).then(|| self.join(children, level))?
-        };
-        if node.is_shared() {
-            done.insert(node.identity(), id);
+            self.desks.resize_with(self.desks.len().max(parts), Desk::default);
+            let parts = tasks.par_chunks_mut(tasks.len().div_ceil(parts));
+            self.desks.par_iter_mut().zip(parts).with_max_len(1).for_each(do_part);
         }
-        Some(id)
+        Ok(())
     }
 
-    fn cut(&mut self, sheet: &L::Sheet, level: u8, x: usize, y: usize) -> Id {
-        if level == L::LEVEL {
-            return self.leaf(L::cut(sheet, x, y));
-        }
-        let half = 1 << (level - 1);
-        let children =
-            std::array::from_fn(|at| self.cut(sheet, level - 1, x + at % 2 * half, y + at / 2 * half));
-        self.join(children, level)
+    /// Moves what has been claimed at all desks to an empty list.
+    #[inline]
+    pub(super) fn take_claims(&mut self, claimed: &mut Vec<Id>) {
+        std::mem::swap(claimed, &mut self.desks[0].claimed);
+        self.desks[1..].iter_mut().for_each(|desk| claimed.append(&mut desk.claimed));
     }
 
-    fn paste(&self, id: Id, sheet: &mut L::Sheet, level: u8, x: usize, y: usize) {
-        if level == L::LEVEL {
-            return self.leaves[id].paste(sheet, x, y);
-        }
-        let half = 1 << (level - 1);
-        for (at, child) in self.children(id).into_iter().enumerate().filter(|&(_, child)| child != EMPTY) {
-            self.paste(child, sheet, level - 1, x + at % 2 * half, y + at / 2 * half);
-        }
+    /// For work on a single square, which must have had room made for it.
+    pub(super) fn at_desk(&mut self) -> (&Squares<L>, &mut Desk<L>) {
+        (&self.squares, &mut self.desks[0])
     }
 
-    pub(super) fn export(&self, id: Id, done: &mut FxHashMap<Id, Node>) -> Node {
-        if id == EMPTY {
-            return Node::Empty;
-        }
-        if let Some(node) = done.get(&id) {
-            return node.clone();
-        }
-        let Branch { children, level, .. } = self.branches[id];
-        let node = match level {
-            LEAF_LEVEL => {
-                let mut sheet = L::Sheet::default();
-                self.paste(id, &mut sheet, level, 0, 0);
-                L::pack(&sheet)
-            }
-            _ => Node::branch(children.map(|child| self.export(child, done))),
-        };
-        done.insert(id, node.clone());
-        node
+    /// Forgets the numbers that the desks hold, which mean nothing once the tables have been renumbered.
+    pub(super) fn clear_desks(&mut self) {
+        self.desks = vec![Desk::default()];
     }
 
-    /// Drops all but the `roots`, their futures and their descendants, and renumbers what is left. The
-    /// descendants' futures are kept too, if all that fits in `allowance` bytes.
-    pub(super) fn collect_garbage(&mut self, roots: &mut [Id], allowance: usize) {
-        let mut marks =
-            Marks { branches: self.branches.take_scratch(), leaves: self.leaves.take_scratch(), bytes: 0 };
-        if !self.mark(roots, true, allowance, &mut marks) {
-            marks.branches.fill(0);
-            marks.leaves.fill(0);
-            marks.bytes = 0;
-            self.mark(roots, false, usize::MAX, &mut marks);
-        }
-        let Marks { mut branches, mut leaves, .. } = marks;
-        for marks in [&mut branches, &mut leaves] {
-            marks.iter_mut().filter(|mark| **mark != 0).zip(1..).for_each(|(mark, new_id)| *mark = new_id);
-        }
-        self.leaves.compact(&leaves, |leaf| leaf);
-        self.branches.compact(&branches, |old| {
-            let new_ids = if old.level == Self::LOWEST { &leaves } else { &branches };
-            let future = new_ids[old.future as usize];
-            let future_stamp = if future == EMPTY && old.future != EMPTY { 0 } else { old.future_stamp };
-            Branch {
-                children: old.children.map(|child| new_ids[child as usize]),
-                future,
-                future_stamp,
-                ..old
-            }
-        });
-        roots.iter_mut().for_each(|root| *root = branches[*root as usize]);
-        drop((branches, leaves));
-        self.branches.restore_index();
-        self.leaves.restore_index();
+    pub(super) fn leaf(&mut self, leaf: L) -> Result<Id, Full> {
+        self.make_room(Needs { leaves: 1, ..Needs::default() }, 1, 1)?;
+        Ok(self.squares.leaves.intern(&mut self.desks[0].leaves, leaf))
     }
 
-    /// Marks what is to be kept, and tells whether it came within `allowance`.
-    fn mark(&self, roots: &[Id], all_futures: bool, allowance: usize, marks: &mut Marks) -> bool {
-        let mut waiting = Vec::new();
-        for &root in roots {
-            let branch = &self.branches[root];
-            marks.reach::<L>(root, u8::MAX, &mut waiting);
-            marks.reach::<L>(branch.future, branch.level, &mut waiting);
-        }
-        while let Some(id) = waiting.pop() {
-            let branch = &self.branches[id];
-            for part in branch.children.into_iter().chain(all_futures.then_some(branch.future)) {
-                marks.reach::<L>(part, branch.level, &mut waiting);
-            }
-            if marks.bytes > allowance {
-                return false;
-            }
-        }
-        true
-    }
-}
-
-struct Marks {
-    branches: Vec<Id>,
-    leaves: Vec<Id>,
-    /// The memory that the marked squares take, with their share of the index.
-    bytes: usize,
-}
-
-impl Marks {
-    /// Marks a part of a branch of level `parent_level`, and queues it if it has parts of its own.
-    fn reach<L: Leaf>(&mut self, id: Id, parent_level: u8, waiting: &mut Vec<Id>) {
-        let is_leaf = parent_level == Store::<L>::LOWEST;
-        let marks = if is_leaf { &mut self.leaves } else { &mut self.branches };
-        if id != EMPTY && std::mem::replace(&mut marks[id as usize], 1) == 0 {
-            self.bytes += 12 + if is_leaf { size_of::<L>() } else { size_of::<Branch>() };
-            waiting.extend((!is_leaf).then_some(id));
-        }
+    pub(super) fn join(&mut self, children: [Id; 4], level: u8) -> Result<Id, Full> {
+        self.make_room(Needs { branches: 1, ..Needs::default() }, 1, 1)?;
+        Ok(self.squares.branches.intern(&mut self.desks[0].branches, Family::new(children, level)))
     }
 }

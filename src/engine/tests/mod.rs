@@ -13,6 +13,7 @@ use crate::pattern::{Point, REACH, Rect, Soup};
 use crate::progress::Progress;
 use crate::rule::{AROUND, Law, fade};
 
+mod hashlife;
 mod states;
 
 pub(crate) fn step_plainly(moment: &Moment) -> Moment {
@@ -122,8 +123,7 @@ fn all_engines_match_the_plain_stepper_through_edits_and_handovers() {
             rule,
             random.u128(..2),
         );
-        let mut universes = [Engine::Lists, Engine::Tiles, Engine::HashLife, Engine::Auto]
-            .map(|engine| on(engine, &expected));
+        let mut universes = Engine::ALL.map(|engine| on(engine, &expected));
         // On some seeds, the instructions that every processor has.
         if seed % 4 == 0 {
             universes.iter_mut().for_each(|universe| universe.state.simd = fearless_simd::Level::baseline());
@@ -131,7 +131,7 @@ fn all_engines_match_the_plain_stepper_through_edits_and_handovers() {
         for _ in 0..4 {
             let generations = [1, 2, 3, 4, 7, 12][random.usize(..6)];
             (0..generations).for_each(|_| expected = step_plainly(&expected));
-            universes[3].set_engine(Engine::ALL[random.usize(..4)]);
+            universes[0].set_engine(Engine::ALL[random.usize(..Engine::ALL.len())]);
             for universe in &mut universes {
                 universe.advance(generations).unwrap();
                 assert_eq!(universe.moment(), expected, "seed {seed}, {rule} on {}", universe.engine());
@@ -195,20 +195,6 @@ fn the_number_of_threads_changes_nothing() {
     });
     assert!(results.iter().all(|result| *result == results[0]));
     assert_eq!(results[0], after(Engine::Lists, &start, 202));
-}
-
-#[test]
-fn hashlife_survives_garbage_collection() {
-    for (seed, rule) in (0..).zip(["B3/S23", "B36/S23", "B3/S2-i34q"]) {
-        // This much chaos needs several times the cap, if nothing is thrown away.
-        let start = soup(seed, 200, rule);
-        let mut universe = Universe::at(
-            start.clone(),
-            Options { engine: Engine::HashLife, max_memory: Some(400 << 10), ..Options::default() },
-        );
-        universe.advance(3001).unwrap();
-        assert_eq!(universe.moment(), after(Engine::Tiles, &start, 3001), "{rule}");
-    }
 }
 
 #[test]

@@ -4,16 +4,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x16, u32x8};
 
 use super::Leaf;
-use crate::engine::hashlife::table::{Item, mix};
+use crate::engine::hashlife::records::StoredLeaf;
+use crate::engine::hashlife::table::{Item, Key, mix};
 use crate::engine::kernel::bits::{Kernel, Scratch};
 use crate::pattern::node::{Node, Rows};
 
 /// Sixteen rows, dealt out as in a kernel's window: row y is at `y % 4 * 4 + y / 4`.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
 pub(in crate::engine) struct BitLeaf([u16; 16]);
 
-impl Item for BitLeaf {
+impl Key for BitLeaf {
     #[inline]
     fn hash(&self) -> u64 {
         let [a, b, c, d]: [u64; 4] = bytemuck::cast(self.0);
@@ -21,13 +22,14 @@ impl Item for BitLeaf {
     }
 
     #[inline]
-    fn is_same(&self, other: &Self) -> bool {
-        self == other
+    fn is_blank(&self) -> bool {
+        *self == Self::default()
     }
 }
 
 impl Leaf for BitLeaf {
     const LEVEL: u8 = 4;
+    type Stored = StoredLeaf<Self, 4>;
     type Kernel = Kernel;
     type Scratch = Scratch;
     type Sheet = Rows;
@@ -52,7 +54,7 @@ impl Leaf for BitLeaf {
     #[inline]
     fn future(
         simd: Level,
-        quarters: [&Self; 4],
+        quarters: [&<Self as Leaf>::Stored; 4],
         kernel: &Kernel,
         generations: u8,
         scratch: &mut Scratch,
@@ -62,6 +64,22 @@ impl Leaf for BitLeaf {
 }
 
 impl BitLeaf {
+    /// Four leaves some generations on, with as many rings of cells at the rim spoilt.
+    pub(in crate::engine::hashlife) fn advance_sheet(
+        simd: Level,
+        rows: &Rows,
+        kernel: &Kernel,
+        generations: u8,
+        scratch: &mut Scratch,
+    ) -> Rows {
+        let dealt: [[u32; 8]; 4] = std::array::from_fn(|at| std::array::from_fn(|lane| rows[4 * lane + at]));
+        let dealt: [[u32; 8]; 4] = dispatch!(simd, simd => {
+            let window = dealt.map(|rows| u32x8::simd_from(simd, rows));
+            kernel.advance(simd, window, generations, scratch).map(Into::into)
+        });
+        std::array::from_fn(|row| dealt[row % 4][row / 4])
+    }
+
     fn index(y: usize) -> usize {
         y % 4 * 4 + y / 4
     }
@@ -69,12 +87,12 @@ impl BitLeaf {
     #[inline(always)]
     fn step<S: Simd>(
         simd: S,
-        quarters: [&Self; 4],
+        quarters: [&<Self as Leaf>::Stored; 4],
         kernel: &Kernel,
         generations: u8,
         scratch: &mut Scratch,
     ) -> Self {
-        let [nw, ne, sw, se] = quarters;
+        let (nw, ne, sw, se) = (quarters[0].key(), quarters[1].key(), quarters[2].key(), quarters[3].key());
         let north = u16x16::simd_from(simd, nw.0).interleave(u16x16::simd_from(simd, ne.0));
         let south = u16x16::simd_from(simd, sw.0).interleave(u16x16::simd_from(simd, se.0));
         let (a, b) = stack(north.0.bitcast(), south.0.bitcast());

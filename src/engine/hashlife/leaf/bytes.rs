@@ -4,7 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32};
 
 use super::Leaf;
-use crate::engine::hashlife::table::{Item, mix};
+use crate::engine::hashlife::records::StoredLeaf;
+use crate::engine::hashlife::table::{Item, Key, mix};
 use crate::engine::kernel::bytes::{ByteKernel, LANES};
 use crate::pattern::node::{Bytes, Node};
 
@@ -12,8 +13,8 @@ const SIDE: usize = 8;
 /// The width of four leaves.
 const WIDTH: usize = 2 * SIDE;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
 pub(in crate::engine) struct ByteLeaf([[u8; SIDE]; SIDE]);
 
 /// Two copies of four leaves' cells, and what changed between them, each with room for the last lanes to overrun.
@@ -25,7 +26,7 @@ impl Default for Scratch {
     }
 }
 
-impl Item for ByteLeaf {
+impl Key for ByteLeaf {
     #[inline]
     fn hash(&self) -> u64 {
         let pairs: [[u64; 2]; SIDE * SIDE / 16] = bytemuck::cast(self.0);
@@ -33,13 +34,14 @@ impl Item for ByteLeaf {
     }
 
     #[inline]
-    fn is_same(&self, other: &Self) -> bool {
-        self == other
+    fn is_blank(&self) -> bool {
+        *self == Self::default()
     }
 }
 
 impl Leaf for ByteLeaf {
     const LEVEL: u8 = SIDE.ilog2() as u8;
+    type Stored = StoredLeaf<Self, { SIDE * SIDE / 8 }>;
     type Kernel = ByteKernel;
     type Scratch = Scratch;
     type Sheet = Bytes;
@@ -63,7 +65,7 @@ impl Leaf for ByteLeaf {
     #[inline]
     fn future(
         simd: Level,
-        quarters: [&Self; 4],
+        quarters: [&Self::Stored; 4],
         kernel: &ByteKernel,
         generations: u8,
         scratch: &mut Scratch,
@@ -75,14 +77,14 @@ impl Leaf for ByteLeaf {
 #[inline(always)]
 fn step<S: Simd>(
     simd: S,
-    quarters: [&ByteLeaf; 4],
+    quarters: [&<ByteLeaf as Leaf>::Stored; 4],
     kernel: &ByteKernel,
     generations: usize,
     scratch: &mut Scratch,
 ) -> ByteLeaf {
     let [mut cells, mut next, mut news, mut next_news] = scratch.0.each_mut();
     for (at, quarter) in quarters.into_iter().enumerate() {
-        for (y, row) in quarter.0.iter().enumerate() {
+        for (y, row) in quarter.key().0.iter().enumerate() {
             cells[(at / 2 * SIDE + y) * WIDTH + at % 2 * SIDE..][..SIDE].copy_from_slice(row);
         }
     }

@@ -7,14 +7,17 @@ pub(super) use bits::BitLeaf;
 pub(super) use bytes::ByteLeaf;
 use fearless_simd::Level;
 
-use super::table::Item;
+use super::table::{Item, Key};
 use crate::pattern::node::Node;
 
-pub(super) trait Leaf: Item + PartialEq + Send + Sync + 'static {
+pub(super) trait Leaf: Key + Sync + 'static {
     /// The logarithm of its side.
     const LEVEL: u8;
+    /// The level of the branches whose children are leaves.
+    const LOWEST_BRANCH: u8 = Self::LEVEL + 1;
+    type Stored: Item<Key = Self>;
     type Kernel: Send + Sync;
-    type Scratch: Default;
+    type Scratch: Default + Send;
     /// A pattern's leaf, in the form that is easiest to cut up and put together.
     type Sheet: Default;
 
@@ -28,7 +31,7 @@ pub(super) trait Leaf: Item + PartialEq + Send + Sync + 'static {
     /// The middle of four leaves, up to half a leaf's side in generations on.
     fn future(
         simd: Level,
-        quarters: [&Self; 4],
+        quarters: [&Self::Stored; 4],
         kernel: &Self::Kernel,
         generations: u8,
         scratch: &mut Self::Scratch,
