@@ -1,4 +1,4 @@
-//! `vivify census` on 16 × 16 soups, as whole processes.
+//! `vivify census` and `vivify search` on 16 × 16 soups, as whole processes.
 
 mod measure;
 
@@ -9,9 +9,23 @@ use measure::common::{VIVIFY, soup};
 use measure::{is_wanted, percentile, saved};
 
 fn main() {
-    if !is_wanted("census") {
-        return;
+    is_wanted("census").then(census);
+    is_wanted("search").then(search);
+}
+
+fn search() {
+    for (soups, flags) in [(100_000, &["--threads", "1"][..]), (1_000_000, &[])] {
+        let began = Instant::now();
+        let done = Command::new(VIVIFY).args(["search", "--soups", &soups.to_string()]).args(flags).output();
+        assert!(done.unwrap().status.success());
+        println!(
+            "search of {soups} soups {flags:?}: {:.0} a second",
+            f64::from(soups) / began.elapsed().as_secs_f64()
+        );
     }
+}
+
+fn census() {
     let folder = tempfile::tempdir().unwrap();
     let time = |seed| {
         let file = saved(&soup(16, 16, seed, "Life"), folder.path());

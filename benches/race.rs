@@ -5,7 +5,7 @@ mod measure;
 use std::path::Path;
 
 use measure::common::{has, soup};
-use measure::{Entrant, best_of, from_golly, is_wanted, race, saved};
+use measure::{Entrant, best_of, from_golly, golly_patterns, is_wanted, race, saved};
 
 /// Side, rule and generations.
 const SOUPS: [(i64, &str, u128); 5] = [
@@ -26,10 +26,33 @@ const FILES: [(&str, u128, bool); 6] = [
 ];
 const METACATACRYST: &str = "HashLife/metacatacryst.mc";
 
+/// Each with its generations. `GIANTS` names their folder.
+const GIANTS: [(&str, u128); 6] = [
+    ("gemini", 1 << 17),
+    ("0hd-demonoid-p438852", 1 << 17),
+    ("waterbear", 1 << 12),
+    ("lightspeed-telegraph", 1 << 16),
+    ("pi", 1 << 28),
+    ("caterloopillar-c17", 1 << 14),
+];
+/// Side, rule, generations, and Golly's algorithm and its best step.
+const SOUPS_OF_STATES: [(i64, &str, u128, &str, &str); 3] = [
+    (256, "/2/3", 768, "Generations", "64"),
+    (512, "LifeHistory", 512, "RuleLoader", "64"),
+    (1024, "R5,C0,M1,S34..58,B34..45,NM:T1024,1024", 500, "Larger than Life", "500"),
+];
+const FILES_OF_STATES: [(&str, u128); 2] = [("WireWorld/primes.mc", 1 << 20), ("Loops/Evoloop.rle", 1 << 13)];
+
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let parts: [(_, fn(&Path), _); 4] =
-        [("engines", engines, true), ("loading", loading, true), ("area", area, false), ("cap", cap, false)];
+    let parts: [(_, fn(&Path), _); 6] = [
+        ("engines", engines, true),
+        ("giants", giants, true),
+        ("states", states, true),
+        ("loading", loading, true),
+        ("area", area, false),
+        ("cap", cap, false),
+    ];
     for (name, part, needs_golly) in parts {
         if is_wanted(name) && (!needs_golly || has(&["bgolly"], name)) {
             part(folder.path());
@@ -43,39 +66,76 @@ fn start_up_memory(folder: &Path) -> [f64; 2] {
     race([Entrant::vivify(&file, 1, ""), Entrant::golly(&file, 1, "QuickLife")]).map(|best| best.mebibytes)
 }
 
-fn engines(folder: &Path) {
+/// Prints a table's heading, and gives the way to race and print each row.
+fn table(folder: &Path) -> impl Fn(&str, &Path, u128, Entrant) {
     let start = start_up_memory(folder);
     println!(
         "To start, Vivify takes {:.1} MiB and Golly {:.1}. Memory below is beyond that.",
         start[0], start[1]
     );
-    println!(
-        "{:32} {:>8} {:>8} {:>7} {:>10} {:>9} {:>9}",
-        "", "auto s", "Golly s", "lead", "auto/best", "our MiB", "Golly MiB"
-    );
-    let row = |name: &str, file: &Path, generations: u128, is_regular: bool| {
-        let (engine, algorithm) = if is_regular { ("hashlife", "HashLife") } else { ("tiles", "QuickLife") };
-        let [auto, best, golly] = race([
-            Entrant::vivify(file, generations, "--max-memory 2000"),
-            Entrant::vivify(file, generations, &format!("--max-memory 2000 --engine {engine}")),
-            Entrant::golly(file, generations, algorithm),
-        ]);
+    println!("{:40} 1 thread      all    Golly    lead   our MiB Golly MiB", "");
+    let rules = golly_patterns().with_file_name("Rules").display().to_string() + "/";
+    move |name, file, generations, golly| {
+        let ours = |flags: &str| {
+            let entrant =
+                Entrant::vivify(file, generations, &format!("--max-memory 2000 --keep-states {flags}"));
+            if Path::new(&rules).is_dir() { entrant.with(["--rules", &rules]) } else { entrant }
+        };
+        let [one, all, golly] = race([ours("--threads 1"), ours(""), golly.with(["-s", &rules])]);
         println!(
-            "{name:32} {:8.2} {:8.2} {:6.1}× {:9.2}× {:9.1} {:9.1}",
-            auto.seconds,
+            "{name:40} {:8.2} {:8.2} {:8.2} {:6.1}× {:9.1} {:9.1}",
+            one.seconds,
+            all.seconds,
             golly.seconds,
-            golly.seconds / auto.seconds,
-            auto.seconds / best.seconds,
-            auto.mebibytes - start[0],
+            golly.seconds / all.seconds,
+            all.mebibytes - start[0],
             golly.mebibytes - start[1]
         );
-    };
+    }
+}
+
+fn engines(folder: &Path) {
+    let row = table(folder);
     for (side, rule, generations) in SOUPS {
-        row(&format!("{side}² soup, {rule}"), &saved(&soup(side, side, 1, rule), folder), generations, false);
+        let file = saved(&soup(side, side, 1, rule), folder);
+        row(
+            &format!("{side}² soup, {rule}"),
+            &file,
+            generations,
+            Entrant::golly(&file, generations, "QuickLife"),
+        );
     }
     for (name, generations, is_regular) in FILES {
         if let Some(file) = from_golly(name) {
-            row(name.rsplit('/').next().unwrap(), &file, generations, is_regular);
+            let golly = Entrant::golly(&file, generations, if is_regular { "HashLife" } else { "QuickLife" });
+            row(name.rsplit('/').next().unwrap(), &file, generations, golly);
+        }
+    }
+}
+
+fn giants(folder: &Path) {
+    let Some(giants) = std::env::var_os("GIANTS") else {
+        return eprintln!("skipped: giants, because GIANTS doesn't name their folder");
+    };
+    let row = table(folder);
+    for (name, generations) in GIANTS {
+        let file = Path::new(&giants).join(format!("{name}.mc.gz"));
+        row(name, &file, generations, Entrant::golly(&file, generations, "HashLife"));
+    }
+}
+
+fn states(folder: &Path) {
+    let row = table(folder);
+    for (side, rule, generations, algorithm, step) in SOUPS_OF_STATES {
+        let mut document = soup(side, side, 1, "Life");
+        document.rule = vivify::Rule::parse_keeping_states(rule).unwrap();
+        let file = saved(&document, folder);
+        let golly = Entrant::golly(&file, generations, algorithm).with(["-i", step]);
+        row(&format!("{side}² soup, {rule:.24}"), &file, generations, golly);
+    }
+    for (name, generations) in FILES_OF_STATES {
+        if let Some(file) = from_golly(name) {
+            row(name, &file, generations, Entrant::golly(&file, generations, "RuleLoader"));
         }
     }
 }

@@ -29,6 +29,7 @@ mod analysis;
 #[cfg(feature = "window")]
 mod app;
 mod cli;
+mod collection;
 mod engine;
 mod formats;
 mod homework;
@@ -41,6 +42,7 @@ mod picture;
 mod platform;
 mod progress;
 mod rule;
+mod search;
 mod sheet;
 mod storage;
 mod tabs;

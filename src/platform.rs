@@ -38,6 +38,14 @@ pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
     thread.send(Box::new(work)).expect("an idle thread is waiting for work");
 }
 
+/// Does `work` on `count` threads at once, the caller's among them, or on as many as the system will start.
+pub(crate) fn on_threads(count: usize, work: impl Fn() + Sync) {
+    std::thread::scope(|scope| {
+        (1..count).map_while(|_| std::thread::Builder::new().spawn_scoped(scope, &work).ok()).for_each(drop);
+        work();
+    });
+}
+
 /// Blocks until other threads have made `is_done` true.
 pub(crate) fn wait_until(mut is_done: impl FnMut() -> bool) {
     while !is_done() {

@@ -87,6 +87,27 @@ pub(crate) fn parse_count(text: &str) -> Result<u128, String> {
     }
 }
 
+/// Reads a coordinate: a count, perhaps with a sign.
+pub(crate) fn parse_coordinate(text: &str) -> Result<i64, String> {
+    let digits = text.trim().strip_prefix(['-', '−']);
+    let size = parse_count(digits.unwrap_or(text.trim().trim_start_matches('+')))?;
+    let size =
+        i64::try_from(size).ok().filter(|&size| size <= 1 << 62).ok_or("no cell is further out than 2^62")?;
+    Ok(if digits.is_some() { -size } else { size })
+}
+
+/// Reads two coordinates, as in `12,-5`, `(12, -5)` or `x 1,200  y -5`.
+pub(crate) fn parse_position(text: &str) -> Result<[i64; 2], String> {
+    let words =
+        text.split(|c: char| c.is_whitespace() || "()[]xyXY=:;".contains(c)).map(|it| it.trim_matches(','));
+    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    if let [only] = words[..] {
+        words = only.split(',').collect();
+    }
+    let [x, y] = words[..] else { return Err("a position is two numbers, such as 120, -45".into()) };
+    Ok([parse_coordinate(x)?, parse_coordinate(y)?])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -103,6 +124,17 @@ mod tests {
         }
         for text in ["2^128", "1e39", "9^99999999999"] {
             assert!(parse_count(text).unwrap_err().contains("too large"), "{text}");
+        }
+    }
+
+    #[test]
+    fn positions_are_read_as_they_are_typed_and_shown() {
+        for text in ["1200,-5", "1200 -5", "(1,200, −5)", "x 1,200  y -5", "x=+1.2e3, y=-5", "1200 , -5"] {
+            assert_eq!(parse_position(text), Ok([1200, -5]), "{text}");
+        }
+        assert_eq!(parse_position("2^62 -2^62"), Ok([1 << 62, -1 << 62]));
+        for text in ["", "12", "1,200,-5", "1 2 3", "2^63 0", "--1 0"] {
+            assert!(parse_position(text).is_err(), "{text}");
         }
     }
 

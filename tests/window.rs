@@ -147,7 +147,7 @@ fn a_forum_post_is_pasted_run_rewound_edited_and_copied_to_golly() {
     }
     let screen = Screen::new();
     let _window = open_empty(&screen);
-    let post = "Try this:\n\n[code]\n  x = 3, y = 3, rule = LifeHistory\n  .A$2.A$3A!\n[/code]\nCheers";
+    let post = "Try this:\n\n[code]\n  x = 3, y = 3, rule = Life\n  bo$2bo$3o!\n[/code]\nCheers";
     let _clipboard = screen.set_clipboard(post);
     screen.xdo("key ctrl+v sleep 0.5");
     screen.click(MIDDLE.0, MIDDLE.1);

@@ -26,6 +26,7 @@ static OPENING: LazyLock<&str> = LazyLock::new(|| match std::env::var("FORMAT").
     Ok("json") => "{\"a\": [",
     Ok("pbm") => "P",
     Ok("apgcode") => "xs4_",
+    Ok("soup") => "soup:",
     Ok("rle-states") => "x = 3, y = 3, rule = 23/3/200\n",
     Ok("macrocell-states") => "[M2]\n#R LifeSuper\n",
     Ok("table") => "x = 1, y = 1, rule = T\nA!\n@RULE T\n@TABLE\nn_states:3\nneighborhood:",

@@ -20,10 +20,13 @@ pub fn is_wanted(name: &str) -> bool {
     words.is_empty() || words.iter().any(|word| name.contains(word))
 }
 
+pub fn golly_patterns() -> PathBuf {
+    std::env::var_os("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into()).into()
+}
+
 /// A file from Golly's collection, which `GOLLY_PATTERNS` can locate.
 pub fn from_golly(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into());
-    let file = Some(Path::new(&folder).join(name)).filter(|file| file.exists());
+    let file = Some(golly_patterns().join(name)).filter(|file| file.exists());
     file.or_else(|| {
         eprintln!("skipped: {name}, because Golly's collection is not installed");
         None
@@ -52,7 +55,12 @@ impl Entrant {
     }
 
     pub fn golly(file: &Path, generations: u128, algorithm: &str) -> Self {
-        Self::new("bgolly", &format!("-M 2000 -m {generations} -a {algorithm}"), file)
+        Self::new("bgolly", &format!("-M 2000 -m {generations}"), file).with(["-a", algorithm])
+    }
+
+    pub fn with(mut self, words: [&str; 2]) -> Self {
+        self.0.splice(self.0.len() - 1..self.0.len() - 1, words.map(String::from));
+        self
     }
 
     fn new(program: &str, flags: &str, file: &Path) -> Self {

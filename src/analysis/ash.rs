@@ -8,7 +8,7 @@ use super::objects::{Object, Orbits, species_of};
 use super::orbit::LARGEST_ORBIT;
 use super::runner::{Cell, Runner, sorted, without_marks};
 use super::separate::separate;
-use super::tally::{Census, Fate};
+use super::tally::{Census, Fate, Species};
 use super::trial::AnalysisError;
 use crate::engine::{Moment, Options, Universe};
 use crate::progress::Progress;
@@ -62,6 +62,18 @@ impl Ash {
         }
         let mut runner = Runner::of(cells, self.rule, self.generation);
         (1..=generations as i64).all(|age| runner.step().is_ok() && runner.cells() == self.cells_at(age))
+    }
+
+    /// Whether an earlier moment has just the cells that these objects would have had then.
+    pub(super) fn is_like(&self, moment: &Moment) -> bool {
+        let age = -((self.generation - moment.generation) as i64);
+        let cells = || self.objects.iter().flat_map(|object| object.cells_at(age));
+        cells().count() as u128 == moment.pattern.population()
+            && sorted(moment.pattern.states()) == sorted(cells())
+    }
+
+    pub(super) fn species(&self) -> Vec<Species> {
+        species_of(&self.objects, 0)
     }
 
     fn cells_at(&self, age: i64) -> Vec<Cell> {

@@ -11,7 +11,7 @@ use super::runner::{Runner, without_marks};
 use super::sources;
 use super::tally::{Census, Fate};
 use super::trial::{AnalysisError, Patience, Trial};
-use crate::engine::{Moment, Options, Universe};
+use crate::engine::{Engine, Moment, Options, Universe};
 use crate::progress::Progress;
 
 /// The longest period of the population that is taken as a hint.
@@ -63,6 +63,33 @@ pub(crate) fn census_within(
         }
     }
     Ok(Census::new(Fate::Settles, trial.runner.moment(), Vec::new(), trial.populations))
+}
+
+/// The generation at which a soup settles, given one by which it has, and a period of all that stays in place.
+/// Once a pattern is its ash rolled back it stays so, which lets the tiles find the moment by halving.
+pub(crate) fn lifespan(start: &Moment, settled_by: u64, period: u64) -> Result<u128, AnalysisError> {
+    let at = |from: &Moment, generation: u128| {
+        let mut universe =
+            Universe::at(from.clone(), Options { engine: Engine::Tiles, ..Options::default() });
+        universe.advance(generation - from.generation).map(|()| universe.moment())
+    };
+    let (progress, mut settled) = (Progress::default(), u128::from(settled_by));
+    // Most soups have settled only a little before they are known to have.
+    let lately = at(start, settled.saturating_sub(1024))?;
+    let Some(ash) = Ash::find(&at(&lately, settled)?, period, &progress) else {
+        return Ok(census(start, &progress)?.moment.generation);
+    };
+    let Some(mut unsettled) = [&lately, start].into_iter().find(|moment| !ash.is_like(moment)).cloned()
+    else {
+        return Ok(start.generation);
+    };
+    while settled - unsettled.generation > 1 {
+        match at(&unsettled, settled.midpoint(unsettled.generation))? {
+            middle if ash.is_like(&middle) => settled = middle.generation,
+            middle => unsettled = middle,
+        }
+    }
+    Ok(settled)
 }
 
 /// Whether the average population has lately held within half a per cent, which in chaos it seldom does.

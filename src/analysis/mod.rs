@@ -11,18 +11,22 @@ mod objects;
 mod orbit;
 mod orientation;
 mod profile;
+mod quick;
 mod runner;
 mod separate;
 mod sources;
+mod spacing;
 mod tally;
 mod trial;
 
-pub(crate) use census::census;
+pub(crate) use census::{census, lifespan};
 pub(crate) use growth::{Growth, Output};
 pub(crate) use identify::{Identity, identify, identify_within};
 pub(crate) use motion::Motion;
 pub(crate) use profile::Profile;
-pub(crate) use tally::{Census, Fate};
+pub(crate) use quick::QuickCensus;
+pub(crate) use spacing::Spacing;
+pub(crate) use tally::{Census, Fate, Species};
 pub(crate) use trial::{AnalysisError, Patience};
 
 use crate::formats::Behaviour;

@@ -1,6 +1,6 @@
 //! What objects are called: the library's names, and then those in `assets/names.csv`.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -24,21 +24,23 @@ pub(super) fn in_life(code: &str) -> Option<&'static str> {
 
 /// The name of the orbit that has this apgcode. One from its own rule is preferred, but a block is a block anywhere.
 pub(super) fn of(orbit: &Orbit, code: &str) -> Option<&'static str> {
-    let is_match = |entry: &&Entry| {
+    /// Each of the library's codes, once it has been needed.
+    static CODES: LazyLock<Vec<OnceLock<Option<String>>>> =
+        LazyLock::new(|| vec![OnceLock::new(); library::entries().len()]);
+    let is_match = |(entry, theirs): &(&Entry, &OnceLock<Option<String>>)| {
         let period = match entry.document.facts.behaviour {
             Some(Behaviour::StillLife) => 1,
             Some(Behaviour::Oscillator { period } | Behaviour::Spaceship { period, .. }) => period.into(),
             _ => return false,
         };
-        let population = entry.document.pattern.population();
-        let theirs = || Orbit::find(&entry.document.moment(), period, Freedom::PLANE)?.apgcode();
+        let find_code = || Orbit::find(&entry.document.moment(), period, Freedom::PLANE)?.apgcode();
         period == orbit.motion.period
-            && orbit.phases.iter().any(|phase| phase.len() as u128 == population)
-            && theirs().is_some_and(|theirs| theirs == code)
+            && orbit.phases.iter().any(|phase| phase.len() as u128 == entry.document.pattern.population())
+            && theirs.get_or_init(find_code).as_deref() == Some(code)
     };
     let rule = orbit.rule.unmarked();
-    let entry =
-        library::entries().iter().filter(is_match).min_by_key(|entry| !entry.document.rule.acts_like(&rule));
+    let matches = library::entries().iter().zip(&*CODES).filter(is_match).map(|found| found.0);
+    let entry = matches.min_by_key(|entry| !entry.document.rule.acts_like(&rule));
     match entry {
         Some(entry) if entry.document.rule.acts_like(&rule) => Some(entry.name()),
         _ if !has_lifes_shapes(&rule) => None,

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::runner::{Cell, Runner, seen_as, sorted};
 use crate::engine::Moment;
 use crate::pattern::{Point, Rect};
-use crate::rule::{AROUND, Edges, Rule, Transition};
+use crate::rule::{AROUND, Edges, Rule, Topology, Transition};
 
 type Owner = u32;
 const NOBODY: Owner = Owner::MAX;
@@ -21,11 +21,12 @@ const NOBODY: Owner = Owner::MAX;
 struct Surroundings {
     owners: [Owner; 9],
     states: [u8; 9],
+    is_awake: bool,
 }
 
 impl Default for Surroundings {
     fn default() -> Self {
-        Self { owners: [NOBODY; 9], states: [0; 9] }
+        Self { owners: [NOBODY; 9], states: [0; 9], is_awake: false }
     }
 }
 
@@ -54,56 +55,102 @@ pub(super) fn separate(moment: &Moment, generations: u64) -> Vec<Vec<Cell>> {
     objects
 }
 
+/// The surroundings of every cell that has any, at the even generations or at the odd.
+#[derive(Default)]
+struct Layer {
+    around: FxHashMap<Point, Surroundings>,
+    /// The cells that may not do what they did two generations ago. Most of an ash sleeps.
+    awake: Vec<Point>,
+}
+
+impl Layer {
+    fn wake(&mut self, cell: Point) -> &mut Surroundings {
+        let seen = self.around.entry(cell).or_default();
+        if !std::mem::replace(&mut seen.is_awake, true) {
+            self.awake.push(cell);
+        }
+        seen
+    }
+
+    fn put(&mut self, cell: Point, state: u8, owner: Owner, topology: Topology) {
+        self.wake(cell).put(8, owner, state);
+        for (way, step) in AROUND.into_iter().enumerate() {
+            let Some(neighbour) = topology.fold(cell + step) else { continue };
+            let seen = self.wake(neighbour);
+            if topology.is_plane() {
+                seen.put(7 - way, owner, state);
+            } else {
+                (0..8)
+                    .filter(|&side| topology.fold(neighbour + AROUND[side]) == Some(cell))
+                    .for_each(|side| seen.put(side, owner, state));
+            }
+        }
+    }
+
+    /// Puts a cell to sleep, and gives its surroundings.
+    fn take(&mut self, cell: Point) -> Surroundings {
+        match self.around.get_mut(&cell) {
+            Some(seen) if seen.states != [0; 9] => {
+                seen.is_awake = false;
+                *seen
+            }
+            _ => self.around.remove(&cell).unwrap_or_default(),
+        }
+    }
+}
+
 fn by_interaction(
     moment: &Moment,
     generations: u64,
     transitions: &[Transition; 2],
 ) -> (Vec<(Cell, Owner)>, Owners) {
     let (rule, topology) = (&moment.rule, moment.rule.topology());
-    let mut cells: Vec<(Cell, Owner)> = sorted(moment.pattern.states()).into_iter().zip(0..).collect();
-    let mut owners = Owners((0..cells.len() as Owner).collect());
+    let (mut now, mut next, mut owners) = (Layer::default(), Layer::default(), Owners(Vec::new()));
+    for ((cell, state), owner) in sorted(moment.pattern.states()).into_iter().zip(0..) {
+        now.put(cell, state, owner, topology);
+        next.wake(cell);
+        owners.0.push(owner);
+    }
     let counted = rule.neighbourhood().mask();
-    let mut around: FxHashMap<Point, Surroundings> = FxHashMap::default();
-    let mut shared = Vec::new();
+    for seen in now.around.values().map(|seen| &seen.owners).filter(|seen| seen[8] != NOBODY) {
+        let touching = (0..8).filter(|&side| seen[side] != NOBODY && counted >> side & 1 == 1);
+        touching.for_each(|side| owners.merge(seen[8], seen[side]));
+    }
 
+    let (mut shared, mut outcomes) = (Vec::new(), Vec::new());
     for age in 0..generations {
-        for ((cell, state), owner) in cells.drain(..) {
-            let owner = owners.leader(owner);
-            around.entry(cell).or_default().put(8, owner, state);
-            for (way, step) in AROUND.into_iter().enumerate() {
-                let Some(neighbour) = topology.fold(cell + step) else { continue };
-                let seen = around.entry(neighbour).or_default();
-                if topology.is_plane() {
-                    seen.put(7 - way, owner, state);
-                } else {
-                    (0..8)
-                        .filter(|&side| topology.fold(neighbour + AROUND[side]) == Some(cell))
-                        .for_each(|side| seen.put(side, owner, state));
-                }
-            }
-        }
-        if age == 0 {
-            for seen in around.values().map(|seen| &seen.owners).filter(|seen| seen[8] != NOBODY) {
-                let touching = (0..8).filter(|&side| seen[side] != NOBODY && counted >> side & 1 == 1);
-                touching.for_each(|side| owners.merge(seen[8], seen[side]));
-            }
-        }
         let transition = &transitions[((moment.generation % 2) as usize + age as usize) % 2];
-        for (point, seen) in around.drain() {
+        for point in std::mem::take(&mut now.awake) {
+            let mut seen = now.take(point);
+            seen.owners = seen.owners.map(|owner| owners.leader(owner));
             let first = seen.owners.into_iter().fold(NOBODY, Owner::min);
             if seen.owners.iter().any(|&owner| owner != first && owner != NOBODY) {
                 shared.push((point, seen));
-            } else if let state @ 1.. = seen.next(rule, transition, |_| true) {
-                cells.push(((point, state), first));
+            } else {
+                outcomes.push((
+                    point,
+                    Some((seen.next(rule, transition, |_| true), first)).filter(|it| it.0 != 0),
+                ));
             }
         }
         // The order can matter where three owners meet, and mustn't depend on where the pattern lies.
         shared.sort_unstable_by_key(|&(point, _)| point);
         for (point, seen) in shared.drain(..) {
-            cells.extend(owners.settle(seen, rule, transition).map(|(state, owner)| ((point, state), owner)));
+            outcomes.push((point, owners.settle(seen, rule, transition)));
+            // Two of its owners may yet become one, and together do what neither did alone.
+            now.wake(point);
         }
+        for (point, outcome) in outcomes.drain(..) {
+            let (state, owner) = outcome.unwrap_or((0, NOBODY));
+            let old = next.around.get(&point).map_or((0, NOBODY), |seen| (seen.states[8], seen.owners[8]));
+            if old.0 != state || owners.leader(old.1) != owners.leader(owner) {
+                next.put(point, state, owner, topology);
+            }
+        }
+        std::mem::swap(&mut now, &mut next);
     }
-    (cells, owners)
+    let cells = now.around.into_iter().map(|(point, seen)| ((point, seen.states[8]), seen.owners[8]));
+    (cells.filter(|cell| cell.1 != NOBODY).collect(), owners)
 }
 
 fn by_distance(moment: &Moment, generations: u64) -> (Vec<(Cell, Owner)>, Owners) {

@@ -293,3 +293,37 @@ fn every_name_in_the_table_is_of_an_object_with_that_code() {
     assert_eq!(identified("xs14_69bqic").name(), Some("paperclip"));
     assert_eq!(identified("xs9_178ko").name(), Some("trans-boat with tail"));
 }
+
+#[test]
+fn lanes_and_timing_are_the_same_in_every_phase() {
+    use crate::pattern::{Rect, Turn};
+    let ship = |name: &str, turn: Turn, (x, y), age: u128| {
+        let start = crate::formats::Document::built_in(name).unwrap().moment();
+        let turned = start.pattern.at_origin().turned(turn, Rect::sized(Point::default(), 3, 3)).unwrap();
+        let mut universe =
+            crate::Universe::new(turned.moved(Point::new(x, y)).unwrap(), start.rule, 0, Default::default());
+        universe.advance(age).unwrap();
+        universe.moment()
+    };
+    for age in 0..4 {
+        // The glider heads south-east, so its right is to the south-west.
+        let first = ship("glider", Turn::NONE, (0, 0), age);
+        let to =
+            |turn, place, more| Spacing::between([&first, &ship("glider", turn, place, age + more)]).unwrap();
+        assert_eq!(to(Turn::NONE, (0, 0), 30), Spacing::Together { lanes: 0.0, ahead: 30.0 });
+        assert_eq!(to(Turn::NONE, (-20, -13), 1), Spacing::Together { lanes: 7.0, ahead: -65.0 });
+        let Spacing::Opposed { lanes, until_level } = to(Turn::HALF, (40, 40), 0) else { panic!() };
+        let moved = Spacing::Opposed { lanes: lanes - 6.0, until_level: until_level + 5.5 };
+        assert_eq!(
+            (to(Turn::HALF, (46, 40), 1), (until_level + age as f64 - 80.0).abs() < 2.0),
+            (moved, true)
+        );
+        let Spacing::Crossing([a, b]) = to(Turn::FLIP_X, (40, 0), 0) else { panic!() };
+        assert_eq!((a, to(Turn::FLIP_X, (40, 0), 3)), (b, Spacing::Crossing([a, b - 3.0])));
+        for other in ["block", "lwss"] {
+            assert_eq!(Spacing::between([&first, &ship(other, Turn::NONE, (9, 9), 0)]), None);
+        }
+    }
+    let words = Spacing::Together { lanes: -1.0, ahead: 14.0 }.describe();
+    assert_eq!(words, "The second ship is 1 lane to the first's left, and 14 generations ahead.");
+}

@@ -8,7 +8,7 @@ use crate::lens::Grain;
 use crate::pattern::Point;
 use crate::picture::Kind;
 use crate::rule::Rule;
-use crate::sheet::{Edit, Move, Speed};
+use crate::sheet::{Blend, Choice, Edit, Gesture, Move, Notes, Speed};
 use crate::storage::Id;
 use crate::tabs::{Answer, Source};
 
@@ -33,18 +33,42 @@ pub(super) enum Action {
     /// Draws with the state this many places along, going round at the ends.
     CycleStates(i16),
     FillRandomly,
+    /// With the state that is drawn.
+    FillSelection,
+    InvertSelection,
     SelectAll,
+    Select(Choice),
+    Annotate(Notes, Gesture),
     Cut,
     Copy,
     Paste,
     PasteFrom(Source),
-    /// An arrow key: nudges the selection if there is one, and otherwise pans.
+    /// An arrow key: nudges the ghost or the selection if there is one, and otherwise pans.
     Arrow(Point),
+
+    // The ghost
+    /// Holds its middle on this cell, or with `None` lets it follow the pointer.
+    PinGhost(Option<Point>),
+    SetGhostAge(u64),
+    RewindGhost,
+    SetBlend(Blend),
+    CycleBlend,
+    PlaceGhost,
 
     // Looking
     ZoomIn,
     ZoomOut,
     Fit,
+    FitSelection,
+    ShowPlaces,
+    GoTo(Point),
+    /// Keeps the present view under this name.
+    NameView(String),
+    /// By its place among the tab's named views.
+    ShowView(usize),
+    ForgetView(usize),
+    Measure([Point; 2]),
+    ShowNotes,
     ToggleFollow,
     TogglePanel,
     ToggleHelp,
@@ -53,6 +77,11 @@ pub(super) enum Action {
     TakeCensus,
     /// By its row in the census.
     ShowSpecies(usize),
+    StartSearch,
+    StopSearch,
+    ResumeSearch,
+    /// By its name. It is shown as it settles, with any objects of this apgcode marked.
+    OpenSoup(String, Option<String>),
 
     // Teaching
     ToggleLens,
@@ -100,6 +129,8 @@ pub(super) enum Action {
     OpenClipboard,
     Save,
     RescanLibrary,
+    ShowShelf(Shelf),
+    ForgetCollection(PathBuf),
     Answer(Answer),
     Quit,
 }
@@ -116,6 +147,19 @@ pub(super) enum FileUse {
     OpenLesson,
     /// As the rule of the tab that is shown.
     OpenRule,
+    /// As a collection.
+    AddFolder,
+    AddZip,
+    ExportTally,
+}
+
+/// What the Patterns page lists.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Shelf {
+    #[default]
+    Library,
+    Recent,
+    Collection(PathBuf),
 }
 
 /// What the left button does.
@@ -123,10 +167,19 @@ pub(super) enum FileUse {
 pub(super) enum Tool {
     #[default]
     Draw,
+    Line,
+    Rectangle,
+    Measure,
     Select,
     Pan,
     /// Takes the state to draw from a cell, and then gives way to the pencil.
     Eyedropper,
+}
+
+impl Tool {
+    pub(super) fn draws(self) -> bool {
+        matches!(self, Self::Draw | Self::Line | Self::Rectangle)
+    }
 }
 
 /// The state that was last chosen to draw with.

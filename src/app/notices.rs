@@ -13,6 +13,7 @@ use crate::formats::{Format, ReadError, Reading, WriteError};
 use crate::lens::Unwatchable;
 use crate::lesson::LessonError;
 use crate::rule::{Rule, Topology};
+use crate::search::SearchError;
 use crate::sheet::{Dropped, Edit, EditError};
 use crate::storage::{Id, StorageError};
 use crate::tabs::{Source, Tabs};
@@ -52,6 +53,7 @@ pub(super) enum Notice {
     // Running and studying
     Stopped(Stop),
     CannotAnalyse(AnalysisError),
+    CannotSearch(SearchError),
     Crashed,
     UnreadableLesson(LessonError),
     NoLensPicture(Unwatchable),
@@ -112,7 +114,7 @@ impl Notice {
             Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed | UnreadableLesson(_) | NoLensPicture(_) => {
                 Tone::Error
             }
-            Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
+            CannotSearch(_) | Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
         }
     }
 
@@ -157,6 +159,7 @@ impl Notice {
             }
             Self::Stopped(stop) => format!("Stopped at the last whole generation: {stop}."),
             Self::CannotAnalyse(error) => sentence(error),
+            Self::CannotSearch(error) => sentence(error),
             Self::UnreadableLesson(error) => format!("That lesson can't be used: {error}."),
             Self::NoLensPicture(cause) => format!("There is no picture of the lens: {cause}."),
             Self::NoLists => NO_LISTS.into(),

@@ -5,6 +5,7 @@ mod identify;
 mod list;
 mod render;
 mod run;
+mod search;
 mod source;
 mod trace;
 mod watch;
@@ -19,7 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::text::printable;
 
 const EXAMPLES: &str = "\
-PATTERN is a file in any common Life format, - for standard input, a built-in name, or an apgcode.
+PATTERN is a file in any common Life format, - for standard input, a built-in name, an apgcode or a soup.
 
 Examples:
   vivify                                   open the window
@@ -29,6 +30,7 @@ Examples:
   vivify run old.lif -o new.rle            convert a file
   vivify identify xq4_153                  what is this?
   vivify census acorn                      what does it settle into?
+  vivify search --soups 100000             tally what random soups leave
   vivify render pulsar -o pulsar.gif       make a looping animation
   vivify trace cells.txt --check out.txt   mark what a student's program printed
 
@@ -38,8 +40,11 @@ Exit status: 0 on success, 1 for input that can't be used, a limit reached or a 
 #[derive(Parser)]
 #[command(name = "vivify", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// The pattern to open in the window
+    /// The pattern to open in the window, or a folder or zip file of patterns to browse there
     pattern: Option<PathBuf>,
+    /// Look for rule files in this folder too; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    rules: Vec<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -49,6 +54,7 @@ enum Command {
     Run(run::Arguments),
     Identify(identify::Arguments),
     Census(census::Arguments),
+    Search(search::Arguments),
     Render(render::Arguments),
     Trace(trace::Arguments),
     List(list::Arguments),
@@ -66,10 +72,11 @@ pub fn main() -> ExitCode {
     let arguments = parse_arguments();
     let mut out = io::BufWriter::new(io::stdout());
     let outcome = match arguments.command {
-        None => open_window(arguments.pattern),
+        None => open_window(arguments.pattern, arguments.rules),
         Some(Command::Run(arguments)) => run::run(arguments, &mut out),
         Some(Command::Identify(arguments)) => identify::run(arguments, &mut out),
         Some(Command::Census(arguments)) => census::run(arguments, &mut out),
+        Some(Command::Search(arguments)) => search::run(arguments, &mut out),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Trace(arguments)) => trace::run(arguments, &mut out),
         Some(Command::List(arguments)) => list::run(arguments, &mut out),
@@ -108,27 +115,33 @@ fn parse_arguments() -> Arguments {
 }
 
 #[cfg(feature = "window")]
-fn open_window(pattern: Option<PathBuf>) -> anyhow::Result<()> {
+fn open_window(pattern: Option<PathBuf>, rules: Vec<PathBuf>) -> anyhow::Result<()> {
     use crate::app::{Argument, run};
     use crate::tabs::{Opening, Source};
-    let Some(pattern) = pattern else { return run(Argument::Nothing) };
-    let opening = if pattern.is_file() {
+    let folders = source::reader_with(&rules, None)?.rule_folders;
+    let Some(pattern) = pattern else { return run(Argument::Nothing, folders) };
+    // A folder may have the name of a built-in pattern.
+    let is_folder =
+        pattern.is_dir() && crate::formats::Document::built_in(&pattern.to_string_lossy()).is_none();
+    let opening = if pattern.is_file() || is_folder {
         let source = Source::file(pattern);
-        match Opening::read(&source, &Default::default()) {
-            Err(error) if !error.readings().is_empty() => return run(Argument::Ambiguous(source)),
+        match Opening::read(&source, &folders, &Default::default()) {
+            Err(error) if !error.readings().is_empty() || error.is_collection => {
+                return run(Argument::Ambiguous(source), folders);
+            }
             opening => opening?,
         }
     } else {
         // What comes down a pipe is nowhere else.
         let is_piped = pattern.as_os_str() == "-" || pattern.exists() && !pattern.is_dir();
-        let loaded = source::Source::named(pattern).open()?;
+        let loaded = source::Source::named(pattern, rules).open()?;
         if is_piped { Opening::from_text(&loaded) } else { Opening::from_library(&loaded) }
     };
-    run(Argument::Read(Box::new(opening)))
+    run(Argument::Read(Box::new(opening)), folders)
 }
 
 #[cfg(not(feature = "window"))]
-fn open_window(_: Option<PathBuf>) -> anyhow::Result<()> {
+fn open_window(_: Option<PathBuf>, _: Vec<PathBuf>) -> anyhow::Result<()> {
     anyhow::bail!("this build has no window; `vivify --help` lists its commands")
 }
 

@@ -1,19 +1,19 @@
 //! Finding the pattern that an argument names.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
 use clap::ValueEnum;
 
-use crate::formats::{Document, Loaded, ReadError, Reader, Reading, apgcode};
+use crate::formats::{Document, Loaded, ReadError, Reader, Reading, apgcode, soup};
 use crate::library;
 use crate::storage::user_rules_folder;
 use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
-    /// A file, - for standard input, a built-in name (see `vivify list`), or an apgcode
+    /// A file, - for standard input, a built-in name (see `vivify list`), an apgcode, or a soup such as soup:demo7
     pattern: PathBuf,
     /// Use this rule in place of the pattern's own, such as B36/S23, HighLife, 345/2/4, WireWorld or B3/S23:T100,100
     #[arg(long)]
@@ -31,8 +31,8 @@ pub(super) struct Source {
 
 impl Source {
     /// As the window reads it.
-    pub(super) fn named(pattern: PathBuf) -> Self {
-        Self { pattern, rule: None, rules: Vec::new(), keep_states: true, format: None }
+    pub(super) fn named(pattern: PathBuf, rules: Vec<PathBuf>) -> Self {
+        Self { pattern, rule: None, rules, keep_states: true, format: None }
     }
 
     pub(super) fn is_standard_input(&self) -> bool {
@@ -65,7 +65,7 @@ impl Source {
             return Ok(reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?);
         }
         let is_file = self.pattern.exists() && !self.pattern.is_dir();
-        if !is_file && apgcode::is_in(&name) {
+        if !is_file && (apgcode::is_in(&name) || soup::find(&name).is_some()) {
             return Ok(reader.read(name.as_bytes())?);
         }
         if !is_file && !name.contains(['/', '\\']) {
@@ -86,19 +86,24 @@ impl Source {
     }
 
     fn reader(&self) -> anyhow::Result<Reader> {
-        for folder in &self.rules {
-            ensure!(folder.is_dir(), "--rules needs a folder, and {} is none", folder.display());
-        }
-        let rule_folders = self.rules.iter().cloned().chain(user_rules_folder()).collect();
-        let reader =
-            Reader { reading: self.format, keep_states: self.keep_states, rule_folders, ..Reader::default() };
+        let with = |reader| Reader { reading: self.format, keep_states: self.keep_states, ..reader };
+        let reader = with(reader_with(&self.rules, None)?);
         let Some(rule) = &self.rule else { return Ok(reader) };
         // A pattern that has no folder of its own is beside the current one.
-        let mut finder = reader.clone();
-        finder.rule_folders.insert(0, self.pattern.parent().map(PathBuf::from).unwrap_or_default());
-        finder.rule_folders.dedup();
+        let finder = with(reader_with(&self.rules, Some(self.pattern.parent().unwrap_or(Path::new(""))))?);
         Ok(Reader { rule: Some(finder.parse_rule(rule)?), ..reader })
     }
+}
+
+/// A reader that looks for rule files in `first`, in the folders given with `--rules`, and in the user's own.
+pub(super) fn reader_with(rules: &[PathBuf], first: Option<&Path>) -> anyhow::Result<Reader> {
+    for folder in rules {
+        ensure!(folder.is_dir(), "--rules needs a folder, and {} is none", folder.display());
+    }
+    let folders = first.map(PathBuf::from).into_iter().chain(rules.iter().cloned());
+    let mut rule_folders: Vec<_> = folders.chain(user_rules_folder()).collect();
+    rule_folders.dedup();
+    Ok(Reader { rule_folders, ..Reader::default() })
 }
 
 fn as_flags(readings: &[Reading]) -> String {

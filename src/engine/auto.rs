@@ -6,14 +6,16 @@
 //! it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked
 //! again if the run proves longer than it seemed. All its losses together stay within the share.
 //!
-//! Little is staked while a soup is still cooling, since waiting makes that cheaper for both.
+//! Little is staked while a soup is still cooling, since waiting makes that cheaper for both. More is staked on a
+//! first jump that is only a few times too dear, since in chaos it is far worse. In a close race the tiles are
+//! measured again now and then.
 
 use std::time::Duration;
 
 use super::hashlife::{FIRST_PACE, Streams};
 use super::state::{Holder, State};
 use super::tiles::{Activity, Tiles};
-use super::{Engine, Moment, Run, Stepper, Stop};
+use super::{Engine, Moment, Run, Stop};
 use crate::platform::Instant;
 
 /// What the tiles take for a leaf's worth of busy cells for a generation, in seconds, until it is measured.
@@ -28,6 +30,12 @@ const SHARE: f64 = 0.15;
 const AFTER_COOLING: f64 = 0.05;
 /// Up to this many generations on the tiles are worth less than it would cost HashLife to get back in step.
 const FEW_GENERATIONS: u128 = 32;
+/// A first jump that costs less than this many times what it earns doubles the stake.
+const PROMISING_PRICE: f64 = 4.5;
+/// Above this price the race is close.
+const CLOSE_PRICE: f64 = 0.25;
+/// In a close race, HashLife runs for this many times as long as it takes to measure the tiles again.
+const BETWEEN_MEASUREMENTS: f64 = 24.0;
 /// Old winnings are capped, so that a pattern which turns chaotic is soon noticed.
 const MOST_WINNINGS: f64 = 2.0;
 
@@ -52,6 +60,8 @@ pub(super) struct Auto {
     losses: f64,
     /// What HashLife's last jump cost, as a part of what it earned.
     last_price: f64,
+    /// The time that its jumps have taken since it was last staked.
+    time_on_credit: f64,
 }
 
 #[derive(Default)]
@@ -72,20 +82,6 @@ impl Auto {
                 }
                 _ => self.begin(state, run),
             };
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "{:.4} {:?} gen {} cost {:.2e} stake {:.4} credit {:.4} losses {:.4} price {:.2} {:?}",
-                    began.elapsed().as_secs_f64(),
-                    state.engine(),
-                    state.generation(),
-                    self.tile_cost,
-                    self.stake,
-                    self.credit,
-                    self.losses,
-                    self.last_price,
-                    self.last_activity
-                );
-            }
         }
         self.fresh = None;
         self.earlier_runs += began.elapsed().as_secs_f64();
@@ -97,12 +93,14 @@ impl Auto {
         self.credit = self.stake;
     }
 
-    /// A pattern that is mostly repeats, or too large for the tiles, goes straight to HashLife.
+    /// A pattern that is mostly repeats, or too large for the tiles, goes straight to HashLife. So does a large one
+    /// under a rule file, for which the tiles' first generations alone would cost more than trying it.
     fn begin(&mut self, state: &mut State, run: &mut Run) -> Result<(), Stop> {
         let start = state.moment();
         let size = start.pattern.footprint();
         let is_repetitive = size.leaves > 4 * size.distinct_leaves as u128 + 4096;
-        if !is_repetitive && state.hand_to(Engine::Tiles, run.max_memory).is_ok() {
+        let is_dear = state.rule.file().is_some() && size.leaves > 1000;
+        if !is_repetitive && !is_dear && state.hand_to(Engine::Tiles, run.max_memory).is_ok() {
             self.fresh = Some(start);
             return Ok(());
         }
@@ -122,7 +120,7 @@ impl Auto {
     }
 
     fn lay_stake(&mut self, stake: f64) {
-        (self.stake, self.credit, self.last_price) = (stake, stake, 0.0);
+        (self.stake, self.credit, self.last_price, self.time_on_credit) = (stake, stake, 0.0, 0.0);
     }
 
     fn take_turn_on_tiles(&mut self, state: &mut State, run: &mut Run) -> Result<(), Stop> {
@@ -195,7 +193,7 @@ impl Auto {
         let Holder::HashLife(hashlife) = &mut state.holder else { return Ok(()) };
         run.deadline = None;
         run.should_pause(hashlife.generation(), usize::MAX)?;
-        if self.last_price > 0.25 {
+        if self.last_price > CLOSE_PRICE {
             // A jump that is given up is wasted, so a close race is run in short ones.
             hashlife.hold_back((self.stake.max(self.credit) / self.tile_cost) as u128);
         }
@@ -204,9 +202,17 @@ impl Auto {
         run.deadline = deadline(began, self.credit + earnings);
         let outcome = hashlife.jump(run);
         let took = began.elapsed().as_secs_f64();
-        self.last_price = took / earnings;
+        if self.time_on_credit == 0.0 && took < PROMISING_PRICE * earnings && outcome == Ok(true) {
+            (self.stake, self.credit) = (2.0 * self.stake, self.credit + self.stake);
+        }
+        (self.last_price, self.time_on_credit) = (took / earnings, self.time_on_credit + took);
         match outcome {
-            Ok(true) => self.credit = (self.credit + earnings - took).min(self.stake + MOST_WINNINGS),
+            Ok(true) => {
+                self.credit = (self.credit + earnings - took).min(self.stake + MOST_WINNINGS);
+                if self.should_measure_tiles(state, run) {
+                    return state.bench_hashlife(run.max_memory);
+                }
+            }
             Ok(false) => return self.return_to_tiles(state, run, took),
             Err(Stop::OutOfMemory) if self.stake.is_finite() => {
                 self.losses += self.stake.max(took);
@@ -215,6 +221,15 @@ impl Auto {
             Err(stop) => return Err(stop),
         }
         Ok(())
+    }
+
+    fn should_measure_tiles(&self, state: &mut State, run: &Run) -> bool {
+        let wait = BETWEEN_MEASUREMENTS * (self.time_on_tiles + self.leaves * TILE_HANDOVER);
+        (CLOSE_PRICE..1.0).contains(&self.last_price)
+            && self.stake.is_finite()
+            && self.time_on_credit.min(self.time_left(state, run) * self.last_price) > wait
+            && state.pattern().footprint().leaves as f64 <= 2.0 * self.leaves
+            && Tiles::memory_for(&state.pattern(), &state.rule) <= run.max_memory as u128 / 2
     }
 
     /// HashLife has overrun. If the pattern has meanwhile grown too dear for the tiles, it is staked afresh instead.

@@ -1,4 +1,4 @@
-//! Three ways to run a pattern, and the choice among them. All give the same cells.
+//! The ways to run a pattern, and the choice among them. All give the same cells.
 
 mod auto;
 mod hashlife;
@@ -14,6 +14,7 @@ use std::num::NonZeroUsize;
 
 pub(crate) use run::{Run, default_max_memory};
 use serde::{Deserialize, Serialize};
+pub(crate) use tiles::dish;
 pub use universe::Universe;
 
 use crate::pattern::Pattern;

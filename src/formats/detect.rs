@@ -6,7 +6,7 @@ use super::matrix::Plan;
 use super::pasted::{self, unquoted};
 use super::plaintext::Spaces;
 use super::sample::Sample;
-use super::{Format, Loss, ReadError, Reading, apgcode, dblife, json, macrocell, pbm, rle, ron};
+use super::{Format, Loss, ReadError, Reading, apgcode, dblife, json, macrocell, pbm, rle, ron, soup};
 
 pub(super) enum Detected {
     Rle {
@@ -20,6 +20,7 @@ pub(super) enum Detected {
     Coordinates,
     Ron,
     Apgcode(String),
+    Soup(String),
     Matrix(Plan),
     Json,
     Pbm,
@@ -39,9 +40,13 @@ impl Detected {
             Self::Coordinates => Some(Format::Coordinates),
             Self::Ron => Some(Format::Ron),
             Self::Matrix(plan) => plan.is_as_written().then_some(Format::Matrix),
-            Self::MCell | Self::Apgcode(_) | Self::Json | Self::Pbm | Self::Dblife | Self::PictureOrPairs => {
-                None
-            }
+            Self::MCell
+            | Self::Apgcode(_)
+            | Self::Soup(_)
+            | Self::Json
+            | Self::Pbm
+            | Self::Dblife
+            | Self::PictureOrPairs => None,
         }
     }
 }
@@ -114,6 +119,7 @@ fn recognise(text: &str, reading: Option<Reading>) -> Option<(Detected, Option<S
 /// Formats in which line breaks don't matter.
 fn by_syntax(text: &str) -> Option<Detected> {
     match text {
+        _ if let Some(name) = soup::find(text) => Some(Detected::Soup(name.to_owned())),
         _ if ron::looks_like(text) => Some(Detected::Ron),
         _ if json::looks_like(text) => Some(Detected::Json),
         _ if pbm::looks_like(text.as_bytes()) => Some(Detected::Pbm),

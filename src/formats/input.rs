@@ -35,7 +35,10 @@ pub(super) struct Text<'a> {
 pub(super) fn check_file(file: &mut File) -> Result<Option<u64>, ReadError> {
     let metadata = file.metadata()?;
     if metadata.is_dir() {
-        return Err(ReadError::new("this is a folder, not a pattern file"));
+        return Err(ReadError {
+            is_collection: true,
+            ..ReadError::new("this is a folder, not a pattern file")
+        });
     }
     if !metadata.is_file() {
         return Ok(None);

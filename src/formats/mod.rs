@@ -36,6 +36,7 @@ mod rule_text;
 mod ruling;
 mod runs;
 mod sample;
+pub(crate) mod soup;
 
 use std::fmt;
 use std::io::Read;
@@ -116,7 +117,7 @@ pub struct ReadError {
     line: Option<u64>,
     cause: String,
     readings: &'static [Reading],
-    /// Whether the cause is only that an archive has several patterns.
+    /// Whether the cause is only that it is a folder, or an archive with several patterns.
     pub(crate) is_collection: bool,
 }
 
@@ -165,6 +166,11 @@ impl ReadError {
 
     fn on_line(line: u64, cause: impl ToString) -> Self {
         Self { line: Some(line), ..Self::new(cause) }
+    }
+
+    /// The message without the file's name.
+    pub(crate) fn cause(&self) -> String {
+        Self { file: None, ..self.clone() }.to_string()
     }
 
     pub(crate) fn in_file(self, name: &str) -> Self {

@@ -12,7 +12,7 @@ use super::rule_finder::{self, Place, RuleFinder};
 use super::ruling::Ruling;
 use super::{
     Format, Loaded, Loss, ReadError, Reading, apgcode, bitmap, coordinates, dblife, input, json, life_105,
-    life_106, macrocell, matrix, mcell, pbm, plaintext, rle, ron,
+    life_106, macrocell, matrix, mcell, pbm, plaintext, rle, ron, soup,
 };
 use crate::progress::Progress;
 use crate::rule::{Found, Rule, RuleError};
@@ -58,6 +58,12 @@ impl Reader {
             Ok((base, Some(_))) if !self.keep_states => Ok(base),
             _ => Rule::parse_with(text, &|name| self.finder(None).find(name)),
         }
+    }
+
+    /// The rule that a rule file defines.
+    pub(crate) fn rule_in(&self, file: &Path) -> Result<Rule, ReadError> {
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        Rule::parse_with(&name, &|name| self.finder(file.parent()).find(name)).map_err(ReadError::new)
     }
 
     /// The names of the rules in the rule folders, in alphabetical order.
@@ -165,6 +171,7 @@ fn read_text(mut text: input::Text, draft: &mut Draft) -> Result<Option<Format>,
         Detected::Coordinates => coordinates::read(&mut lines, draft),
         Detected::Ron => ron::read(&mut lines, draft),
         Detected::Apgcode(word) => apgcode::read(&word, draft),
+        Detected::Soup(name) => soup::read(&name, draft),
         Detected::Matrix(plan) => matrix::read(&mut lines, draft, plan),
         Detected::Json => json::read(&mut lines, draft),
         Detected::Pbm => pbm::read(lines.unread(), draft),

@@ -16,9 +16,18 @@ impl Pattern {
         self.combine(other, Combine::Difference)
     }
 
-    /// The cells whose states differ between the two patterns, each in state 1.
-    pub(crate) fn differences(&self, other: &Self) -> Self {
-        self.combine(other, Combine::Unequal).map_states(|_| 1)
+    /// The cells of this pattern that are alive in `other` too.
+    pub(crate) fn shared_with(&self, other: &Self) -> Self {
+        self.without(&self.without(other))
+    }
+
+    /// Every cell of `area`, which has sides of at most 2^60, in one state.
+    pub(crate) fn solid(area: Rect, state: u8) -> Self {
+        let at_origin = Rect::sized(Point::default(), area.width(), area.height());
+        let (leaf, level) = (Node::leaf([u32::MAX; 32]), Self::level_for(at_origin));
+        let root =
+            (LEAF_LEVEL..level).fold(leaf, |node, _| Node::branch(std::array::from_fn(|_| node.clone())));
+        Self { root, level }.inside(at_origin).shifted(area.corner()).map_states(|_| state)
     }
 
     /// The cells inside `area`.
@@ -49,8 +58,6 @@ impl Pattern {
 enum Combine {
     Union,
     Difference,
-    /// Leaves some state other than 0 wherever the two differ.
-    Unequal,
 }
 
 fn combine(a: &Node, b: &Node, how: Combine, done: &mut FxHashMap<(usize, usize), Node>) -> Node {
@@ -76,7 +83,6 @@ fn combine(a: &Node, b: &Node, how: Combine, done: &mut FxHashMap<(usize, usize)
             std::array::from_fn(|y| match how {
                 Combine::Union => ours[y] & !covered[y] | theirs[y],
                 Combine::Difference => ours[y] & !covered[y],
-                Combine::Unequal => ours[y] ^ theirs[y],
             })
         }),
     };

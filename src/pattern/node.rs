@@ -282,12 +282,20 @@ pub(super) fn populations_by_byte(rows: &[u32]) -> [u8; 4] {
 }
 
 /// The positions of the set bits, lowest first.
-pub(crate) fn set_bits(mut word: u32) -> impl Iterator<Item = usize> {
+#[inline(always)]
+pub(crate) fn set_bits(word: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut word = word.into();
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
         bit
     })
+}
+
+/// The same, as coordinates.
+#[inline(always)]
+pub(crate) fn bits_of(word: impl Into<u64>) -> impl Iterator<Item = i64> {
+    set_bits(word).map(|bit| bit as i64)
 }
 
 /// A row with the bits `first..=last` set.

@@ -129,10 +129,9 @@ fn states_survive_every_edit() {
         assert_eq!(tree == tree.map_states(|_| 1), a.values().all(|&state| state == 1));
         assert_states(&tree.union(&other), a.clone().into_iter().chain(b.clone()));
         assert_states(&tree.without(&other), a.clone().into_iter().filter(|(cell, _)| !b.contains_key(cell)));
-        let cells = a.keys().chain(b.keys());
         assert_states(
-            &tree.differences(&other),
-            cells.map(|&cell| (cell, u8::from(a.get(&cell) != b.get(&cell)))),
+            &tree.shared_with(&other),
+            a.clone().into_iter().filter(|(cell, _)| b.contains_key(cell)),
         );
         assert_states(&tree.map_states(|state| state / 2), a.iter().map(|(&cell, state)| (cell, state / 2)));
         let by = Point::new(random.i64(-200..200), random.i64(-200..200));

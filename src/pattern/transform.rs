@@ -14,6 +14,7 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
+    #[cfg(test)]
     pub(crate) const NONE: Self = Self::numbered(0);
     pub(crate) const FLIP_X: Self = Self::numbered(1);
     pub(crate) const FLIP_Y: Self = Self::numbered(2);

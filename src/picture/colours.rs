@@ -82,7 +82,7 @@ fn marked(theme: &Theme, state: u8) -> Colour {
 }
 
 /// A colour for a state that has none. Turning by the golden angle keeps any few of them far apart.
-fn scattered(state: u8) -> Colour {
+pub(crate) fn scattered(state: u8) -> Colour {
     let sixths = (f32::from(state) * 0.381_966 + 0.33).fract() * 6.0;
     let (darkest, lightest) = [(30.0, 245.0), (20.0, 175.0), (125.0, 255.0)][usize::from(state) / 7 % 3];
     Colour([0.0, 4.0, 2.0].map(|turn: f32| {

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use crate::rule::{Rule, Tiling};
 use canvas::Canvas;
-pub(crate) use colours::StateColours;
+pub(crate) use colours::{StateColours, scattered};
 pub(crate) use lens::Shot;
 use palette::Palette;
 pub(crate) use theme::Theme;

@@ -25,7 +25,10 @@ fn two_states_have_the_colours_of_the_theme() {
             let colours = StateColours::new(theme, &rule);
             for coverage in 0..=255 {
                 let texel = Texel { coverage, state: u8::from(coverage > 0) };
-                assert_eq!(colours.shade(texel), theme.shade(coverage));
+                assert_eq!(
+                    colours.shade(texel),
+                    theme.background.towards(theme.cell, theme::strength(coverage))
+                );
             }
         }
     }

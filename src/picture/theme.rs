@@ -50,11 +50,6 @@ impl Theme {
         Self::all().iter().find(|theme| theme.name == name)
     }
 
-    /// The colour of a texel. The faintest is still plain to see.
-    pub(crate) fn shade(&self, coverage: Coverage) -> Colour {
-        self.background.towards(self.cell, strength(coverage))
-    }
-
     /// Beyond the edge of a bounded grid.
     pub(crate) fn outside(&self) -> Colour {
         self.background.towards(self.grid_line, 0.55)

@@ -61,3 +61,14 @@ pub(super) fn images(mask: u8) -> impl Iterator<Item = u8> {
     });
     DESTINATIONS.iter().map(move |to| (0..8).fold(0, |image, from| image | (mask >> from & 1) << to[from]))
 }
+
+/// For each mask, the least of its arrangements.
+pub(super) fn classes(neighbourhood: Neighbourhood) -> &'static [u8; 256] {
+    static CLASSES: LazyLock<[[u8; 256]; 2]> = LazyLock::new(|| {
+        let least = |neighbourhood, mask: usize| {
+            arrangements(neighbourhood, mask as u8).into_iter().min().unwrap_or(0)
+        };
+        [Neighbourhood::Moore, Neighbourhood::Hexagonal].map(|it| std::array::from_fn(|mask| least(it, mask)))
+    });
+    &CLASSES[usize::from(neighbourhood == Neighbourhood::Hexagonal)]
+}

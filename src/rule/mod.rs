@@ -18,7 +18,9 @@ mod tiling;
 mod topology;
 
 pub(crate) use file::RuleFile;
-pub(crate) use law::{Around, Law, Transition, fade};
+#[cfg(test)]
+pub(crate) use law::fade;
+pub(crate) use law::{Around, Law, Transition};
 pub(crate) use marks::{BOUNDARY, Marks};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use parse::Found;

@@ -143,16 +143,16 @@ impl Base {
 
     /// Whether a pattern behaves the same in all eight orientations.
     pub(crate) fn is_isotropic(&self) -> bool {
-        self.treats_alike(|mask| hensel::arrangements(Neighbourhood::Moore, mask))
+        self.treats_alike(hensel::classes(Neighbourhood::Moore))
     }
 
     pub(super) fn is_isotropic_on_hexagons(&self) -> bool {
-        self.treats_alike(|mask| hensel::arrangements(Neighbourhood::Hexagonal, mask))
+        self.treats_alike(hensel::classes(Neighbourhood::Hexagonal))
     }
 
-    fn treats_alike(&self, images: impl Fn(u8) -> Vec<u8>) -> bool {
+    fn treats_alike(&self, classes: &[u8; 256]) -> bool {
         let same = |alive, a, b| self.table.next(alive, a) == self.table.next(alive, b);
-        (0..=255).all(|mask| images(mask).into_iter().all(|it| same(false, mask, it) && same(true, mask, it)))
+        (0..=255).zip(classes).all(|(mask, &least)| same(false, mask, least) && same(true, mask, least))
     }
 
     pub(super) fn range_agreeing(&self, is_met: impl Fn(bool, u8) -> bool) -> Option<[Self; 2]> {
@@ -165,7 +165,7 @@ impl Base {
         // Each set of masks that a rule's spelling can't tell apart goes by one number.
         let classes: [u8; 256] = std::array::from_fn(|mask| match neighbourhood {
             Neighbourhood::VonNeumann => neighbourhood.count(mask as u8) as u8,
-            _ => hensel::arrangements(neighbourhood, mask as u8).into_iter().min().unwrap_or(0),
+            _ => hensel::classes(neighbourhood)[mask],
         });
         let mut matters = [[false; 256]; 2];
         for (alive, mask) in

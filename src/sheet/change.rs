@@ -21,6 +21,7 @@ impl Sheet {
             selection: self.selection.clone(),
             notes: Arc::clone(&self.notes),
             origin: self.origin.clone(),
+            lineage: self.lineage,
         }
     }
 
@@ -110,6 +111,7 @@ impl Sheet {
                 self.edit(label, gesture, |sheet| {
                     sheet.show(present);
                     (sheet.notes, sheet.timeline, sheet.origin) = (notes, timeline, baseline);
+                    sheet.lineage = Revision::fresh();
                 });
                 self.run_time = Duration::ZERO;
                 self.events.push(Event::Reshaped);
@@ -122,7 +124,7 @@ impl Sheet {
         self.rescue_long_run(state.timeline.end());
         self.playback.stop();
         self.show(state.present);
-        (self.timeline, self.selection) = (state.timeline, state.selection);
+        (self.timeline, self.selection, self.lineage) = (state.timeline, state.selection, state.lineage);
         (self.notes, self.origin, self.revision) = (state.notes, state.origin, Revision::fresh());
         if let Some(goal) = state.goal {
             self.go_to(goal);

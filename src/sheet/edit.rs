@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use super::file::reader;
 use super::grid::Measured;
 use super::selection::{Layers, Selection};
-use super::stamp::Stamp;
-use super::states::{Dropped, adopted, laid_over};
+use super::stamp::{Blend, Stamp};
+use super::states::{Dropped, adopted, laid_over, without_trail};
 use super::tiling::TurnError;
 use crate::engine::{Moment, Options, Stop, Universe};
 use crate::formats::Document;
@@ -24,6 +24,10 @@ pub(crate) enum Edit {
     Turn(Turn),
     ClearSelection,
     Crop,
+    /// Gives this state to every selected cell.
+    FillSelection(u8),
+    /// Empties the selected cells, and gives this state to those that were empty.
+    InvertSelection(u8),
     AdvanceSelection,
     ClearGrid,
     SetRule(Rule),
@@ -32,7 +36,7 @@ pub(crate) enum Edit {
     /// Between a rule and its History form.
     ToggleHistory,
     /// Adds a pattern, with its middle on this cell.
-    Place(Stamp, Point),
+    Place(Box<Stamp>, Point, Blend),
     /// Fills the selection. Without one it makes a new pattern: the whole of a bounded grid, or a square of this side.
     Fill(Soup, u32),
 }
@@ -57,7 +61,7 @@ pub(crate) enum EditError {
     Frozen,
     #[error("CreateLists can't be watched: {0}.")]
     Unwatchable(Unwatchable),
-    #[error("The selection wasn't advanced: {0}.")]
+    #[error("The cells weren't advanced: {0}.")]
     Stopped(#[from] Stop),
 }
 
@@ -86,6 +90,8 @@ impl Edit {
             Self::Turn(_) => "turn",
             Self::ClearSelection => "clearing the selection",
             Self::Crop => "crop",
+            Self::FillSelection(_) => "filling the selection",
+            Self::InvertSelection(_) => "inverting the selection",
             Self::AdvanceSelection => "advancing the selection",
             Self::ClearGrid => "clearing the grid",
             Self::SetRule(_) | Self::FindRule(..) | Self::ToggleHistory => "changing the rule",
@@ -97,7 +103,13 @@ impl Edit {
     pub(crate) fn needs_selection(&self) -> bool {
         matches!(
             self,
-            Self::Nudge(_) | Self::Turn(_) | Self::ClearSelection | Self::Crop | Self::AdvanceSelection
+            Self::Nudge(_)
+                | Self::Turn(_)
+                | Self::ClearSelection
+                | Self::Crop
+                | Self::AdvanceSelection
+                | Self::FillSelection(_)
+                | Self::InvertSelection(_)
         )
     }
 
@@ -109,7 +121,7 @@ impl Edit {
             && match self {
                 Self::FindRule(..) => false,
                 Self::Turn(_) => rule.tiling().is_quick_to_turn(pattern),
-                Self::Place(stamp, _) => stamp.is_quick_to_turn(),
+                Self::Place(stamp, ..) => stamp.is_quick_to_change(),
                 _ => true,
             }
     }
@@ -117,7 +129,7 @@ impl Edit {
     /// About the memory of the cells that it brings to the grid.
     fn added_bytes(&self, rule: &Rule, selection: &Selection) -> usize {
         match self {
-            Self::Place(stamp, _) => stamp.bytes(),
+            Self::Place(stamp, ..) => stamp.bytes(),
             Self::Fill(_, side) => {
                 area_to_fill(*side, rule, selection).map_or(0, |area| area.area() as usize / 4)
             }
@@ -156,6 +168,15 @@ impl Edit {
                 let (area, Layers { selected, .. }) = split()?;
                 Change::layered(&before, area, selected, Pattern::default())?
             }
+            Self::FillSelection(state) | Self::InvertSelection(state) => {
+                let ((_, Layers { selected, rest }), area) = (split()?, area_to_fill(0, &rule, &selection)?);
+                // The rule may have changed while this waited its turn.
+                let solid = Pattern::solid(area, if u16::from(state) < rule.states() { state } else { 1 });
+                let is_inverting = matches!(self, Self::InvertSelection(_));
+                let cells =
+                    if is_inverting { solid.without(&without_trail(&selected, &rule)) } else { solid };
+                Change::layered(&before, area, cells, rest)?
+            }
             Self::AdvanceSelection => {
                 let (area, Layers { selected, rest }) = split()?;
                 let mut universe = Universe::new(selected, rule, generation, Options::default());
@@ -181,11 +202,12 @@ impl Edit {
                 let marks = rule.marks().is_none().then_some(Marks::History);
                 Change::of_rule(&before, rule.with_marks(marks).map_err(EditError::NoHistory)?, selection)
             }
-            Self::Place(stamp, middle) => {
-                let (stamp, took) = (stamp.clone().with_turns_made(), stamp.rule_when_placed_on(&before));
+            Self::Place(stamp, middle, blend) => {
+                let (took, stamp) = (stamp.rule_when_placed_on(&before), stamp.with_changes_made(progress)?);
                 let cells = stamp.pattern().moved(stamp.offset_to(middle)).ok_or(EditError::OutOfReach)?;
                 let (cells, dropped) = adopted(&cells, &stamp.rule(), &took);
-                let change = Change::to(laid_over(&pattern, &cells, &took), took, generation);
+                let change =
+                    Change::to(blend.of(&pattern, &cells, stamp.bounds_at(middle), &took), took, generation);
                 Change { dropped, took_rule: took != rule, ..change }
             }
             Self::Fill(soup, side) => {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::Revision;
 use super::grid::Measured;
 use super::selection::Selection;
 use super::snapshot::Baseline;
@@ -37,6 +38,7 @@ pub(super) struct State {
     pub(super) selection: Selection,
     pub(super) notes: Arc<Document>,
     pub(super) origin: Option<Baseline>,
+    pub(super) lineage: Revision,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,10 +78,10 @@ impl History {
         }
     }
 
-    /// Forgets the steps that belong to other patterns than the one with these notes.
-    pub(super) fn keep_only(&mut self, notes: &Arc<Document>) {
+    /// Forgets the steps that belong to other patterns.
+    pub(super) fn keep_only(&mut self, lineage: Revision) {
         for steps in [&mut self.undo, &mut self.redo] {
-            steps.retain(|(_, state)| Arc::ptr_eq(&state.notes, notes));
+            steps.retain(|(_, state)| state.lineage == lineage);
         }
     }
 

@@ -9,6 +9,7 @@ mod edit;
 mod file;
 mod grid;
 mod history;
+mod notes;
 mod playback;
 mod queue;
 mod saving;
@@ -33,12 +34,13 @@ pub(crate) use file::{File, Fingerprint, Risk, Tampering, is_rule_file, reader};
 pub(crate) use grid::{Grid, Measured};
 pub(crate) use history::Gesture;
 use history::History;
+pub(crate) use notes::Notes;
 pub(crate) use playback::Playback;
 pub(crate) use queue::Request;
-pub(crate) use selection::{Choice, Selection};
+pub(crate) use selection::{Choice, Selection, object_near};
 pub(crate) use snapshot::{Baseline, Snapshot};
 pub(crate) use speed::Speed;
-pub(crate) use stamp::Stamp;
+pub(crate) use stamp::{Blend, Stamp};
 pub(crate) use states::Dropped;
 pub(crate) use time::Move;
 pub(crate) use timeline::Timeline;
@@ -62,6 +64,8 @@ pub(crate) struct Sheet {
     notes: Arc<Document>,
     /// What the library or a soup's seed could give again. It counts while there is no file.
     origin: Option<Baseline>,
+    /// Changes when a wholly new pattern takes the place of the last.
+    lineage: Revision,
     history: History,
     revision: Revision,
 
@@ -139,6 +143,7 @@ impl Sheet {
             selection,
             notes,
             origin,
+            lineage: Revision::fresh(),
             history: History::default(),
             revision: Revision::fresh(),
             file,
@@ -225,9 +230,11 @@ impl Sheet {
         if self.file.is_some() { self.saved.as_ref() } else { self.origin.as_ref() }
     }
 
-    /// Whether the present, or an edit on the timeline, can't be had by opening the pattern again and running it.
+    /// Whether the present, the notes or an edit on the timeline can't be had by opening the pattern again and running it.
     pub(crate) fn is_unsaved(&self) -> bool {
-        !self.baseline().is_some_and(|baseline| baseline.covers(&self.timeline, self.generation()))
+        let covers =
+            |it: &Baseline| it.covers(&self.timeline, self.generation()) && it.has_notes(&self.notes);
+        !self.baseline().is_some_and(covers)
     }
 
     /// Whether anything would be lost with this sheet.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::edit::{Edit, EditError, Outcome};
 use super::grid::Measured;
 use super::history::{Gesture, Way};
-use super::selection::{Choice, Selection};
+use super::notes::Notes;
+use super::selection::Choice;
 use super::snapshot::Snapshot;
 use super::time::Move;
 use super::{Event, Sheet};
@@ -21,6 +22,7 @@ pub(crate) enum Request {
         gesture: Gesture,
     },
     Select(Choice),
+    Annotate(Notes, Gesture),
     Undo,
     Redo,
     Move(Move),
@@ -87,6 +89,7 @@ impl Sheet {
     /// Whether something will be selected once all that has been asked so far is done.
     pub(crate) fn will_have_selection(&self) -> bool {
         let last_choice = self.waiting.iter().rev().find_map(|request| match request {
+            Request::Select(Choice::Shrunk) => None,
             Request::Select(choice) => Some(*choice != Choice::Nothing),
             _ => None,
         });
@@ -143,7 +146,7 @@ impl Sheet {
     /// Whether a request means the generation that the sheet is heading for, and can't just build on the goal.
     fn must_arrive_before(&self, request: &Request) -> bool {
         match request {
-            Request::Undo | Request::Redo => false,
+            Request::Undo | Request::Redo | Request::Annotate(..) => false,
             Request::Move(Move::Forward(_)) => self.timeline.has_edits_after(self.destination()),
             Request::Move(Move::Back | Move::GoTo(_) | Move::Reset) => false,
             Request::Select(Choice::Nothing | Choice::Area(_)) => false,
@@ -178,7 +181,8 @@ impl Sheet {
         match request {
             Request::Edit(edit, gesture) => self.begin_edit(edit, gesture),
             Request::Paint { cells, state, gesture } => self.paint(cells, state, gesture),
-            Request::Select(choice) => self.selection = Selection::new(choice, self.moment()),
+            Request::Select(choice) => self.selection = self.selection.changed_to(choice, self.moment()),
+            Request::Annotate(notes, gesture) => self.annotate(notes, gesture),
             Request::Undo => self.undo_or_redo(Way::Undo),
             Request::Redo => self.undo_or_redo(Way::Redo),
             Request::Move(how) => self.move_in_time(how),

@@ -10,8 +10,8 @@ use std::sync::Mutex;
 use super::file::{File, Risk};
 use super::queue::Request;
 use super::snapshot::Snapshot;
-use super::{Event, Sheet};
-use crate::formats::{Document, Format, Loss, WriteError};
+use super::{Event, Revision, Sheet};
+use crate::formats::{Document, Format, Losses, WriteError};
 use crate::jobs::{Job, Kind, Task, lock};
 use crate::progress::Progress;
 
@@ -25,13 +25,14 @@ pub(super) struct Saves {
 
 struct Save {
     snapshot: Snapshot,
+    lineage: Revision,
     /// `None` for whichever file the sheet has when the saves before it are done.
     path: Option<PathBuf>,
     consent: Option<Risk>,
 }
 
 enum Written {
-    Done { file: File, warnings: Vec<String>, is_whole: bool },
+    Done { file: File, warnings: Vec<String>, losses: Losses },
     NeedsConsent(Risk),
     Failed(WriteError),
 }
@@ -44,7 +45,12 @@ impl Saves {
 
 impl Sheet {
     pub(super) fn begin_save(&mut self, path: Option<PathBuf>) {
-        self.saves.waiting.push_back(Save { snapshot: self.snapshot(), path, consent: None });
+        self.saves.waiting.push_back(Save {
+            snapshot: self.snapshot(),
+            lineage: self.lineage,
+            path,
+            consent: None,
+        });
     }
 
     /// What a save would destroy, if it is waiting for [`answer`](Self::answer).
@@ -66,9 +72,7 @@ impl Sheet {
         match Job::finish(&mut self.saves.writing) {
             None => {}
             Some(Ok(Written::NeedsConsent(risk))) => self.saves.question = Some(risk),
-            Some(Ok(Written::Done { file, warnings, is_whole })) => {
-                self.finish_save(file, warnings, is_whole)
-            }
+            Some(Ok(Written::Done { file, warnings, losses })) => self.finish_save(file, warnings, &losses),
             Some(Ok(Written::Failed(error))) => self.fail_save(Event::SaveFailed(error)),
             Some(Err(cause)) => {
                 self.fail_save(Event::SaveFailed(WriteError::about(self.title().as_ref(), cause)))
@@ -113,12 +117,12 @@ impl Sheet {
         self.events.push(why);
     }
 
-    fn finish_save(&mut self, file: File, warnings: Vec<String>, is_whole: bool) {
-        let Some(Save { snapshot, .. }) = self.saves.waiting.pop_front() else { return };
+    fn finish_save(&mut self, file: File, warnings: Vec<String>, losses: &Losses) {
+        let Some(Save { snapshot, lineage, .. }) = self.saves.waiting.pop_front() else { return };
         self.events.push(Event::Saved(file.path.clone(), warnings));
         // The file is this pattern's, so undo must not put one that it took the place of under its name.
-        self.history.keep_only(&snapshot.notes);
-        (self.file, self.saved) = (Some(file), is_whole.then(|| snapshot.as_baseline()));
+        self.history.keep_only(lineage);
+        (self.file, self.saved) = (Some(file), snapshot.baseline_once_saved(losses));
         if snapshot.present.moment.generation >= snapshot.timeline.end() {
             self.run_time = self.run_time.saturating_sub(snapshot.run_time);
         }
@@ -139,9 +143,10 @@ fn write(
     if let Some(risk) = Risk::of(document, path, format, own).filter(|risk| Some(risk) != consent.as_ref()) {
         return Written::NeedsConsent(risk);
     }
-    let is_whole = format.losses(document).is_disjoint(&[Loss::Rule, Loss::States].into());
     match document.save_as(path, format, progress) {
-        Ok(warnings) => Written::Done { file: File::written(path, format), warnings, is_whole },
+        Ok(warnings) => {
+            Written::Done { file: File::written(path, format), warnings, losses: format.losses(document) }
+        }
         Err(error) => Written::Failed(error),
     }
 }

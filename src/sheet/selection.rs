@@ -14,6 +14,8 @@ pub(crate) enum Choice {
     Nothing,
     Everything,
     Area(Rect),
+    /// The box round the cells that are selected now.
+    Shrunk,
     /// The object at or beside a cell, as seen with 2^`texel_level` cells to a pixel.
     Object {
         near: Point,
@@ -36,11 +38,15 @@ pub(super) struct Layers {
 }
 
 impl Selection {
-    pub(super) fn new(choice: Choice, moment: &Moment) -> Self {
+    pub(super) fn changed_to(&self, choice: Choice, moment: &Moment) -> Self {
         match choice {
             Choice::Nothing => Self::default(),
             Choice::Everything => Self { area: moment.pattern.bounds(), layers: None },
             Choice::Area(area) => Self { area: Some(area), layers: None },
+            Choice::Shrunk => {
+                let cells = self.split(&moment.pattern).map(|(_, layers)| layers.selected);
+                Self { area: cells.and_then(|cells| cells.bounds()).or(self.area), ..self.clone() }
+            }
             Choice::Object { near, texel_level } => Self::of_object_near(near, moment, texel_level),
         }
     }
@@ -49,21 +55,10 @@ impl Selection {
         Self { area: Some(area), layers: Some((layers, whole.clone())) }
     }
 
-    /// All that can be reached from the cell in hops of up to two cells. A trail is no part of an object.
-    fn of_object_near(cell: Point, Moment { pattern, rule, .. }: &Moment, texel_level: u8) -> Self {
-        let within = |cell: Point, distance: i64| {
-            without_trail(&pattern.inside(Rect::spanning(cell, cell).padded(distance)), rule)
-        };
-        let near = |distance: i64| within(cell, distance << texel_level).cells().next();
-        let Some(first) = (0..=2).find_map(near) else { return Self::default() };
-        let mut found = FxHashSet::from_iter([first]);
-        let mut waiting = vec![first];
-        while let Some(cell) = waiting.pop().filter(|_| found.len() < LARGEST_OBJECT) {
-            waiting.extend(within(cell, 2).cells().filter(|&other| found.insert(other)));
-        }
-        let selected = Pattern::from_states(found.into_iter().map(|cell| (cell, pattern.state(cell))));
-        let (area, rest) = (selected.bounds(), pattern.without(&selected));
-        Self { area, layers: Some((Layers { selected, rest }, pattern.clone())) }
+    fn of_object_near(cell: Point, moment: &Moment, texel_level: u8) -> Self {
+        let selected = object_near(cell, moment, texel_level, LARGEST_OBJECT);
+        let Some(area) = selected.bounds() else { return Self::default() };
+        Self::of_layers(area, Layers { rest: moment.pattern.without(&selected), selected }, &moment.pattern)
     }
 
     pub(crate) fn area(&self) -> Option<Rect> {
@@ -79,4 +74,24 @@ impl Selection {
         };
         Some((area, layers))
     }
+}
+
+/// All that can be reached from the cell in hops of up to two cells, or about the `most` cells of it. A trail is no
+/// part of an object.
+pub(crate) fn object_near(
+    cell: Point,
+    Moment { pattern, rule, .. }: &Moment,
+    texel_level: u8,
+    most: usize,
+) -> Pattern {
+    let within = |cell: Point, distance: i64| {
+        without_trail(&pattern.inside(Rect::spanning(cell, cell).padded(distance)), rule)
+    };
+    let near = |distance: i64| within(cell, distance << texel_level).cells().next();
+    let mut waiting = Vec::from_iter((0..=2).find_map(near));
+    let mut found = FxHashSet::from_iter(waiting.clone());
+    while let Some(cell) = waiting.pop().filter(|_| found.len() < most) {
+        waiting.extend(within(cell, 2).cells().filter(|&other| found.insert(other)));
+    }
+    Pattern::from_states(found.into_iter().map(|cell| (cell, pattern.state(cell))))
 }

@@ -10,7 +10,7 @@ use super::selection::Selection;
 use super::speed::Speed;
 use super::timeline::Timeline;
 use crate::engine::Moment;
-use crate::formats::Document;
+use crate::formats::{Document, Loss, Losses};
 use crate::pattern::Point;
 
 /// Patterns share their parts, so this is cheap.
@@ -33,12 +33,13 @@ impl Snapshot {
     /// A pattern that can be had again, from its file or from the library.
     pub(crate) fn of(document: &Document, file: Option<File>) -> Self {
         let present = Measured::new(document.moment());
+        let (notes, generation) = (Arc::new(document.at(Moment::default())), document.generation);
         Self {
-            notes: Arc::new(document.at(Moment::default())),
+            baseline: Some(Baseline { edit: present.moment.clone(), generation, notes: Some(notes.clone()) }),
+            notes,
             timeline: Timeline::new(&present),
             selection: Selection::default(),
             file,
-            baseline: Some(Baseline { edit: present.moment.clone(), generation: document.generation }),
             speed: Speed::default(),
             run_time: Duration::ZERO,
             listed: None,
@@ -58,10 +59,16 @@ impl Snapshot {
         Some(Moment { pattern: layers.selected, ..moment.clone() })
     }
 
-    /// The baseline that holds once the present is in a file.
-    pub(super) fn as_baseline(&self) -> Baseline {
+    /// The baseline that holds once the present is in a file, with these losses.
+    pub(super) fn baseline_once_saved(&self, losses: &Losses) -> Option<Baseline> {
         let generation = self.present.moment.generation;
-        Baseline { edit: self.timeline.edit_before(generation).moment.clone(), generation }
+        let edit = self.timeline.edit_before(generation).moment.clone();
+        let notes = (!losses.contains(&Loss::Notes) || !self.has_unsaved_notes()).then(|| self.notes.clone());
+        losses.is_disjoint(&[Loss::Rule, Loss::States].into()).then_some(Baseline { edit, generation, notes })
+    }
+
+    pub(crate) fn has_unsaved_notes(&self) -> bool {
+        self.baseline.as_ref().is_some_and(|baseline| !baseline.has_notes(&self.notes))
     }
 }
 
@@ -70,9 +77,15 @@ impl Snapshot {
 pub(crate) struct Baseline {
     pub(crate) edit: Moment,
     pub(crate) generation: u128,
+    /// `None` if all that is known is that the sheet's are different.
+    pub(crate) notes: Option<Arc<Document>>,
 }
 
 impl Baseline {
+    pub(super) fn has_notes(&self, notes: &Arc<Document>) -> bool {
+        self.notes.as_ref().is_some_and(|own| Arc::ptr_eq(own, notes) || own == notes)
+    }
+
     /// Whether running on from it gives the present and all that comes later.
     pub(super) fn covers(&self, timeline: &Timeline, present: u128) -> bool {
         let last = timeline.edit_before(u128::MAX);

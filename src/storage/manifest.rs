@@ -2,6 +2,7 @@
 //! macrocell files that it names.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -28,10 +29,14 @@ pub(super) struct Manifest {
     pub(super) furthest: Option<String>,
     /// The edit whose outcome is in the file or the library, and at which generation.
     pub(super) saved: Option<(String, u128)>,
+    #[serde(default)]
+    pub(super) has_unsaved_notes: bool,
     pub(super) file: Option<FileEntry>,
     pub(super) facts: Facts,
     pub(super) seconds_run: u64,
     pub(super) view: Option<Viewpoint>,
+    #[serde(default)]
+    pub(super) named_views: Vec<NamedView>,
     pub(super) generations_per_second: Speed,
 }
 
@@ -49,6 +54,20 @@ pub(crate) struct Place {
 pub(crate) struct Viewpoint {
     pub(crate) centre: (i64, i64),
     pub(crate) pixels_per_cell: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct NamedView {
+    pub(crate) name: String,
+    pub(crate) view: Viewpoint,
+}
+
+/// All of a tab's views.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Views {
+    /// `None` until the window has chosen one.
+    pub(crate) present: Option<Viewpoint>,
+    pub(crate) named: Arc<Vec<NamedView>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use disk::{Disk, user_rules_folder};
 pub(crate) use listing::{Listing, Summary, list};
-pub(crate) use manifest::{Place, Viewpoint};
+pub(crate) use manifest::{NamedView, Place, Viewpoint, Views};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use settings::{Colouring, Settings};

@@ -1,6 +1,6 @@
 //! The user's preferences, which outlast any one pattern.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ use crate::picture::Theme;
 
 const VERSION: u32 = 1;
 const FILE: &str = "settings.ron";
-const MOST_RECENT_FILES: usize = 10;
+const MOST_RECENT_FILES: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +36,8 @@ pub(crate) struct Settings {
     pub(crate) fresh_seed: bool,
     /// The latest first.
     pub(crate) recent_files: Vec<PathBuf>,
+    /// The folders and zip files that the Patterns page offers.
+    pub(crate) collections: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +63,7 @@ impl Default for Settings {
             soup_side: 64,
             fresh_seed: true,
             recent_files: Vec::new(),
+            collections: Vec::new(),
         }
     }
 }
@@ -88,6 +91,12 @@ impl Settings {
 
     pub(crate) fn theme(&self) -> &'static Theme {
         Theme::named(&self.theme).unwrap_or(&Theme::all()[0])
+    }
+
+    pub(crate) fn add_collection(&mut self, path: &Path) {
+        if path.to_str().is_some() && !self.collections.iter().any(|known| known == path) {
+            self.collections.push(path.into());
+        }
     }
 
     pub(crate) fn remember(&mut self, file: PathBuf) {

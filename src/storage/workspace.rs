@@ -10,7 +10,7 @@ use std::time::Duration;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::manifest::{self, FileEntry, Manifest, Place, Viewpoint};
+use super::manifest::{self, FileEntry, Manifest, Place, Views};
 use super::{Folder, Id, StorageError, Store, set_aside};
 use crate::engine::Moment;
 use crate::formats::{Document, Format, LARGEST_FILE, Reader};
@@ -22,13 +22,13 @@ pub(crate) struct Record {
     pub(crate) title: String,
     pub(crate) has_work: bool,
     pub(crate) tab: Option<Place>,
-    pub(crate) view: Option<Viewpoint>,
+    pub(crate) views: Views,
 }
 
 pub(crate) struct Restored {
     pub(crate) workspace: Workspace,
     pub(crate) sheet: Snapshot,
-    pub(crate) view: Option<Viewpoint>,
+    pub(crate) views: Views,
     /// What couldn't be read, and has been set aside.
     pub(crate) damage: Vec<StorageError>,
 }
@@ -69,7 +69,7 @@ impl Workspace {
     }
 
     fn save_in(&mut self, folder: &dyn Folder, record: Record) -> Result<(), StorageError> {
-        let Record { sheet, title, has_work, tab, view } = record;
+        let Record { sheet, title, has_work, tab, views } = record;
         let files = folder.files()?;
         self.written
             .retain(|(_, name)| self.notes == sheet.notes && files.iter().any(|file| file.0 == *name));
@@ -95,10 +95,12 @@ impl Workspace {
             edits,
             furthest,
             saved,
+            has_unsaved_notes: sheet.has_unsaved_notes(),
             file: sheet.file.and_then(FileEntry::of),
             facts: sheet.notes.facts.clone(),
             seconds_run: sheet.run_time.as_secs(),
-            view,
+            view: views.present,
+            named_views: views.named.to_vec(),
             generations_per_second: sheet.speed,
         };
         manifest.write(folder)?;
@@ -167,7 +169,8 @@ impl Workspace {
         }
 
         let baseline = |(edit, generation): &(String, u128)| {
-            Some(Baseline { edit: find(edit)?.moment(), generation: *generation })
+            let notes = (!manifest.has_unsaved_notes).then(|| sheet.notes.clone());
+            Some(Baseline { edit: find(edit)?.moment(), generation: *generation, notes })
         };
         sheet.baseline = manifest.saved.as_ref().filter(|_| damage.is_empty()).and_then(baseline);
         sheet.file = manifest.file.clone().map(FileEntry::into_file);
@@ -190,7 +193,8 @@ impl Workspace {
         damage.extend(failures);
         self.written = patterns.iter().map(|(name, document)| (document.moment(), (*name).clone())).collect();
         (self.notes, self.folder) = (Arc::clone(&sheet.notes), Some(folder));
-        Ok(Restored { workspace: self, sheet, view: manifest.view, damage })
+        let views = Views { present: manifest.view, named: Arc::new(manifest.named_views.clone()) };
+        Ok(Restored { workspace: self, sheet, views, damage })
     }
 
     /// Reads only the present, or failing that anything, and changes nothing.

@@ -22,7 +22,7 @@ pub(crate) use tab::Tab;
 use crate::formats::{Document, ReadError, Reading};
 use crate::jobs::{Jobs, Queue};
 use crate::sheet::{self, Move, Request, Sheet, Snapshot};
-use crate::storage::{Id, StorageError, Store, Viewpoint};
+use crate::storage::{Id, StorageError, Store, Views};
 
 pub(crate) struct Tabs {
     /// There is always one.
@@ -123,8 +123,8 @@ impl Tabs {
         self.sheet_mut().ask(request);
     }
 
-    pub(crate) fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
-        self.open[self.shown].viewpoint = Some(viewpoint);
+    pub(crate) fn views_mut(&mut self) -> &mut Views {
+        &mut self.open[self.shown].views
     }
 
     pub(crate) fn show(&mut self, position: usize) {

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::source::Source;
 use super::tab::Tab;
 use super::{Event, Tabs};
-use crate::formats::{Loaded, ReadError, Reading};
+use crate::formats::{Document, Loaded, ReadError, Reading};
 use crate::jobs::{Kind, Task, Unfinished};
 use crate::progress::Progress;
-use crate::sheet::{File, Fingerprint, Move, Request, Snapshot, is_rule_file};
-use crate::storage::{Id, Restored, StorageError, Viewpoint};
+use crate::sheet::{File, Fingerprint, Move, Request, Snapshot, is_rule_file, reader};
+use crate::storage::{Id, Restored, StorageError, Views};
 
 /// A pattern that has been read, and is ready for a tab.
 pub(crate) struct Opening {
@@ -41,6 +41,10 @@ impl Opening {
         rule_folders: &[PathBuf],
         progress: &Progress,
     ) -> Result<Self, ReadError> {
+        if let Some(path) = source.path().filter(|path| is_rule_file(path)) {
+            let rule = reader(rule_folders).rule_in(path)?;
+            return Ok(Self::from_library(&Loaded::whole(Document { rule, ..Document::default() })));
+        }
         // A pipe has no fingerprint, and is no file to save to.
         let file = source.path().and_then(|path| Some((path, Fingerprint::of(path)?)));
         let loaded = source.read(rule_folders, progress)?;
@@ -61,7 +65,7 @@ impl Opening {
 
 pub(super) enum Arrival {
     Read(Source, Result<Opening, ReadError>),
-    Duplicate { sheet: Snapshot, of: Id, view: Option<Viewpoint> },
+    Duplicate { sheet: Snapshot, of: Id, views: Views },
     Reopened(Result<Restored, StorageError>),
 }
 
@@ -84,10 +88,19 @@ impl Tabs {
     /// Whoever opens a rule file is about to open or paste patterns that name it, so its folder is looked in first.
     pub(crate) fn note_rule_file(&mut self, path: &Path) {
         let whole = std::path::absolute(path).ok().filter(|path| is_rule_file(path) && path.is_file());
-        if let Some(folder) = whole.as_deref().and_then(Path::parent) {
-            self.rule_folders.retain(|known| known != folder);
-            self.rule_folders.insert(0, folder.into());
-        }
+        whole.as_deref().and_then(Path::parent).inspect(|folder| self.look_for_rules_in(folder));
+    }
+
+    /// A collection's rules may be in a folder of their own, within it or, as Golly's are, beside it.
+    pub(crate) fn note_collection(&mut self, path: &Path) {
+        let folders =
+            path.ancestors().take(2).flat_map(|folder| ["Rules", "rules"].map(|name| folder.join(name)));
+        folders.filter(|folder| folder.is_dir()).take(1).for_each(|folder| self.look_for_rules_in(&folder));
+    }
+
+    fn look_for_rules_in(&mut self, folder: &Path) {
+        self.rule_folders.retain(|known| known != folder);
+        self.rule_folders.insert(0, folder.into());
     }
 
     /// Reads the pattern in the tab that is shown in another way. Unless it has been edited, it was only a misreading.
@@ -131,14 +144,15 @@ impl Tabs {
 
     /// Copies the tab that is shown, without its file or its undo.
     pub(crate) fn duplicate(&mut self) {
-        let (of, view, title) = (self.shown().id().clone(), self.shown().viewpoint(), self.sheet().title());
+        let (of, views, title) =
+            (self.shown().id().clone(), self.shown().views().clone(), self.sheet().title());
         let snapshot = self.sheet_mut().snapshot_in_turn();
         self.arrivals.push_after(snapshot, move |mut sheet| {
             if sheet.file.take().is_some() {
                 sheet.baseline = None;
                 Arc::make_mut(&mut sheet.notes).name.get_or_insert(title + " copy");
             }
-            Task::new(Kind::Hidden, move |_| Arrival::Duplicate { sheet, of, view }).quick_if(true)
+            Task::new(Kind::Hidden, move |_| Arrival::Duplicate { sheet, of, views }).quick_if(true)
         });
         self.take_arrivals();
     }
@@ -148,9 +162,9 @@ impl Tabs {
             match arrival {
                 Ok(Arrival::Read(_, Ok(opening))) => self.adopt(opening),
                 Ok(Arrival::Read(source, Err(error))) => self.events.push(Event::Unreadable(source, error)),
-                Ok(Arrival::Duplicate { sheet, of, view }) => {
+                Ok(Arrival::Duplicate { sheet, of, views }) => {
                     let mut tab = Tab::new(sheet, &self.store, &self.jobs);
-                    tab.viewpoint = view;
+                    tab.views = views;
                     self.insert(self.position_of(&of).map_or(self.open.len(), |original| original + 1), tab);
                 }
                 Ok(Arrival::Reopened(restored)) => self.take_restored(restored),

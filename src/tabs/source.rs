@@ -30,7 +30,7 @@ impl Source {
         Self { origin: Origin::Clipboard(text.into()), reading: None }
     }
 
-    pub(super) fn path(&self) -> Option<&PathBuf> {
+    pub(crate) fn path(&self) -> Option<&PathBuf> {
         match &self.origin {
             Origin::File(path) => Some(path),
             Origin::Clipboard(_) => None,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::jobs::{Job, Jobs, Kind, Task, lock};
 use crate::platform::{Instant, SystemTime};
 use crate::sheet::{File, Revision, Sheet, Snapshot, Speed};
-use crate::storage::{Id, Place, Record, Restored, StorageError, Store, Viewpoint, Workspace};
+use crate::storage::{Id, Place, Record, Restored, StorageError, Store, Views, Workspace};
 
 /// The waits between saves, unless a save takes more than a fifth of that.
 const AFTER_AN_EDIT: Duration = Duration::from_millis(500);
@@ -16,8 +16,7 @@ const AFTER_A_FAILURE: Duration = Duration::from_secs(6);
 pub(crate) struct Tab {
     id: Id,
     pub(super) sheet: Sheet,
-    /// `None` until the window has chosen one.
-    pub(super) viewpoint: Option<Viewpoint>,
+    pub(super) views: Views,
     pub(super) closure: Option<Closure>,
 
     pub(super) workspace: Arc<Mutex<Workspace>>,
@@ -56,21 +55,21 @@ struct Mark {
     file: Option<File>,
     has_work: bool,
     speed: Speed,
-    view: Option<Viewpoint>,
+    views: Views,
     tab: Option<Place>,
 }
 
 impl Tab {
     pub(super) fn new(sheet: Snapshot, store: &Arc<dyn Store>, jobs: &Jobs) -> Self {
         let workspace = Workspace::new(store, Id::fresh());
-        Self::restored(Restored { workspace, sheet, view: None, damage: Vec::new() }, jobs)
+        Self::restored(Restored { workspace, sheet, views: Views::default(), damage: Vec::new() }, jobs)
     }
 
-    pub(super) fn restored(Restored { workspace, sheet, view, .. }: Restored, jobs: &Jobs) -> Self {
+    pub(super) fn restored(Restored { workspace, sheet, views, .. }: Restored, jobs: &Jobs) -> Self {
         Self {
             id: workspace.id().clone(),
             sheet: Sheet::new(sheet, jobs),
-            viewpoint: view,
+            views,
             closure: None,
             workspace: Arc::new(Mutex::new(workspace)),
             storing: None,
@@ -90,8 +89,8 @@ impl Tab {
         &self.sheet
     }
 
-    pub(crate) fn viewpoint(&self) -> Option<Viewpoint> {
-        self.viewpoint
+    pub(crate) fn views(&self) -> &Views {
+        &self.views
     }
 
     pub(super) fn fate(&self) -> Option<Fate> {
@@ -131,14 +130,14 @@ impl Tab {
             (self.failure, self.last_save_ended, self.last_save_took) = (result.err(), Some(now), took);
             self.sent.take_if(|_| self.failure.is_some());
         }
-        let (sheet, view) = (&self.sheet, self.viewpoint);
+        let sheet = &self.sheet;
         let mark = Mark {
             revision: sheet.revision(),
             generations: [sheet.generation(), sheet.timeline().end()],
             file: sheet.file().cloned(),
             has_work: sheet.has_work(),
             speed: sheet.playback().speed(),
-            view,
+            views: self.views.clone(),
             tab,
         };
         self.is_behind = self.sent.as_ref() != Some(&mark);
@@ -156,8 +155,13 @@ impl Tab {
             && !self.is_storing()
             && self.last_save_ended.is_none_or(|ended| now >= ended + wait)
         {
-            let record =
-                Record { sheet: sheet.snapshot(), title: sheet.title(), has_work: mark.has_work, tab, view };
+            let record = Record {
+                sheet: sheet.snapshot(),
+                title: sheet.title(),
+                has_work: mark.has_work,
+                tab,
+                views: self.views.clone(),
+            };
             let workspace = Arc::clone(&self.workspace);
             let kind = if is_urgent { Kind::Shown("Keeping your work") } else { Kind::Hidden };
             self.storing = Some(jobs.start(Task::new(kind, move |_| {

@@ -10,11 +10,19 @@ use crate::app::simulation::Sheets;
 /// What the panels have open. They keep it up to date.
 #[derive(Resource, Default)]
 pub(crate) struct Focus {
-    pub(crate) is_help_open: bool,
-    pub(crate) is_earlier_work_open: bool,
+    pub(crate) modal: Option<Modal>,
     pub(crate) is_dialog_open: bool,
     pub(crate) is_typing: bool,
     pub(crate) is_menu_open: bool,
+}
+
+/// A box over everything else.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Modal {
+    Help,
+    EarlierWork,
+    Notes,
+    Places,
 }
 
 #[derive(SystemParam)]
@@ -34,16 +42,16 @@ impl Claims<'_, '_> {
 
     /// Whether the key for this action is free to trigger it.
     pub(super) fn allow(&self, action: &Action, sheets: &Sheets) -> bool {
-        let Focus { is_help_open, is_earlier_work_open, is_dialog_open, is_typing, is_menu_open } =
-            *self.focus;
+        let Focus { modal, is_dialog_open, is_typing, is_menu_open } = *self.focus;
         match action {
             Action::Quit => true,
-            _ if is_dialog_open || is_earlier_work_open || sheets.question().is_some() => false,
-            Action::ChooseFile(FileUse::Open | FileUse::SaveAs) | Action::OpenClipboard | Action::Save => {
-                true
+            _ if is_dialog_open || modal == Some(Modal::EarlierWork) || sheets.question().is_some() => false,
+            Action::ChooseFile(FileUse::SaveAs) | Action::Save => true,
+            Action::ChooseFile(FileUse::Open) | Action::OpenClipboard => {
+                modal.is_none_or(|modal| modal == Modal::Help)
             }
-            Action::ToggleHelp => !is_typing,
-            _ => !(is_typing || is_help_open || is_menu_open),
+            Action::ToggleHelp => !is_typing && modal.is_none_or(|modal| modal == Modal::Help),
+            _ => !(is_typing || modal.is_some() || is_menu_open),
         }
     }
 }

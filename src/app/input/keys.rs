@@ -8,11 +8,13 @@ use super::chord::Key::{
 };
 use super::chord::{Chord, Modifiers, plain, typed};
 use super::claims::Claims;
+use super::picking::Pointer;
 use crate::app::action::{Action, FileUse, Tool};
 use crate::app::simulation::Sheets;
+use crate::app::view::Ghost;
 use crate::lens::Grain;
 use crate::pattern::{Point, Turn};
-use crate::sheet::{Edit, Move};
+use crate::sheet::{Choice, Edit, Move};
 
 pub(crate) struct Binding {
     /// The first is the one that menus show.
@@ -31,12 +33,12 @@ const fn repeating(chords: &'static [Chord], action: Action, label: &'static str
     Binding { chords, action, label, repeats: true }
 }
 
-const ARROW: &str = "Pan, or nudge the selection";
+const ARROW: &str = "Pan, or nudge";
 const NUMBERED_STATE: &str = "Draw a state by number";
 const NUMBERED_TAB: &str = "Go to a tab by number";
 
 #[rustfmt::skip]
-pub(crate) static BINDINGS: [(&str, &[Binding]); 8] = [
+pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
     ("Run", &[
         once(&[plain(Enter)], Action::Move(Move::StartOrStop), "Start or stop"),
         repeating(&[plain(Space)], Action::Move(Move::Forward(1)), "Step one generation"),
@@ -51,6 +53,8 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 8] = [
         repeating(&[typed(']')], Action::ZoomIn, "Zoom in"),
         repeating(&[typed('[')], Action::ZoomOut, "Zoom out"),
         once(&[typed('F')], Action::Fit, "Fit the pattern"),
+        once(&[typed('F').shift()], Action::FitSelection, "Fit the selection"),
+        once(&[typed('G').ctrl()], Action::ShowPlaces, "Go to a place…"),
         once(&[typed('T')], Action::ToggleFollow, "Follow the pattern"),
         repeating(&[plain(Left)], Action::Arrow(Point::new(-1, 0)), ARROW),
         repeating(&[plain(Right)], Action::Arrow(Point::new(1, 0)), ARROW),
@@ -95,12 +99,13 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 8] = [
         once(&[typed('Y')], Action::Edit(Edit::Turn(Turn::FLIP_Y)), "Flip top to bottom"),
         once(&[plain(Delete)], Action::Edit(Edit::ClearSelection), "Clear the selection"),
         once(&[plain(Delete).shift()], Action::Edit(Edit::Crop), "Crop to the selection"),
-        repeating(&[plain(Space).ctrl()], Action::Edit(Edit::AdvanceSelection), "Advance the selection"),
+        repeating(&[typed('A'), plain(Space).ctrl()], Action::Edit(Edit::AdvanceSelection), "Advance the selection"),
         once(&[plain(Delete).ctrl()], Action::Edit(Edit::ClearGrid), "Clear the grid"),
     ]),
     ("File", &[
         once(&[typed('O').ctrl()], Action::ChooseFile(FileUse::Open), "Open…"),
         once(&[typed('O').ctrl().shift()], Action::OpenClipboard, "Open the clipboard"),
+        once(&[typed('I').ctrl()], Action::ShowNotes, "Notes…"),
         once(&[typed('E').ctrl()], Action::ShowEarlierWork, "Earlier work…"),
         once(&[typed('S').ctrl()], Action::Save, "Save"),
         once(&[typed('S').ctrl().shift()], Action::ChooseFile(FileUse::SaveAs), "Save as…"),
@@ -141,6 +146,17 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 8] = [
         repeating(&[typed('W')], Action::CycleStates(1), "Draw the next state"),
         once(&[typed('K')], Action::Use(Tool::Eyedropper), "Eyedropper"),
     ]),
+    ("Build", &[
+        once(&[typed('/')], Action::Use(Tool::Line), "Line tool"),
+        once(&[typed('B')], Action::Use(Tool::Rectangle), "Rectangle tool"),
+        once(&[typed('U')], Action::Use(Tool::Measure), "Measure tool"),
+        once(&[typed('S').shift()], Action::Select(Choice::Shrunk), "Shrink the selection"),
+        once(&[typed('D').shift()], Action::FillSelection, "Fill the selection"),
+        once(&[typed('I').shift()], Action::InvertSelection, "Invert the selection"),
+        once(&[typed('M').shift()], Action::CycleBlend, "Ghost: or, xor, copy, and"),
+        repeating(&[typed('A').shift()], Action::RewindGhost, "Ghost: a generation back"),
+        once(&[typed('V')], Action::PlaceGhost, "Ghost: place it"),
+    ]),
 ];
 
 impl Binding {
@@ -160,7 +176,8 @@ impl Binding {
 pub(super) fn press_key(
     InRef(event): InRef<WindowEvent>,
     mut held: ResMut<Modifiers>,
-    (claims, sheets): (Claims, Res<Sheets>),
+    (claims, sheets, ghost): (Claims, Res<Sheets>, Res<Ghost>),
+    mut pointer: ResMut<Pointer>,
     mut commands: Commands,
 ) {
     let Some(input) = held.follow(event) else { return };
@@ -169,6 +186,11 @@ pub(super) fn press_key(
         && claims.allow(&binding.action, &sheets)
         && (binding.repeats || !input.repeat)
     {
-        commands.trigger(binding.action.clone());
+        match binding.action {
+            Action::Escape if pointer.drop_shape() => {}
+            // Whoever has put the ghost in place by key means it, and not the run.
+            Action::Move(Move::StartOrStop) if ghost.is_pinned() => commands.trigger(Action::PlaceGhost),
+            _ => commands.trigger(binding.action.clone()),
+        }
     }
 }

@@ -2,13 +2,15 @@
 
 mod chord;
 mod claims;
+mod drag;
 mod events;
 mod keys;
 mod picking;
+mod shapes;
 
 use bevy::prelude::*;
 pub(super) use chord::Modifiers;
-pub(super) use claims::Focus;
+pub(super) use claims::{Focus, Modal};
 pub(super) use keys::{BINDINGS, Binding};
 pub(super) use picking::{Pointer, state_seen};
 

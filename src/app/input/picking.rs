@@ -6,6 +6,7 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 
 use super::chord::Modifiers;
 use super::claims::Claims;
+use super::drag::{Drag, Sketch};
 use crate::app::action::{Action, Pen, Tool};
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
@@ -13,14 +14,11 @@ use crate::app::simulation::Sheets;
 use crate::app::view::{Ghost, View};
 use crate::engine::Moment;
 use crate::pattern::{Pattern, Point, Rect};
-use crate::rule::Tiling;
-use crate::sheet::{Choice, Edit, Gesture, Request};
+use crate::sheet::Gesture;
 use crate::storage::Id;
 
 /// A trackpad's scrolling, in points, that counts as one notch of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
-/// A press that moves less than this many pixels is a click.
-const CLICK_SLACK: f32 = 4.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct Pointer {
@@ -28,22 +26,20 @@ pub(crate) struct Pointer {
     /// The cell under the pointer, unless a panel is in the way.
     pub(crate) cell: Option<Point>,
     drag: Option<(MouseButton, Drag)>,
+    pub(crate) sketch: Option<Sketch>,
     /// The tab in which the drag began. It ends if another is shown.
     tab: Option<Id>,
     part_of_notch: f32,
 }
 
-#[derive(Clone, Copy)]
-enum Drag {
-    Paint { state: u8, last: Point, gesture: Gesture },
-    Pan,
-    Select { anchor: Point, pressed_at: Vec2, is_click: bool },
-    Move { last: Point, gesture: Gesture },
-}
-
 impl Pointer {
     pub(crate) fn is_dragging(&self) -> bool {
         self.drag.is_some()
+    }
+
+    /// Gives up the line or rectangle that is being drawn, and tells whether there was one.
+    pub(super) fn drop_shape(&mut self) -> bool {
+        self.drag.take_if(|drag| matches!(drag.1, Drag::Shape { .. })).is_some()
     }
 }
 
@@ -68,17 +64,17 @@ pub(super) fn pick(
             {
                 sheets.ask(request);
             }
+            if let Some((_, Drag::Measure { from })) = pointer.drag {
+                commands.trigger(Action::Measure([from, view.cell_from_screen(screen)]));
+            }
         }
         (WindowEvent::CursorLeft(_), _) if !pointer.is_dragging() => pointer.screen = None,
         (WindowEvent::WindowFocused(focus), _) if !focus.focused => pointer.drag = None,
         (WindowEvent::MouseButtonInput(input), _) if !input.state.is_pressed() => {
             let ended = pointer.drag.take_if(|drag| drag.0 == input.button);
-            if let Some((_, Drag::Select { anchor, is_click: true, .. })) = ended {
-                sheets.ask(Request::Select(Choice::Object {
-                    near: anchor,
-                    texel_level: view.zoom.texel_level(),
-                }));
-            }
+            let request =
+                ended.zip(pointer.screen).and_then(|(drag, at)| drag.1.end(at, modifiers.shift, &view));
+            request.into_iter().for_each(|request| sheets.ask(request));
         }
         (WindowEvent::MouseButtonInput(input), Some(screen)) if !pointer.is_dragging() => {
             let (cell, gesture) = (view.cell_from_screen(screen), Gesture::fresh());
@@ -90,15 +86,22 @@ pub(super) fn pick(
                 (MouseButton::Left, _) if sheets.sheet().is_frozen() => {
                     return commands.trigger(Action::PickForTask(cell));
                 }
-                (MouseButton::Left, _) if let Some(edit) = ghost.place(cell, modifiers.shift) => {
+                (MouseButton::Left, _) if ghost.is_held() => {
                     settings.hint = false;
-                    return sheets.ask(Request::edit(edit));
+                    return ghost
+                        .click(cell, modifiers.shift)
+                        .into_iter()
+                        .for_each(|request| sheets.ask(request));
                 }
                 (MouseButton::Right, _) if ghost.is_held() => return ghost.dismiss(&mut notices),
                 (MouseButton::Left, Tool::Eyedropper) if rule.states() > 2 => {
                     return commands.trigger(Action::DrawState(state_seen(pattern, cell, &view)));
                 }
                 (MouseButton::Left, Tool::Pan) => Drag::Pan,
+                (MouseButton::Left, Tool::Measure) => {
+                    commands.trigger(Action::Measure([cell, cell]));
+                    Drag::Measure { from: cell }
+                }
                 (MouseButton::Left, Tool::Select) if is_selected => Drag::Move { last: cell, gesture },
                 (MouseButton::Left, Tool::Select) => {
                     Drag::Select { anchor: cell, pressed_at: screen, is_click: true }
@@ -109,7 +112,10 @@ pub(super) fn pick(
                 (button @ (MouseButton::Left | MouseButton::Right), _) => {
                     settings.hint = false;
                     let state = if button == MouseButton::Left { pen.state_under(rule) } else { 0 };
-                    Drag::Paint { state, last: cell, gesture }
+                    match tool {
+                        Tool::Line | Tool::Rectangle => Drag::Shape { tool, state, from: cell },
+                        _ => Drag::Paint { state, last: cell, gesture },
+                    }
                 }
                 _ => return,
             };
@@ -132,12 +138,14 @@ pub(super) fn pick(
 pub(super) fn hover(
     mut pointer: ResMut<Pointer>,
     mut ghost: ResMut<Ghost>,
-    view: Res<View>,
+    (view, modifiers): (Res<View>, Res<Modifiers>),
     mut claims: Claims,
 ) {
     let is_visible = |screen: &Vec2| view.canvas.contains(*screen) && !claims.cover(*screen);
     pointer.cell = pointer.screen.filter(is_visible).map(|screen| view.cell_from_screen(screen));
-    ghost.at = pointer.cell;
+    pointer.cell.into_iter().for_each(|cell| ghost.follow(cell));
+    pointer.sketch =
+        pointer.drag.zip(pointer.screen).and_then(|(drag, at)| drag.1.sketch(at, modifiers.shift, &view));
 }
 
 /// The state that a cell's pixel is coloured by. From afar that may be another cell's.
@@ -155,49 +163,4 @@ fn zoom(notches: f32, screen: Vec2, pointer: &mut Pointer, view: &mut View) {
     let total = pointer.part_of_notch + notches;
     pointer.part_of_notch = total.fract();
     view.zoom_about(screen, total as i32);
-}
-
-impl Drag {
-    /// Follows the pointer, and gives what that asks of the sheet.
-    fn carry_on(&mut self, before: Vec2, screen: Vec2, view: &mut View) -> Option<Request> {
-        let cell = view.cell_from_screen(screen);
-        match self {
-            Self::Pan => {
-                view.pan(before.floor() - screen.floor());
-                None
-            }
-            Self::Paint { state, last, gesture } => {
-                // Only what can be seen is painted, even if the stroke strays over a panel or the view jumps.
-                let (from, visible) = (std::mem::replace(last, cell), view.visible_cells());
-                let is_near = visible.padded(1 << 14).encloses(Rect::spanning(from, cell));
-                (is_near && view.zoom.texel_level() == 0).then(|| Request::Paint {
-                    cells: line(from, cell, view.tiling()).filter(|&cell| view.shows(cell)).collect(),
-                    state: *state,
-                    gesture: *gesture,
-                })
-            }
-            Self::Select { anchor, pressed_at, is_click } => {
-                *is_click &= screen.distance(*pressed_at) < CLICK_SLACK;
-                (!*is_click).then(|| Request::Select(Choice::Area(Rect::spanning(*anchor, cell))))
-            }
-            Self::Move { last, gesture } => (*last != cell)
-                .then(|| Request::Edit(Edit::Nudge(cell - std::mem::replace(last, cell)), *gesture)),
-        }
-    }
-}
-
-/// The cells on the straight line between two, both included, with no gaps.
-fn line(from: Point, to: Point, tiling: Tiling) -> impl Iterator<Item = Point> {
-    let Point { x: across, y: down } = to - from;
-    // Hexagons don't touch along this diagonal, so each step is across or down.
-    let is_stepped = tiling == Tiling::Hexagons && across.signum() == -down.signum();
-    let steps = if is_stepped { across.abs() + down.abs() } else { across.abs().max(down.abs()) };
-    let along = move |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps.max(1));
-    (0..=steps).map(move |step| {
-        let y = along(down, step);
-        from + Point::new(
-            if is_stepped { across.signum() * (step - y.abs()) } else { along(across, step) },
-            y,
-        )
-    })
 }

@@ -1,10 +1,10 @@
 //! Buttons and menu items that trigger an action, and show its name and key from the key table.
 
-use bevy_egui::egui::{self, Response, Ui};
+use bevy_egui::egui::{self, Align, Context, Layout, Response, Ui};
 
 use super::Model;
 use super::icons::Icon;
-use super::widgets::{Look, icon_button, key_cap};
+use super::widgets::{Look, icon_button, key_cap, modal};
 use crate::app::action::Action;
 use crate::app::input::Binding;
 
@@ -30,6 +30,27 @@ impl Model<'_, '_> {
 
     pub(super) fn tool_button(&mut self, ui: &mut Ui, icon: Icon, label: &str, look: Look, action: Action) {
         self.bind(icon_button(ui, icon, label, look), action);
+    }
+
+    /// Draws the modal that is open, and closes it on Escape, on its cross, or on a click outside.
+    pub(super) fn titled_modal(
+        &mut self,
+        context: &Context,
+        title: &str,
+        width: f32,
+        contents: impl FnOnce(&mut Ui, &mut Self),
+    ) {
+        let shown = modal(context, title, |ui| {
+            ui.set_width(width);
+            ui.horizontal(|ui| {
+                ui.heading(title);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    self.focus.modal.take_if(|_| icon_button(ui, Icon::Close, "", Look::Quiet).clicked());
+                });
+            });
+            contents(ui, self);
+        });
+        self.focus.modal.take_if(|_| shown.should_close());
     }
 
     pub(super) fn menu_item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: bool) {

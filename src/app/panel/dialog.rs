@@ -48,6 +48,9 @@ fn open_dialog(
         }
         FileUse::ExportPicture(kind) => ("Export a picture", kind.extension()),
         FileUse::ExportLens(kind) => ("Export a picture of the lens", kind.extension()),
+        FileUse::AddFolder => ("Add a folder of patterns", ""),
+        FileUse::AddZip => ("Add a zip file of patterns", ""),
+        FileUse::ExportTally => ("Save the tally", "json"),
         FileUse::OpenLesson => ("Open a lesson", ""),
         FileUse::OpenRule => ("Run this pattern by a rule file", ""),
         FileUse::ExportPopulation => ("Export the population", "csv"),
@@ -55,8 +58,11 @@ fn open_dialog(
     let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);
     let last_folder = files.filter_map(|file| file.parent()).find(|folder| folder.is_dir());
     let folder = last_folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
-    let name =
-        format!("{}{}.{extension}", stem(sheet), if purpose == FileUse::SaveCopy { "-copy" } else { "" });
+    let name = match purpose {
+        FileUse::ExportTally => format!("tally.{extension}"),
+        FileUse::SaveCopy => format!("{}-copy.{extension}", stem(sheet)),
+        _ => format!("{}.{extension}", stem(sheet)),
+    };
 
     let mut dialog =
         FileDialog::new().title(title).initial_directory(folder).default_file_name(&name).show_devices(false);
@@ -64,10 +70,10 @@ fn open_dialog(
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .default_size([600.0, 340.0])
         .show_pinned_folders(false);
-    if extension.is_empty() {
-        dialog.pick_file()
-    } else {
-        dialog.save_file()
+    match purpose {
+        FileUse::AddFolder => dialog.pick_directory(),
+        _ if extension.is_empty() => dialog.pick_file(),
+        _ => dialog.save_file(),
     }
     (open.0, focus.is_dialog_open) =
         (Some(Open { dialog, purpose, extension, tab: sheets.shown().id().clone() }), true);

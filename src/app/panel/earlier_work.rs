@@ -1,14 +1,12 @@
 //! Earlier work: a list of closed tabs, with a preview of the one that is chosen.
 
-use bevy_egui::egui::{
-    self, Align, Align2, Context, FontId, Key, Layout, Rect, RichText, Sense, Ui, vec2,
-};
+use bevy_egui::egui::{self, Align, Align2, Context, FontId, Key, Layout, Rect, RichText, Sense, Ui, vec2};
 
 use super::Model;
-use super::icons::Icon;
 use super::thumbnail::{Thumbnail, paint_blank};
-use super::widgets::{Look, compact, icon_button, modal, note, one_line, primary_button};
+use super::widgets::{compact, note, one_line, primary_button};
 use crate::app::action::Action;
+use crate::app::input::Modal;
 use crate::platform::SystemTime;
 use crate::storage::{Id, Listing, StorageError};
 use crate::text::{counted, excerpt, sentence};
@@ -27,7 +25,7 @@ pub(super) struct State {
 }
 
 pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
-    if !model.focus.is_earlier_work_open {
+    if model.focus.modal != Some(Modal::EarlierWork) {
         return model.panels.earlier_work = State::default();
     }
     let listings = model.sheets.earlier_work();
@@ -38,14 +36,7 @@ pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
     let mut row = (row + down).saturating_sub(up).min(listings.len().saturating_sub(1));
     let height = (window.height() - 130.0).min(372.0);
 
-    let shown = modal(context, "earlier work", |ui| {
-        ui.set_width(LIST_WIDTH + PICTURE + 16.0);
-        ui.horizontal(|ui| {
-            ui.heading("Earlier work");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                model.focus.is_earlier_work_open &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked()
-            });
-        });
+    model.titled_modal(context, "Earlier work", LIST_WIDTH + PICTURE + 16.0, |ui, model| {
         if listings.is_empty() {
             ui.label("Nothing is here yet.");
             return note(
@@ -79,7 +70,6 @@ pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
             });
         });
     });
-    model.focus.is_earlier_work_open &= !shown.should_close();
 }
 
 fn choose(model: &mut Model, listing: &Listing, row: usize) {
@@ -90,7 +80,7 @@ fn choose(model: &mut Model, listing: &Listing, row: usize) {
 }
 
 fn open(model: &mut Model, listing: &Listing) {
-    model.focus.is_earlier_work_open = false;
+    model.focus.modal = None;
     model.commands.trigger(Action::ReopenWork(listing.id.clone()));
 }
 

@@ -1,27 +1,28 @@
-//! What floats over the canvas: the selection's buttons, hints, progress and notices.
+//! What floats over the canvas: a bar for the work in hand, hints, progress and notices.
 
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Align2, Context, Pos2, Rect, RichText, Ui, vec2};
 
-use super::Model;
 use super::icons::Icon;
 use super::widgets::{Look, compact, icon_button, note};
+use super::{Model, bars};
 use crate::app::action::Action;
 use crate::app::notices::Tone;
 use crate::app::view::Follow;
 use crate::jobs::Kind;
-use crate::pattern::Turn;
-use crate::sheet::Edit;
 
 /// Work that ends sooner than this shouldn't flash a progress bar.
 const WORTH_SHOWING: Duration = Duration::from_millis(200);
 
 pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
     let room = canvas.width() - 44.0;
-    if model.sheet().selection().area().is_some() && !model.pointer.is_dragging() && !model.ghost.is_held() {
-        float(context, "selection", Align2::CENTER_TOP, canvas.center_top() + vec2(0.0, 10.0), |ui| {
-            pill(ui, |ui| selection_bar(ui, model, room))
+    if let Some((id, bar)) = bars::wanted(model) {
+        float(context, id, Align2::CENTER_TOP, canvas.center_top() + vec2(0.0, 10.0), |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            pill_frame(ui).show(ui, |ui| bar(ui, model, room));
         });
     }
     float(context, "messages", Align2::CENTER_BOTTOM, canvas.center_bottom() - vec2(0.0, 10.0), |ui| {
@@ -36,10 +37,12 @@ fn float(context: &Context, id: &str, pivot: Align2, at: Pos2, contents: impl Fn
     egui::Area::new(egui::Id::new(id)).pivot(pivot).fixed_pos(at).fade_in(false).show(context, contents);
 }
 
+fn pill_frame(ui: &Ui) -> egui::Frame {
+    egui::Frame::popup(ui.style()).inner_margin(egui::Margin::symmetric(10, 5))
+}
+
 fn pill(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    egui::Frame::popup(ui.style())
-        .inner_margin(egui::Margin::symmetric(10, 5))
-        .show(ui, |ui| ui.horizontal(contents));
+    pill_frame(ui).show(ui, |ui| ui.horizontal(contents));
 }
 
 /// A line of text that wraps if it must, leaving `reserve` points for the buttons after it.
@@ -52,29 +55,6 @@ fn words(ui: &mut Ui, text: RichText, reserve: f32) {
         egui::TextStyle::Body,
     );
     ui.label(galley);
-}
-
-fn selection_bar(ui: &mut Ui, model: &mut Model, room: f32) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    ui.spacing_mut().button_padding.x = 6.0;
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    if let Some(area) = model.sheet().selection().area().filter(|_| room > 620.0) {
-        note(ui, format!("{} × {} ", compact(area.width().into(), 7), compact(area.height().into(), 7)));
-    }
-    let buttons = [
-        ("Rotate", Action::Edit(Edit::Turn(Turn::CLOCKWISE))),
-        ("Flip X", Action::Edit(Edit::Turn(Turn::FLIP_X))),
-        ("Flip Y", Action::Edit(Edit::Turn(Turn::FLIP_Y))),
-        ("Advance", Action::Edit(Edit::AdvanceSelection)),
-        ("Copy", Action::Copy),
-        ("Clear", Action::Edit(Edit::ClearSelection)),
-        ("Crop", Action::Edit(Edit::Crop)),
-        ("Identify", Action::Identify),
-    ];
-    buttons
-        .into_iter()
-        .take((room / 56.0) as usize)
-        .for_each(|(label, action)| model.button(ui, label, action));
 }
 
 fn notices(ui: &mut Ui, model: &mut Model) {
@@ -156,14 +136,13 @@ fn progress(ui: &mut Ui, model: &mut Model) {
 
 fn hint(ui: &mut Ui, model: &mut Model) {
     if model.ghost.is_held() {
-        pill(ui, |ui| {
-            words(
-                ui,
-                "Click to place it, or Shift-click for several.  < > rotate,  X Y flip,  Escape cancels."
-                    .into(),
-                0.0,
-            )
-        });
+        let text = match model.ghost.is_pinned() {
+            true => "Enter or a click on it places it. A click elsewhere frees it, and Escape cancels.",
+            false => {
+                "Click to place, or Shift-click for several.  < > rotate,  X Y flip,  arrows nudge,  A advances."
+            }
+        };
+        pill(ui, |ui| words(ui, text.into(), 0.0));
     } else if model.view.follow != Follow::Nothing {
         pill(ui, |ui| {
             ui.label("The camera is following.");

@@ -3,9 +3,8 @@
 use bevy_egui::egui::{self, Align, Context, Layout, RichText, Ui, vec2};
 
 use super::Model;
-use super::icons::Icon;
-use super::widgets::{Look, heading, icon_button, key_cap, modal};
-use crate::app::input::BINDINGS;
+use super::widgets::{heading, key_cap};
+use crate::app::input::{BINDINGS, Modal};
 
 const COLUMN_WIDTH: f32 = 330.0;
 
@@ -18,24 +17,17 @@ const MOUSE: [(&str, &str); 5] = [
 ];
 
 pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
-    if !model.focus.is_help_open {
+    if model.focus.modal != Some(Modal::Help) {
         return;
     }
     let room = window.size() - vec2(70.0, 110.0);
     // The groups that each column takes, counting the mouse as the last.
     let columns: &[&[usize]] = match room.x / COLUMN_WIDTH {
-        ..2.0 => &[&[8, 0, 1, 4, 7, 5, 6, 2, 3]],
-        ..3.0 => &[&[8, 0, 1, 2, 3], &[4, 7, 5, 6]],
-        _ => &[&[8, 0, 1, 2], &[4, 7], &[5, 6, 3]],
+        ..2.0 => &[&[9, 0, 1, 4, 8, 7, 5, 6, 2, 3]],
+        ..3.0 => &[&[9, 0, 1, 2, 3, 6], &[4, 8, 7, 5]],
+        _ => &[&[9, 0, 1, 2, 7], &[4, 8], &[5, 6, 3]],
     };
-    let shown = modal(context, "help", |ui| {
-        ui.set_width(COLUMN_WIDTH * columns.len() as f32);
-        ui.horizontal(|ui| {
-            ui.heading("Keys and mouse");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                model.focus.is_help_open &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked()
-            });
-        });
+    model.titled_modal(context, "Keys and mouse", COLUMN_WIDTH * columns.len() as f32, |ui, _| {
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(24.0, 2.0);
             ui.columns(columns.len(), |uis| {
@@ -45,7 +37,6 @@ pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
             });
         });
     });
-    model.focus.is_help_open &= !shown.should_close();
 }
 
 fn group(ui: &mut Ui, at: usize) {

@@ -12,6 +12,9 @@ pub(super) enum Icon {
     Back,
     Reset,
     Pencil,
+    Line,
+    Rectangle,
+    Ruler,
     Marquee,
     Hand,
     Dropper,
@@ -54,6 +57,12 @@ pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32
         Icon::Pencil => {
             outline(&[(-6.0, 6.0), (-5.2, 2.2), (3.4, -6.4), (6.4, -3.4), (-2.2, 5.2)]);
             line(&[(1.4, -4.4), (4.4, -1.4)]);
+        }
+        Icon::Line => line(&[(-6.0, 6.0), (6.0, -6.0)]),
+        Icon::Rectangle => outline(&[(-6.5, -4.5), (6.5, -4.5), (6.5, 4.5), (-6.5, 4.5)]),
+        Icon::Ruler => {
+            outline(&[(-7.0, -3.5), (7.0, -3.5), (7.0, 3.5), (-7.0, 3.5)]);
+            [-3.5, 0.0, 3.5].into_iter().for_each(|x| line(&[(x, -3.5), (x, 0.5)]));
         }
         Icon::Marquee => {
             corners

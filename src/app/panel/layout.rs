@@ -6,8 +6,8 @@ use super::icons::Icon;
 use super::style::colour;
 use super::widgets::Look;
 use super::{
-    Model, Page, grid_page, lens, lesson, library_page, menus, palette, study_page, tab_strip, timebar,
-    toolbar, widgets,
+    Model, Page, grid_page, lens, lesson, menus, palette, patterns, search_page, study_page, tab_strip,
+    timebar, toolbar, widgets,
 };
 use crate::app::action::Action;
 use crate::lesson::Scene;
@@ -104,12 +104,18 @@ fn figures(ui: &mut Ui, model: &Model) {
 }
 
 fn side_panel(ui: &mut Ui, model: &mut Model) {
-    let pages =
-        [(Page::Patterns, "Patterns"), (Page::Grid, "Grid"), (Page::Study, "Study"), (Page::Lens, "Lens")];
+    let pages = [
+        (Page::Patterns, "Patterns"),
+        (Page::Grid, "Grid"),
+        (Page::Study, "Study"),
+        (Page::Search, "Search"),
+        (Page::Lens, "Lens"),
+    ];
     widgets::pages(ui, &mut model.panels.page, &pages);
     ui.add_space(4.0);
     match model.panels.page {
-        Page::Patterns => library_page::draw(ui, model),
+        Page::Patterns => patterns::draw(ui, model),
+        Page::Search => search_page::draw(ui, model),
         Page::Grid => scrolling(ui, model, Page::Grid, grid_page::draw),
         Page::Study => scrolling(ui, model, Page::Study, study_page::draw),
         Page::Lens => scrolling(ui, model, Page::Lens, lens::draw),

@@ -2,14 +2,15 @@
 
 use bevy_egui::egui::{self, RichText, Ui};
 
+use super::widgets::note;
 use super::{Model, lens};
-use crate::app::action::{Action, FileUse};
+use crate::app::action::{Action, FileUse, Tool};
 use crate::app::input::Binding;
 use crate::app::view::Follow;
 use crate::lens::Grain;
 use crate::lesson::Lesson;
 use crate::picture::{Kind, Theme};
-use crate::sheet::{Edit, Move};
+use crate::sheet::{Choice, Edit, Move};
 use crate::storage::Colouring;
 use crate::tabs::Source;
 use crate::text::excerpt;
@@ -35,8 +36,13 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let words = model.sheet().notes();
             let mark = if model.sheet().is_unsaved() { " (edited)" } else { "" };
-            let title =
-                ui.add(egui::Label::new(RichText::new(model.sheet().title() + mark).weak()).truncate());
+            let title = ui.add(
+                egui::Label::new(RichText::new(model.sheet().title() + mark).weak())
+                    .truncate()
+                    .selectable(false)
+                    .sense(egui::Sense::click()),
+            );
+            let is_clicked = title.clicked();
             if words.author.is_some() || !words.comments.is_empty() {
                 title.on_hover_ui(|ui| {
                     ui.set_max_width(440.0);
@@ -44,7 +50,11 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
                     let lines =
                         words.comments.iter().take(24).map(|line| line.chars().take(400).collect::<String>());
                     ui.label(lines.collect::<Vec<_>>().join("\n"));
+                    note(ui, "Click to read or change the notes.");
                 });
+            }
+            if is_clicked {
+                model.commands.trigger(Action::ShowNotes);
             }
         });
     });
@@ -63,8 +73,9 @@ fn file(ui: &mut Ui, model: &mut Model) {
         });
     });
     model.menu_items(ui, &[Action::ShowEarlierWork]);
+    model.menu_item(ui, "Browse a folder…", Action::ChooseFile(FileUse::AddFolder), false);
     ui.separator();
-    model.menu_items(ui, &[Action::Save, Action::ChooseFile(FileUse::SaveAs)]);
+    model.menu_items(ui, &[Action::ShowNotes, Action::Save, Action::ChooseFile(FileUse::SaveAs)]);
     ui.menu_button("Export", |ui| {
         for (label, kind) in
             [("PNG picture…", Kind::Png), ("SVG drawing…", Kind::Svg), ("GIF animation…", Kind::Gif)]
@@ -96,12 +107,20 @@ fn edit(ui: &mut Ui, model: &mut Model) {
     ui.add_enabled_ui(has_selection, |ui| model.menu_items(ui, &[Action::Cut]));
     model.menu_items(ui, &[Action::Copy, Action::Paste, Action::SelectAll, Action::FillRandomly]);
     ui.separator();
+    for tool in [Tool::Line, Tool::Rectangle, Tool::Measure] {
+        model.menu_switch(ui, Action::Use(tool), *model.tool == tool);
+    }
+    ui.separator();
+    ui.add_enabled_ui(has_selection, |ui| {
+        model
+            .menu_items(ui, &[Action::Select(Choice::Shrunk), Action::FillSelection, Action::InvertSelection])
+    });
     for binding in Binding::all() {
         let Action::Edit(edit) = &binding.action else { continue };
         let rule = model.sheet().moment().rule;
         let (is_possible, is_on) = match edit {
             Edit::ToggleHistory => (rule.unmarked().is_two_state(), rule.marks().is_some()),
-            Edit::Turn(_) => (has_selection || model.ghost.is_held(), false),
+            Edit::Turn(_) | Edit::AdvanceSelection => (has_selection || model.ghost.is_held(), false),
             _ => (has_selection || !edit.needs_selection(), false),
         };
         ui.add_enabled_ui(is_possible, |ui| model.menu_switch(ui, binding.action.clone(), is_on));
@@ -110,6 +129,13 @@ fn edit(ui: &mut Ui, model: &mut Model) {
 
 fn view(ui: &mut Ui, model: &mut Model) {
     model.menu_items(ui, &[Action::ZoomIn, Action::ZoomOut, Action::Fit]);
+    ui.add_enabled_ui(model.sheet().selection().area().is_some(), |ui| {
+        model.menu_items(ui, &[Action::FitSelection])
+    });
+    model.menu_items(ui, &[Action::ShowPlaces]);
+    for (at, named) in model.sheets.shown().views().named.clone().iter().enumerate() {
+        model.menu_item(ui, &format!("    {}", excerpt(&named.name)), Action::ShowView(at), false);
+    }
     model.menu_switch(ui, Action::ToggleFollow, model.view.follow != Follow::Nothing);
     model.menu_switch(ui, Action::ToggleLens, model.lens.is_on);
     model.menu_items(ui, &[Action::TogglePanel, Action::TogglePresenting]);

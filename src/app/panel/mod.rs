@@ -1,5 +1,6 @@
 //! The bevy_egui panels: one file for each part of the screen.
 
+mod bars;
 mod buttons;
 mod dialog;
 mod earlier_work;
@@ -7,17 +8,22 @@ mod floating;
 mod grid_page;
 mod help;
 mod icons;
+mod identity;
 mod input;
 mod layout;
 mod lens;
 mod lesson;
-mod library_page;
+mod list_row;
 mod menus;
+mod notes;
 mod overlay;
 mod palette;
+mod patterns;
 mod place;
+mod places;
 mod question;
 mod rule_editor;
+mod search_page;
 mod study_page;
 mod style;
 mod tab_strip;
@@ -32,14 +38,14 @@ use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
 use super::action::{Action, Pen, Tool};
-use super::input::{Focus, Pointer};
+use super::input::{Focus, Modal, Pointer};
 use super::notices::Notices;
 use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::{AchievedSpeed, Lens, Sheets, Worker};
-use super::study::{Classroom, Presenting, SlowMotion, Study};
-use super::view::{Colours, Ghost, View};
-use super::work::Library;
+use super::study::{Classroom, Measure, Presenting, SlowMotion, SoupSearch, Study};
+use super::view::{Clashes, Colours, Ghost, View};
+use super::work::{Library, Shelves};
 use crate::sheet::Sheet;
 #[cfg(test)]
 pub(super) use rule_editor::edit_for;
@@ -62,7 +68,13 @@ pub(super) struct Panels {
     /// How much a presentation is enlarged.
     zoom: Option<f32>,
     lens: lens::State,
-    library: library_page::State,
+    patterns: patterns::State,
+    search: search_page::State,
+    period_map: identity::PeriodMap,
+    notes: notes::State,
+    are_places_open: bool,
+    /// Whether the selection's bar has its second row.
+    shows_corners: bool,
     earlier_work: earlier_work::State,
 }
 
@@ -72,6 +84,7 @@ enum Page {
     Patterns,
     Grid,
     Study,
+    Search,
     Lens,
 }
 
@@ -88,6 +101,10 @@ struct Model<'w, 's> {
     lens: Res<'w, Lens>,
     study: Res<'w, Study>,
     library: Res<'w, Library>,
+    shelves: Res<'w, Shelves>,
+    clashes: Res<'w, Clashes>,
+    measure: Res<'w, Measure>,
+    search: ResMut<'w, SoupSearch>,
     classroom: Res<'w, Classroom>,
     presenting: Res<'w, Presenting>,
     slow_motion: ResMut<'w, SlowMotion>,
@@ -114,8 +131,11 @@ fn show_or_hide(
     mut settings: ResMut<Settings>,
 ) {
     match *action {
-        Action::ToggleHelp => focus.is_help_open ^= true,
-        Action::ShowEarlierWork => focus.is_earlier_work_open = true,
+        Action::ToggleHelp => focus.modal = focus.modal.xor(Some(Modal::Help)),
+        Action::ShowEarlierWork => focus.modal = Some(Modal::EarlierWork),
+        Action::ShowNotes => focus.modal = Some(Modal::Notes),
+        Action::ShowPlaces => focus.modal = Some(Modal::Places),
+        Action::ShowShelf(_) => (panels.page, settings.side_panel) = (Page::Patterns, true),
         Action::TogglePanel => settings.side_panel ^= true,
         Action::Identify | Action::TakeCensus => (panels.page, settings.side_panel) = (Page::Study, true),
         Action::ToggleLens => (panels.page, settings.side_panel) = (Page::Lens, true),
@@ -155,6 +175,8 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     floating::draw(context, canvas, model);
     help::draw(context, window, model);
     earlier_work::draw(context, window, model);
+    notes::draw(context, window, model);
+    places::draw(context, window, model);
     question::draw(context, model);
 
     let scale = context.pixels_per_point();

@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Shape, Stroke, TextureHandle, TextureOptions};
 
-use super::place::{axes, corners_of, paint_area, paint_cell};
+use super::place::{axes, corners_of, fill_cell, paint_area, paint_cell};
 use super::style::colour;
 use super::{Model, lens, lesson};
 use crate::app::action::Tool;
@@ -40,13 +40,29 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     if let Some(area) = model.sheet().selection().area() {
         paint_area(painter, view, area, 0.0, accent.gamma_multiply(0.14), Stroke::new(1.5, accent));
     }
+    if let Some(cell) = view.target {
+        paint_area(
+            painter,
+            view,
+            Rect::spanning(cell, cell),
+            4.0,
+            Color32::TRANSPARENT,
+            Stroke::new(1.5, marker),
+        );
+    }
+    if let Some(sketch) = &model.pointer.sketch {
+        let ink = if sketch.state == 0 { theme.death } else { model.colours.of(sketch.state) };
+        let cells = sketch.cells.iter().filter(|&&cell| view.shows(cell));
+        cells.for_each(|&cell| fill_cell(painter, view, cell, colour(ink).gamma_multiply(0.65)));
+    }
+    measure(painter, model);
     lesson::paint_marks(painter, model, marks, cell_size);
     lens::over_grid_lines(painter, model, cell_size);
-    let Some(cell) = model.pointer.cell else { return };
-    if let Some((stamp, _)) = model.ghost.shown() {
-        let line = Stroke::new(1.0, marker.gamma_multiply(0.5));
+    if let Some((stamp, cell)) = model.ghost.shown() {
+        let line = Stroke::new(1.0, marker.gamma_multiply(if model.ghost.is_pinned() { 1.0 } else { 0.5 }));
         return paint_area(painter, view, stamp.bounds_at(cell), 0.0, Color32::TRANSPARENT, line);
     }
+    let Some(cell) = model.pointer.cell else { return };
     let (fill, line) = (accent.gamma_multiply(0.18), Stroke::new(1.5, accent));
     match view.tiling() {
         Tiling::Squares => paint_area(painter, view, Rect::spanning(cell, cell), 0.0, fill, line),
@@ -58,9 +74,26 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
         Tool::Select if model.sheet().selection().area().is_some_and(|area| area.contains(cell)) => {
             CursorIcon::Move
         }
-        Tool::Select | Tool::Eyedropper => CursorIcon::Crosshair,
+        Tool::Select | Tool::Eyedropper | Tool::Line | Tool::Rectangle | Tool::Measure => {
+            CursorIcon::Crosshair
+        }
         Tool::Draw => CursorIcon::Default,
     });
+}
+
+fn measure(painter: &Painter, model: &Model) {
+    let (Some(ends), view) = (model.measure.ends, &*model.view) else { return };
+    let line = Stroke::new(1.5, colour(model.settings.theme().newborn));
+    let ends = ends.map(|cell| {
+        let middle = view.screen_from_area(Rect::spanning(cell, cell)).center() / view.pixels_per_point;
+        egui::pos2(middle.x, middle.y)
+    });
+    painter.line_segment(ends, line);
+    painter.circle_filled(ends[0], 3.5, line.color);
+    painter.circle_stroke(ends[1], 3.5, line);
+    for place in model.measure.ships.into_iter().flat_map(|ships| ships.0) {
+        paint_area(painter, view, place, 4.0, Color32::TRANSPARENT, line);
+    }
 }
 
 fn grid_lines(painter: &Painter, view: &View, theme: &Theme, opacity: f32) {

@@ -1,14 +1,12 @@
 //! What is this? The identity, the census and the population plot.
 
-use bevy_egui::egui::{self, Align2, FontId, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Align2, FontId, Sense, Ui, vec2};
 use egui_plot::{GridInput, GridMark, Line, Plot, VLine};
 
-use super::Model;
 use super::timebar::outline;
 use super::widgets::{card, heading, note};
-use crate::analysis::Identity;
+use super::{Model, identity};
 use crate::app::action::{Action, FileUse};
-use crate::app::notices::Notice;
 use crate::sheet::Move;
 use crate::text::{excerpt, grouped};
 
@@ -30,36 +28,13 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             "Identify finds a period, a speed and a name. Running until settled counts what a pattern leaves behind.",
         );
     }
-    identity(ui, model);
+    identity::draw(ui, model);
     census(ui, model);
     heading(ui, "Population");
     plot(ui, model);
     ui.horizontal(|ui| {
         model.button(ui, "Export CSV…", Action::ChooseFile(FileUse::ExportPopulation));
         note(ui, "Click the plot to go there.");
-    });
-}
-
-fn identity(ui: &mut Ui, model: &mut Model) {
-    let Some(found) = model.study.of(model.sheets.sheet()).identified.clone() else { return };
-    card(ui, |ui| {
-        note(ui, if found.is_selection { "The selection" } else { "The whole pattern" });
-        let Identity::Periodic { motion, apgcode, name, .. } = &found.identity else {
-            ui.label(found.identity.describe());
-            return;
-        };
-        name.map(|name| ui.label(RichText::new(name).size(17.0)));
-        ui.label(found.identity.describe());
-        apgcode.as_ref().map(|code| ui.label(RichText::new(excerpt(code)).monospace().weak()));
-        ui.horizontal(|ui| {
-            if let Some(code) = apgcode.as_ref().filter(|_| ui.button("Copy apgcode").clicked()) {
-                ui.ctx().copy_text(code.clone());
-                model.notices.add(Notice::CopiedApgcode);
-            }
-            if motion.is_moving() && model.sheet().moment().rule.topology().is_plane() {
-                model.button(ui, "Follow it", Action::FollowShip);
-            }
-        });
     });
 }
 
@@ -91,7 +66,7 @@ fn census(ui: &mut Ui, model: &mut Model) {
                         FontId::monospace(12.5),
                         ink,
                     );
-                    let name = species.name.map_or_else(|| excerpt(&species.apgcode), str::to_owned);
+                    let name = species.label().map_or_else(|| excerpt(&species.apgcode), str::to_owned);
                     painter.text(
                         at + vec2(10.0, 0.0),
                         Align2::LEFT_CENTER,

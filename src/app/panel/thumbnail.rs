@@ -42,12 +42,19 @@ impl Thumbnail {
     ) {
         self.texture.take_if(|made| made.0 != theme.name);
         let (_, texture) = self.texture.get_or_insert_with(|| {
-            let image = egui::ColorImage::new([self.side; 2], self.texels.iter().copied().map(colours()).collect());
+            let image =
+                egui::ColorImage::new([self.side; 2], self.texels.iter().copied().map(colours()).collect());
             (&theme.name, ui.ctx().load_texture("thumbnail", image, egui::TextureOptions::NEAREST))
         });
         paint_blank(ui, area, theme);
-        let place = Rect::from_center_size(area.center(), Vec2::splat(self.side as f32 / ui.pixels_per_point()));
-        ui.painter().image(texture.id(), place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        let place =
+            Rect::from_center_size(area.center(), Vec2::splat(self.side as f32 / ui.pixels_per_point()));
+        ui.painter().image(
+            texture.id(),
+            place,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
     }
 }
 

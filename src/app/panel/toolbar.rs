@@ -24,11 +24,19 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         divide(ui);
         speed(ui, model, ((width - 600.0) / 2.0).clamp(56.0, 160.0));
         divide(ui);
-        for (tool, icon, label) in [
+        let usual = [
             (Tool::Draw, Icon::Pencil, "Draw"),
             (Tool::Select, Icon::Marquee, "Select"),
             (Tool::Pan, Icon::Hand, "Pan"),
-        ] {
+        ];
+        // The others are in the Edit menu, and show here only while they are in use.
+        let rarer = [
+            (Tool::Line, Icon::Line, ""),
+            (Tool::Rectangle, Icon::Rectangle, ""),
+            (Tool::Measure, Icon::Ruler, ""),
+        ];
+        let in_use = rarer.into_iter().find(|rarer| rarer.0 == *model.tool);
+        for (tool, icon, label) in usual.into_iter().chain(in_use) {
             model.tool_button(
                 ui,
                 icon,

@@ -89,11 +89,15 @@ pub(super) fn key_cap(ui: &mut Ui, key: &str) {
 
 pub(super) fn pages<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, pages: &[(T, &str)]) {
     let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
-    let width = whole.width() / pages.len() as f32;
+    let font = TextStyle::Button.resolve(ui.style());
+    let width_of =
+        |name: &str| ui.painter().layout_no_wrap(name.into(), font.clone(), Color32::PLACEHOLDER).size().x;
+    let spare = (whole.width() - pages.iter().map(|page| width_of(page.1)).sum::<f32>()) / pages.len() as f32;
+    let mut left = whole.left();
     ui.painter().hline(whole.x_range(), whole.bottom(), ui.visuals().widgets.noninteractive.bg_stroke);
-    for (at, &(page, name)) in pages.iter().enumerate() {
-        let area =
-            egui::Rect::from_min_size(whole.min + vec2(at as f32 * width, 0.0), vec2(width, whole.height()));
+    for &(page, name) in pages {
+        let area = whole.with_min_x(left).with_max_x(left + width_of(name) + spare);
+        left = area.right();
         let response = ui.interact(area, ui.id().with(name), Sense::click());
         if response.clicked() {
             *chosen = page;
@@ -157,9 +161,18 @@ pub(super) fn drop_down<T: Copy + PartialEq>(
     choices: &[(T, &str)],
 ) {
     let shown = choices.iter().find(|choice| choice.0 == *chosen).map_or("", |choice| choice.1);
-    egui::ComboBox::from_id_salt(id).width(width).selected_text(shown).show_ui(ui, |ui| {
-        choices.iter().for_each(|&(value, name)| _ = ui.selectable_value(chosen, value, name));
-    });
+    ui.set_max_width(width);
+    egui::ComboBox::from_id_salt(id).width(width).height(400.0).truncate().selected_text(shown).show_ui(
+        ui,
+        |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            choices.iter().for_each(|&(value, name)| _ = ui.selectable_value(chosen, value, name));
+        },
+    );
+}
+
+pub(super) fn field_id(name: &str) -> egui::Id {
+    egui::Id::new(("field", name))
 }
 
 /// A text field that shows `value` until it is typed in. What is typed is explained as it goes if `parse`
@@ -171,7 +184,7 @@ pub(super) fn field<T>(
     [value, hint]: [&str; 2],
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> Option<T> {
-    let id = egui::Id::new(id);
+    let id = field_id(id);
     let typed = ui.data(|data| data.get_temp::<String>(id));
     let mut text = typed.clone().unwrap_or_else(|| value.to_owned());
     let fault = typed.filter(|typed| !typed.trim().is_empty()).and_then(|typed| parse(&typed).err());

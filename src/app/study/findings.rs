@@ -1,5 +1,7 @@
 //! Identifying the pattern and taking its census, off the frame.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use crate::analysis::{AnalysisError, Census, Fate, Identity, census, identify};
@@ -12,7 +14,8 @@ use crate::app::view::{Follow, View};
 use crate::jobs::{Kind, Queue, Task, Unfinished};
 use crate::pattern::Rect;
 use crate::progress::Progress;
-use crate::sheet::{Choice, Measured, Move, Request, Revision, Sheet, Snapshot};
+use crate::sheet::{Choice, Measured, Move, Request, Revision, Sheet, Snapshot, reader};
+use crate::tabs::Opening;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Study>()
@@ -25,20 +28,23 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Study {
     /// A new question replaces the last.
     question: Option<Queue<Result<(Revision, Answer), AnalysisError>>>,
+    /// The apgcode of the objects to mark, once the census that was asked for is taken.
+    sought: Option<String>,
     /// For each sheet, as long as its revision lasts.
     findings: Vec<(Revision, Findings)>,
 }
 
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub(crate) identified: Option<Identified>,
+    pub(crate) identified: Option<Arc<Identified>>,
     pub(crate) census: Option<Census>,
     /// The census's row whose objects are marked on the grid.
     pub(crate) marked: Option<usize>,
 }
 
-#[derive(Clone)]
 pub(crate) struct Identified {
+    /// Different for each answer.
+    pub(crate) number: u64,
     pub(crate) identity: Identity,
     pub(crate) is_selection: bool,
     /// Where it was, and when.
@@ -46,8 +52,8 @@ pub(crate) struct Identified {
 }
 
 enum Answer {
-    Identified(Identified),
-    Counted(Census, Measured),
+    Identified(Arc<Identified>),
+    Counted(Box<Census>, Box<Measured>),
 }
 
 impl Study {
@@ -79,28 +85,42 @@ fn identify_sheet(sheet: &Snapshot, progress: &Progress) -> Result<Answer, Analy
     let selected = sheet.selected();
     let moment = selected.as_ref().unwrap_or(&sheet.present.moment);
     let place = moment.pattern.bounds().map(|area| (area, moment.generation));
-    Ok(Answer::Identified(Identified {
+    Ok(Answer::Identified(Arc::new(Identified {
+        number: fastrand::u64(..),
         identity: identify(moment, progress)?,
         is_selection: selected.is_some(),
         place,
-    }))
+    })))
 }
 
 fn count_sheet(sheet: &Snapshot, progress: &Progress) -> Result<Answer, AnalysisError> {
     let census = census(&sheet.present.moment, progress)?;
     let last = Measured::new(census.moment.clone());
-    Ok(Answer::Counted(census, last))
+    Ok(Answer::Counted(census.into(), last.into()))
 }
 
-fn ask(action: On<Action>, mut sheets: ResMut<Sheets>, mut study: ResMut<Study>, setup: Res<Setup>) {
-    let (label, answer): (_, fn(&_, &_) -> _) = match *action {
-        Action::Identify => ("Identifying", identify_sheet),
+fn ask(
+    action: On<Action>,
+    (mut sheets, mut study, mut notices): (ResMut<Sheets>, ResMut<Study>, ResMut<Notices>),
+    setup: Res<Setup>,
+) {
+    let (label, answer, sought): (_, fn(&_, &_) -> _, _) = match &*action {
+        Action::Identify => ("Identifying", identify_sheet, None),
         Action::TakeCensus => {
             sheets.ask(Request::Move(Move::BeginRun));
-            ("Waiting for it to settle", count_sheet)
+            ("Waiting for it to settle", count_sheet, None)
+        }
+        Action::OpenSoup(name, sought) => {
+            match reader(sheets.rule_folders()).read(name.as_bytes()) {
+                Ok(soup) => sheets.adopt(Opening::from_library(&soup)),
+                Err(error) => return notices.add(Notice::Unreadable(error, Vec::new())),
+            }
+            sheets.ask(Request::Move(Move::BeginRun));
+            ("Waiting for it to settle", count_sheet, sought.clone())
         }
         _ => return,
     };
+    study.sought = sought;
     study.question.insert(Queue::new(&setup.jobs)).push_after(
         sheets.sheet_mut().snapshot_in_turn(),
         move |sheet| {
@@ -113,7 +133,7 @@ fn take_answer(
     mut sheets: ResMut<Sheets>,
     mut study: ResMut<Study>,
     mut view: ResMut<View>,
-    mut notices: ResMut<Notices>,
+    (mut notices, mut commands): (ResMut<Notices>, Commands),
 ) {
     match study.question.as_mut().and_then(Queue::poll) {
         None | Some(Err(Unfinished::Cancelled)) => {}
@@ -132,8 +152,11 @@ fn take_answer(
                     view.fit_grid(&last.moment);
                 }
             }
+            let row =
+                census.species.iter().position(|species| Some(&species.apgcode) == study.sought.as_ref());
+            row.filter(|_| is_shown).into_iter().for_each(|row| commands.trigger(Action::ShowSpecies(row)));
             let findings = study.of_mut(revision);
-            (findings.census, findings.marked) = (Some(census), None);
+            (findings.census, findings.marked) = (Some(*census), None);
         }
     }
     study.findings.retain(|known| sheets.all().iter().any(|tab| tab.sheet().revision() == known.0));

@@ -1,16 +1,28 @@
-//! Understanding and teaching: the lens, lessons, presenting, and a pattern's identity and census.
+//! Understanding and teaching: the lens, lessons, presenting, a pattern's identity and census, the measure and the
+//! soup search.
 
 mod findings;
 mod lens;
 mod lesson;
+mod measure;
 mod presenting;
+mod search;
 
 use bevy::prelude::App;
 pub(super) use findings::Study;
 pub(super) use lens::{LEGIBLE_CELL, SlowMotion};
 pub(super) use lesson::Classroom;
+pub(super) use measure::Measure;
 pub(super) use presenting::Presenting;
+pub(super) use search::{Results, SoupSearch};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((lens::plugin, lesson::plugin, presenting::plugin, findings::plugin));
+    app.add_plugins((
+        lens::plugin,
+        lesson::plugin,
+        presenting::plugin,
+        findings::plugin,
+        measure::plugin,
+        search::plugin,
+    ));
 }

@@ -1,5 +1,7 @@
 //! The whole app, panels included, with no display: input is injected, and the clock is moved by hand.
 
+mod building;
+mod collections;
 mod drawing;
 mod editing;
 mod files;
@@ -11,6 +13,7 @@ mod random_actions;
 mod rules;
 mod running;
 mod saving;
+mod search;
 mod states;
 mod tabs;
 mod workspace;
@@ -322,6 +325,7 @@ impl Harness {
             "Backspace" => (Key::Backspace, KeyCode::Backspace),
             "Delete" => (Key::Delete, KeyCode::Delete),
             "Escape" => (Key::Escape, KeyCode::Escape),
+            "Down" => (Key::ArrowDown, KeyCode::ArrowDown),
             "Right" => (Key::ArrowRight, KeyCode::ArrowRight),
             text => (
                 Key::Character(text.to_lowercase().into()),

@@ -160,7 +160,8 @@ impl Trial {
             // Before generation 0 comes CreateLists, which the model doesn't have.
             5 if has_lists && (now > 0 || model.phases > 0) => Move::WalkBack(Grain::Phase),
             5 => {
-                return self.app.get_mut::<Settings>().engine = Engine::ALL[random.usize(..Engine::ALL.len())];
+                return self.app.get_mut::<Settings>().engine =
+                    Engine::ALL[random.usize(..Engine::ALL.len())];
             }
             6 => Move::Back,
             7 => Move::GoTo(random.u128(..now.min(30) + 5)),

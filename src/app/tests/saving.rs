@@ -62,8 +62,8 @@ fn whatever_reading_left_out_is_asked_about_before_it_is_written_over() {
 
 #[test]
 fn the_question_offers_a_copy() {
-    let text = "x = 5, y = 1, rule = LifeHistory\n3A.D!\n";
-    let Opened { mut app, file, folder } = open_and_draw("marks.rle", text);
+    let text = "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n";
+    let Opened { mut app, file, folder } = open_and_draw("two.rle", text);
     app.act(Action::Save);
     // Enter takes the offer, and then the name that the dialog suggests.
     for _ in 0..2 {
@@ -71,7 +71,7 @@ fn the_question_offers_a_copy() {
         app.press("Enter");
     }
     app.settle();
-    assert_eq!(in_file(&folder.path().join("marks-copy.rle")), app.moment());
+    assert_eq!(in_file(&folder.path().join("two-copy.rle")), app.moment());
     assert_eq!(fs::read_to_string(file).unwrap(), text);
 }
 

@@ -40,6 +40,7 @@ fn keys_and_the_eyedropper_choose_the_state_to_draw() {
 #[test]
 fn the_palette_takes_room_only_under_many_states_and_fits_any_window() {
     let mut app = Harness::with(EMPTY);
+    app.get_mut::<Settings>().hint = false;
     for (width, height) in [(1280, 720), (640, 420)] {
         app.set_rule("Bosco");
         app.resize(width, height);

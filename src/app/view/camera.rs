@@ -101,6 +101,8 @@ pub(crate) struct View {
     /// What was last fitted, and to which canvas. Until the view is moved, a new canvas fits it again.
     fitted: Option<(Rect, ScreenRect)>,
     is_board: bool,
+    /// The cell that was gone to by its coordinates, until the view is panned.
+    pub(crate) target: Option<Point>,
 }
 
 impl Default for View {
@@ -114,6 +116,7 @@ impl Default for View {
             pixels_per_point: 1.0,
             fitted: None,
             is_board: false,
+            target: None,
         }
     }
 }
@@ -223,7 +226,7 @@ impl View {
     /// Moves the view by whole pixels, which ends any following.
     pub(crate) fn pan(&mut self, pixels: Vec2) {
         self.move_by(pixels.to_array().map(|pixels| pixels.round() as i128 * self.zoom.parts_per_pixel()));
-        self.follow = Follow::Nothing;
+        (self.follow, self.target) = (Follow::Nothing, None);
     }
 
     /// Pans by a tenth of the canvas.
@@ -259,7 +262,7 @@ impl View {
 
     /// Shows all of `area`, as large as it will go.
     pub(crate) fn fit(&mut self, area: Rect) {
-        self.fitted = Some((area, self.canvas));
+        (self.fitted, self.target) = (Some((area, self.canvas)), None);
         if self.has_canvas() {
             self.zoom = self.zoom_to_fit(area);
             self.centre = self.middle_of(area);
@@ -307,6 +310,14 @@ fn control_view(action: On<Action>, mut view: ResMut<View>, sheets: Res<Sheets>)
         Action::ZoomIn => view.zoom_about(middle, 1),
         Action::ZoomOut => view.zoom_about(middle, -1),
         Action::Fit => view.fit_grid(sheets.sheet().moment()),
+        Action::FitSelection if let Some(area) = sheets.sheet().selection().area() => {
+            view.follow = Follow::Nothing;
+            view.fit(area);
+        }
+        Action::GoTo(cell) => {
+            view.centre_on(cell);
+            (view.follow, view.target) = (Follow::Nothing, Some(cell));
+        }
         Action::ToggleFollow if view.follow == Follow::Nothing => view.follow = Follow::Pattern,
         Action::ToggleFollow => view.follow = Follow::Nothing,
         _ => {}

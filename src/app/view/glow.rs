@@ -70,6 +70,10 @@ impl Palette {
         Self { shades, glows: Default::default() }
     }
 
+    pub(super) fn for_clashes(theme: &Theme) -> Self {
+        Self { shades: shades(&Rule::default(), |_| rgba(theme.death)), glows: Default::default() }
+    }
+
     pub(super) fn shade(&self, texel: Texel) -> Rgba {
         self.shades[usize::from(texel.state)][usize::from(texel.coverage)]
     }

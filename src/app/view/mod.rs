@@ -1,6 +1,7 @@
 //! What is seen of the grid: the camera, the sprites and the ghost.
 
 mod camera;
+mod clashes;
 mod colours;
 mod ghost;
 mod glow;
@@ -10,6 +11,7 @@ mod sprites;
 
 use bevy::prelude::App;
 pub(super) use camera::{Follow, View, Zoom};
+pub(super) use clashes::Clashes;
 pub(super) use colours::Colours;
 pub(super) use ghost::{Ghost, PickUp};
 pub(super) use hexagons::HEXAGON;
@@ -25,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         per_tab::plugin,
         colours::plugin,
         ghost::plugin,
+        clashes::plugin,
         hexagons::plugin,
         sprites::plugin,
     ));

@@ -1,16 +1,21 @@
-//! Giving each tab a view of its own.
+//! Giving each tab a view of its own, and its named ones.
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::camera::{View, Zoom};
+use super::camera::{Follow, View, Zoom};
 use crate::app::Stage;
+use crate::app::action::Action;
 use crate::app::simulation::Sheets;
 use crate::pattern::Point;
-use crate::storage::{Id, Viewpoint};
+use crate::storage::{Id, NamedView, Viewpoint};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<OtherViews>().add_systems(Update, follow_shown_tab.in_set(Stage::Draw));
+    app.init_resource::<OtherViews>()
+        .add_observer(use_named_view)
+        .add_systems(Update, follow_shown_tab.in_set(Stage::Draw));
 }
 
 #[derive(Resource, Default)]
@@ -35,11 +40,9 @@ pub(crate) fn follow_shown_tab(
             others.hidden.insert(owner, old);
         }
         others.hidden.retain(|id, _| sheets.position_of(id).is_some());
-        match tab.viewpoint() {
+        match tab.views().present {
             _ if is_known => {}
-            Some(Viewpoint { centre: (x, y), pixels_per_cell }) => {
-                view.look_at(Point::clamped(x.into(), y.into()), Zoom::showing(pixels_per_cell))
-            }
+            Some(viewpoint) => view.stand_at(viewpoint),
             None => view.fit_grid(tab.sheet().moment()),
         }
     }
@@ -48,7 +51,37 @@ pub(crate) fn follow_shown_tab(
         view.set_tiling(tiling);
     }
     if view.is_settled() {
-        let Point { x, y } = view.centre_cell();
-        sheets.set_viewpoint(Viewpoint { centre: (x, y), pixels_per_cell: view.zoom.pixels_per_cell() });
+        sheets.views_mut().present = Some(view.viewpoint());
+    }
+}
+
+fn use_named_view(action: On<Action>, mut sheets: ResMut<Sheets>, mut view: ResMut<View>) {
+    match *action {
+        Action::NameView(ref name) => {
+            let (named, new) = (Arc::make_mut(&mut sheets.views_mut().named), view.viewpoint());
+            match named.iter_mut().find(|known| known.name == *name) {
+                Some(known) => known.view = new,
+                None => named.push(NamedView { name: name.clone(), view: new }),
+            }
+        }
+        Action::ShowView(at) if let Some(named) = sheets.shown().views().named.get(at) => {
+            view.stand_at(named.view)
+        }
+        Action::ForgetView(at) if at < sheets.shown().views().named.len() => {
+            Arc::make_mut(&mut sheets.views_mut().named).remove(at);
+        }
+        _ => {}
+    }
+}
+
+impl View {
+    fn viewpoint(&self) -> Viewpoint {
+        let Point { x, y } = self.centre_cell();
+        Viewpoint { centre: (x, y), pixels_per_cell: self.zoom.pixels_per_cell() }
+    }
+
+    fn stand_at(&mut self, Viewpoint { centre: (x, y), pixels_per_cell }: Viewpoint) {
+        self.look_at(Point::clamped(x.into(), y.into()), Zoom::showing(pixels_per_cell));
+        (self.follow, self.target) = (Follow::Nothing, None);
     }
 }

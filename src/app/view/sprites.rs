@@ -12,6 +12,7 @@ use bevy::window::PrimaryWindow;
 use rustc_hash::FxHashMap;
 
 use super::camera::View;
+use super::clashes::Clashes;
 use super::ghost::Ghost;
 use super::glow::{Glow, Palette, Rgba};
 use super::hexagons::Hexagons;
@@ -42,6 +43,7 @@ const FASTEST_FADE: u128 = 3;
 pub(crate) struct Sprites {
     cells: Layer,
     ghost: Layer,
+    clashes: Layer,
     /// The rules that the palettes were made for: the grid's, the ghost's own, and the one that it will be under.
     rules: Option<[Rule; 3]>,
     /// What a chunk of hexagons is drawn on.
@@ -108,10 +110,11 @@ fn apply_colours(
     if sprites.rules.replace([grid.rule, from, to]) == Some([grid.rule, from, to]) && !settings.is_changed() {
         return;
     }
-    let Sprites { cells, ghost, .. } = &mut *sprites;
+    let Sprites { cells, ghost, clashes, .. } = &mut *sprites;
     for (layer, palette) in [
         (cells, Palette::for_cells(&settings, &grid.rule)),
         (ghost, Palette::for_ghost(settings.theme(), &from, &to)),
+        (clashes, Palette::for_clashes(settings.theme())),
     ] {
         if layer.palette.as_ref() != Some(&palette) {
             layer.keep_only(&mut commands, |_| false);
@@ -123,7 +126,7 @@ fn apply_colours(
 }
 
 fn update_sprites(
-    (sheets, view, ghost): (Res<Sheets>, Res<View>, Res<Ghost>),
+    (sheets, view, ghost, clashes): (Res<Sheets>, Res<View>, Res<Ghost>, Res<Clashes>),
     window: Single<&Window, With<PrimaryWindow>>,
     (mut sprites, mut images): (ResMut<Sprites>, ResMut<Assets<Image>>),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Hexagons>>),
@@ -155,6 +158,12 @@ fn update_sprites(
             sprites.ghost.show(&scene, &mut painter)
         }
         None => sprites.ghost.keep_only(&mut painter.commands, |_| false),
+    }
+    match &clashes.cells {
+        pattern if pattern.is_empty() => sprites.clashes.keep_only(&mut painter.commands, |_| false),
+        pattern => sprites
+            .clashes
+            .show(&Scene { pattern, offset: Point::default(), elapsed: 0, depth: 2.0 }, &mut painter),
     }
     sprites.rewritten += painter.rewritten;
 

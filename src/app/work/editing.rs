@@ -8,7 +8,7 @@ use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
 use crate::app::view::{Ghost, View};
-use crate::sheet::{Choice, Edit, Request};
+use crate::sheet::{Choice, Edit, EditError, Request};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Tool>().init_resource::<Pen>().add_observer(edit).add_observer(choose_state);
@@ -18,13 +18,22 @@ fn edit(
     action: On<Action>,
     (mut sheets, mut tool, mut settings): (ResMut<Sheets>, ResMut<Tool>, ResMut<Settings>),
     (mut ghost, mut view, setup): (ResMut<Ghost>, ResMut<View>, Res<Setup>),
-    mut notices: ResMut<Notices>,
+    (pen, mut notices): (Res<Pen>, ResMut<Notices>),
 ) {
+    match ghost.obey(&action, &mut sheets, &view, &setup.jobs) {
+        Ok(false) => {}
+        Ok(true) => return,
+        Err(error) => return notices.add(Notice::Refused(error)),
+    }
+    let state = pen.state_under(&sheets.sheet().moment().rule);
     let request = match *action {
-        Action::Edit(Edit::Turn(turn)) if ghost.is_held() => {
-            let turned = ghost.turn(turn, sheets.sheet().moment(), &setup.jobs);
-            return turned.unwrap_or_else(|error| notices.add(Notice::Refused(error)));
+        Action::FillSelection => Request::edit(Edit::FillSelection(state)),
+        Action::InvertSelection => Request::edit(Edit::InvertSelection(state)),
+        Action::Select(Choice::Shrunk) | Action::FitSelection if !sheets.sheet().will_have_selection() => {
+            return notices.add(Notice::Refused(EditError::NothingSelected));
         }
+        Action::Select(choice) => Request::Select(choice),
+        Action::Annotate(ref notes, gesture) => Request::Annotate(notes.clone(), gesture),
         Action::Edit(ref edit) => Request::edit(edit.clone()),
         Action::Arrow(way) if sheets.sheet().will_have_selection() => Request::edit(Edit::Nudge(way)),
         Action::Arrow(way) => return view.stride(way),
@@ -44,8 +53,8 @@ fn edit(
             *tool = Tool::Select;
             Request::Select(Choice::Everything)
         }
-        Action::Use(Tool::Draw) => {
-            *tool = Tool::Draw;
+        Action::Use(chosen) if chosen.draws() || chosen == Tool::Measure => {
+            *tool = chosen;
             Request::Select(Choice::Nothing)
         }
         Action::Use(Tool::Eyedropper) if sheets.sheet().moment().rule.states() == 2 => return,
@@ -55,7 +64,12 @@ fn edit(
     sheets.ask(request);
 }
 
-fn choose_state(action: On<Action>, sheets: Res<Sheets>, mut pen: ResMut<Pen>, mut commands: Commands) {
+fn choose_state(
+    action: On<Action>,
+    (sheets, tool): (Res<Sheets>, Res<Tool>),
+    mut pen: ResMut<Pen>,
+    mut commands: Commands,
+) {
     let rule = sheets.sheet().moment().rule;
     let state = match *action {
         Action::DrawState(state) => state,
@@ -66,6 +80,9 @@ fn choose_state(action: On<Action>, sheets: Res<Sheets>, mut pen: ResMut<Pen>, m
     };
     if rule.states() > u16::from(state).max(2) {
         pen.0 = Some(state);
-        commands.trigger(Action::Use(Tool::Draw));
+        // A selection stays, to be filled with the state.
+        if !tool.draws() && (*tool != Tool::Select || !sheets.sheet().will_have_selection()) {
+            commands.trigger(Action::Use(Tool::Draw));
+        }
     }
 }

@@ -28,7 +28,7 @@ fn escape(
         sheets.stay();
     } else if ghost.is_held() && playback.goal().is_none() {
         ghost.dismiss(&mut notices);
-    } else if *tool == Tool::Eyedropper {
+    } else if matches!(*tool, Tool::Eyedropper | Tool::Measure) {
         *tool = Tool::Draw;
     } else if slow_motion.is_playing() {
         commands.trigger(Action::ToggleSlowMotion);

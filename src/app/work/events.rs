@@ -36,6 +36,12 @@ fn report(
                 );
                 continue;
             }
+            Event::Unreadable(ref source, ref error)
+                if let Some(path) = source.path().filter(|_| error.is_collection) =>
+            {
+                commands.trigger(Action::UseFile(FileUse::AddZip, path.clone()));
+                continue;
+            }
             Event::Unreadable(source, error) => {
                 let offers = offer_readings(source.read_as(error.readings()), Action::Open);
                 Notice::Unreadable(error, offers)

@@ -9,6 +9,7 @@ use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::app::simulation::{Lens, Sheets};
+use crate::app::study::SoupSearch;
 use crate::app::{Exchange, Stage};
 use crate::engine::lists::Lists;
 use crate::formats::{WriteError, write_atomically};
@@ -22,7 +23,8 @@ use crate::tabs::Source;
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Exports(Queue::new(&app.world().resource::<Setup>().jobs)))
         .add_observer(use_file)
-        .add_observer(export_lens);
+        .add_observer(export_lens)
+        .add_observer(export_tally);
     app.add_systems(Update, open_dropped.in_set(Stage::ReadInput)).add_systems(Exchange, finish_exports);
 }
 
@@ -98,6 +100,14 @@ fn export_lens(
     exports.0.push(Task::new(Kind::Stoppable("Exporting"), move |progress| {
         shot.save(&style, &file, progress).map(|()| file)
     }));
+}
+
+fn export_tally(action: On<Action>, search: Res<SoupSearch>, mut exports: ResMut<Exports>) {
+    let (Action::UseFile(FileUse::ExportTally, file), Some(results)) = (&*action, &search.results) else {
+        return;
+    };
+    let (file, tally) = (file.clone(), results.tally.clone());
+    exports.0.push(Task::new(Kind::Shown("Saving"), move |_| tally.save(&file).map(|()| file)));
 }
 
 fn write_populations(sheet: &Snapshot, file: &Path, progress: &Progress) -> Result<(), WriteError> {

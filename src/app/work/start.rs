@@ -21,7 +21,7 @@ pub(crate) enum Argument {
     #[default]
     Nothing,
     Read(Box<Opening>),
-    /// It can be read in more than one way, and the window has the buttons to choose with.
+    /// It can be read in more than one way, or is many patterns, and the window has the means to choose.
     Ambiguous(Source),
 }
 

@@ -176,8 +176,7 @@ fn all_engines_match_the_plain_stepper_under_every_family() {
         };
         let mut expected =
             Moment::new(Pattern::from_states(area.points().map(|cell| (cell, state(random)))), rule, 0);
-        let mut universes = [Engine::Lists, Engine::Tiles, Engine::HashLife, Engine::Auto]
-            .map(|engine| on(engine, &expected));
+        let mut universes = Engine::ALL.map(|engine| on(engine, &expected));
         if seed % 4 == 0 {
             universes.iter_mut().for_each(|universe| universe.state.simd = fearless_simd::Level::baseline());
         }
@@ -185,7 +184,7 @@ fn all_engines_match_the_plain_stepper_under_every_family() {
         for _ in 0..if is_wide { 2 } else { 4 } {
             let generations = if is_wide { random.u128(1..3) } else { [1, 2, 3, 4, 7][random.usize(..5)] };
             (0..generations).for_each(|_| expected = step_plainly(&expected));
-            universes[3].set_engine(Engine::ALL[random.usize(..4)]);
+            universes[0].set_engine(random.choice(Engine::ALL).unwrap());
             for universe in &mut universes {
                 universe.advance(generations).unwrap();
                 assert_eq!(universe.moment(), expected, "seed {seed}, {rule} on {}", universe.engine());

@@ -11,6 +11,7 @@ pub(super) struct Change(u16);
 
 impl Change {
     pub(super) const NONE: Self = Self(0);
+    pub(super) const ALL: Self = Self(0x1ff);
 
     /// From which lanes differ: anywhere, in the west margin and in the east margin. The first lane
     /// is the north margin, and the sixth is the south.
@@ -33,6 +34,13 @@ impl Change {
             lanes * u64::from(bounds.left < margin),
             lanes * u64::from(bounds.right >= side - margin),
         )
+    }
+
+    /// The tile and those round it as three rows of three bits, from the north-west.
+    #[inline(always)]
+    pub(super) fn as_rows(self) -> [u64; 3] {
+        let bits = u64::from(self.0);
+        [bits & 7, bits >> 3 & 1 | bits >> 7 & 2 | bits >> 2 & 4, bits >> 5 & 7]
     }
 
     pub(super) fn is_seen_from(self, way: usize) -> bool {

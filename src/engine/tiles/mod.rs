@@ -19,6 +19,7 @@ mod layout;
 mod shape;
 
 use bits::BitTiles;
+pub(crate) use bits::dish;
 use bytes::ByteTiles;
 use cells::{Pass, TileCells};
 use change::Change;

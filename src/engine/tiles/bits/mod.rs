@@ -1,6 +1,7 @@
 //! Tiles of 24 × 24 bits. One with four cells all round makes a 32 × 32 [window](crate::engine::kernel::bits), which
 //! is enough to take the tile four generations on without leaving the registers.
 
+pub(crate) mod dish;
 mod rim;
 mod step;
 mod tile;

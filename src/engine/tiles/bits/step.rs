@@ -43,15 +43,9 @@ impl Stepping<'_> {
 
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, tile: usize) -> Window<S> {
-        let cells = self.cells;
         let [nw, n, ne, w, e, sw, s, se] = self.layout.links[tile];
-        let west = column(simd, &cells[nw as usize], &cells[w as usize], &cells[sw as usize]);
-        let east = column(simd, &cells[ne as usize], &cells[e as usize], &cells[se as usize]);
-        let mut window = column(simd, &cells[n as usize], &cells[tile], &cells[s as usize]);
-        for at in 0..4 {
-            window[at] |= (west[at] >> SIDE as u32) | (east[at] << SIDE as u32);
-        }
-        window
+        let at = |tile: u32| &self.cells[tile as usize];
+        window_of(simd, [[at(nw), at(n), at(ne)], [at(w), &self.cells[tile], at(e)], [at(sw), at(s), at(se)]])
     }
 
     /// One generation at a time, for an alternating rule or a tile at the grid's edge.
@@ -88,6 +82,18 @@ impl Stepping<'_> {
     }
 }
 
+/// The window of the middle one of three rows of tiles.
+#[inline(always)]
+pub(super) fn window_of<S: Simd>(simd: S, [above, middle, below]: [[&Cells; 3]; 3]) -> Window<S> {
+    let west = column(simd, above[0], middle[0], below[0]);
+    let east = column(simd, above[2], middle[2], below[2]);
+    let mut window = column(simd, above[1], middle[1], below[1]);
+    for at in 0..4 {
+        window[at] |= (west[at] >> SIDE as u32) | (east[at] << SIDE as u32);
+    }
+    window
+}
+
 /// A tile's rows in six lanes, then the top rows of the tile below, then the bottom rows of the one above.
 #[inline(always)]
 fn column<S: Simd>(simd: S, above: &Cells, middle: &Cells, below: &Cells) -> Window<S> {
@@ -104,7 +110,7 @@ fn column<S: Simd>(simd: S, above: &Cells, middle: &Cells, below: &Cells) -> Win
 
 /// Overwrites `cells` with the middle of a window, and tells how they differ from before.
 #[inline(always)]
-fn store<S: Simd>(simd: S, mut window: Window<S>, cells: &mut Cells) -> Change {
+pub(super) fn store<S: Simd>(simd: S, mut window: Window<S>, cells: &mut Cells) -> Change {
     let zero = u32x8::splat(simd, 0);
     let mut differences = zero;
     for (rows, first) in window.iter_mut().zip([0, 6, 12, 18]) {

@@ -1,0 +1,115 @@
+//! What happens between the press of a button and its release.
+
+use bevy::prelude::*;
+
+use super::shapes::{line, outline, squared, straightened};
+use crate::app::action::Tool;
+use crate::app::view::View;
+use crate::pattern::{Point, Rect};
+use crate::sheet::{Choice, Edit, Gesture, Request};
+
+/// A press that moves less than this many pixels is a click.
+const CLICK_SLACK: f32 = 4.0;
+/// Nothing is drawn from further than this beyond the view, which may have jumped.
+const FURTHEST_START: i64 = 1 << 14;
+
+#[derive(Clone, Copy)]
+pub(super) enum Drag {
+    Paint {
+        state: u8,
+        last: Point,
+        gesture: Gesture,
+    },
+    /// A line or a rectangle, which is drawn when the button is let go.
+    Shape {
+        tool: Tool,
+        state: u8,
+        from: Point,
+    },
+    Measure {
+        from: Point,
+    },
+    Pan,
+    Select {
+        anchor: Point,
+        pressed_at: Vec2,
+        is_click: bool,
+    },
+    Move {
+        last: Point,
+        gesture: Gesture,
+    },
+}
+
+/// A line or a rectangle as it would be drawn now.
+pub(crate) struct Sketch {
+    pub(crate) cells: Vec<Point>,
+    pub(crate) state: u8,
+    pub(crate) area: Rect,
+}
+
+fn can_draw(from: Point, to: Point, view: &View) -> bool {
+    view.zoom.texel_level() == 0
+        && view.visible_cells().padded(FURTHEST_START).encloses(Rect::spanning(from, to))
+}
+
+impl Drag {
+    /// Follows the pointer, and gives what that asks of the sheet.
+    pub(super) fn carry_on(&mut self, before: Vec2, screen: Vec2, view: &mut View) -> Option<Request> {
+        let cell = view.cell_from_screen(screen);
+        match self {
+            Self::Pan => {
+                view.pan(before.floor() - screen.floor());
+                None
+            }
+            Self::Paint { state, last, gesture } => {
+                // Only what can be seen is painted, even if the stroke strays over a panel or the view jumps.
+                let from = std::mem::replace(last, cell);
+                can_draw(from, cell, view).then(|| Request::Paint {
+                    cells: line(from, cell, view.tiling()).filter(|&cell| view.shows(cell)).collect(),
+                    state: *state,
+                    gesture: *gesture,
+                })
+            }
+            Self::Select { anchor, pressed_at, is_click } => {
+                *is_click &= screen.distance(*pressed_at) < CLICK_SLACK;
+                (!*is_click).then(|| Request::Select(Choice::Area(Rect::spanning(*anchor, cell))))
+            }
+            Self::Move { last, gesture } => (*last != cell)
+                .then(|| Request::Edit(Edit::Nudge(cell - std::mem::replace(last, cell)), *gesture)),
+            Self::Shape { .. } | Self::Measure { .. } => None,
+        }
+    }
+
+    /// What letting go at `screen` asks of the sheet.
+    pub(super) fn end(self, screen: Vec2, is_regular: bool, view: &View) -> Option<Request> {
+        if let Self::Select { anchor, is_click: true, .. } = self {
+            return Some(Request::Select(Choice::Object {
+                near: anchor,
+                texel_level: view.zoom.texel_level(),
+            }));
+        }
+        let Sketch { cells, state, .. } = self.sketch(screen, is_regular, view)?;
+        Some(Request::Paint { cells, state, gesture: Gesture::fresh() })
+    }
+
+    /// A regular line is held to 45°, and a regular rectangle is a square.
+    pub(super) fn sketch(self, screen: Vec2, is_regular: bool, view: &View) -> Option<Sketch> {
+        let (Self::Shape { tool, state, from }, to) = (self, view.cell_from_screen(screen)) else {
+            return None;
+        };
+        can_draw(from, to, view).then_some(())?;
+        let to = match tool {
+            _ if !is_regular => to,
+            Tool::Line => straightened(from, to, view.tiling()),
+            _ => squared(from, to),
+        };
+        let area = Rect::spanning(from, to);
+        let cells = if tool == Tool::Line {
+            line(from, to, view.tiling()).collect()
+        } else {
+            outline(area).collect()
+        };
+        Some(Sketch { cells, state, area })
+    }
+}

@@ -1,0 +1,58 @@
+//! The pattern's name, author and comments. Each key changes them at once, so there is nothing to confirm.
+
+use bevy_egui::egui::{self, Context, Rect, TextBuffer, TextEdit, vec2};
+
+use super::Model;
+use super::widgets::{note, row, table};
+use crate::app::action::Action;
+use crate::app::input::Modal;
+use crate::sheet::{Gesture, Notes};
+use crate::storage::Id;
+
+const LONGEST_LABEL: usize = 1000;
+/// Longer comments can be read, but would be too slow to type in.
+const LONGEST_COMMENTS: usize = 200_000;
+
+/// The notes as they are being typed, the one step that undoes all that, and whose they are.
+pub(super) type State = Option<(Notes, Gesture, Id)>;
+
+pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
+    let (state, tab) = (model.panels.notes.take(), model.sheets.shown().id().clone());
+    if model.focus.modal != Some(Modal::Notes) {
+        return;
+    }
+    let state = state.filter(|state| state.2 == tab);
+    let (mut notes, gesture, tab) =
+        state.unwrap_or_else(|| (Notes::of(model.sheet().notes()), Gesture::fresh(), tab));
+    let (width, height) = ((window.width() - 80.0).min(680.0), (window.height() - 220.0).min(400.0));
+    let mut has_changed = false;
+    model.titled_modal(context, "Notes", width, |ui, _| {
+        table(ui, "labels", |ui| {
+            for (label, text) in [("Name", &mut notes.name), ("Author", &mut notes.author)] {
+                let field = TextEdit::singleline(text).char_limit(LONGEST_LABEL).margin(vec2(6.0, 3.0));
+                row(ui, label, |ui| has_changed |= ui.add(field.desired_width(width - 84.0)).changed());
+            }
+        });
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            let mut start;
+            let text: &mut dyn TextBuffer = match notes.comments.len() > LONGEST_COMMENTS {
+                true => {
+                    start = &notes.comments[..notes.comments.floor_char_boundary(LONGEST_COMMENTS)];
+                    &mut start
+                }
+                false => &mut notes.comments,
+            };
+            let field = TextEdit::multiline(text).font(egui::TextStyle::Monospace).char_limit(LONGEST_COMMENTS);
+            let field = field.hint_text("Comments").margin(vec2(6.0, 6.0)).min_size(vec2(0.0, height - 2.0));
+            has_changed |= ui.add(field.desired_width(width)).changed();
+        });
+        note(ui, match notes.comments.len() > LONGEST_COMMENTS {
+            true => "These comments are too long to change here, and only their start is shown. All of them are saved.",
+            false => "These are saved with the pattern.",
+        });
+    });
+    if has_changed {
+        model.commands.trigger(Action::Annotate(notes.clone(), gesture));
+    }
+    model.panels.notes = Some((notes, gesture, tab));
+}

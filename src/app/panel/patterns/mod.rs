@@ -1,0 +1,103 @@
+//! The Patterns page: a search box over the library, the recent files or a collection.
+
+mod collection;
+mod library;
+mod previews;
+
+use std::path::Path;
+
+use bevy_egui::egui::{self, Ui, vec2};
+
+use super::Model;
+use super::widgets::note;
+use crate::app::action::{Action, FileUse, Shelf};
+use crate::formats::{Behaviour, Document};
+use crate::text::{counted, excerpt};
+
+#[derive(Default)]
+pub(super) struct State {
+    search: String,
+    /// Within the library.
+    category: Option<String>,
+    library: library::State,
+    collection: collection::State,
+}
+
+pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
+    ui.horizontal(|ui| {
+        let search = egui::TextEdit::singleline(&mut model.panels.patterns.search).hint_text("Find by name");
+        ui.add(search.desired_width(118.0).margin(vec2(6.0, 3.0)));
+        shelf_menu(ui, model);
+    });
+    match model.shelves.shown {
+        Shelf::Library => library::draw(ui, model),
+        _ => collection::draw(ui, model),
+    }
+}
+
+fn name_of(collection: &Path) -> String {
+    excerpt(&collection.file_name().unwrap_or(collection.as_os_str()).to_string_lossy())
+}
+
+fn shelf_menu(ui: &mut Ui, model: &mut Model) {
+    let shown = model.shelves.shown.clone();
+    let title = match &shown {
+        Shelf::Library => model.panels.patterns.category.clone().unwrap_or_else(|| "Library".into()),
+        Shelf::Recent => "Recent files".into(),
+        Shelf::Collection(path) => name_of(path),
+    };
+    let menu = egui::ComboBox::from_id_salt("shelf").width(ui.available_width()).height(600.0).truncate();
+    menu.selected_text(title).show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let mut categories: Vec<_> =
+            model.library.items.iter().map(|item| Some(item.category.clone())).collect();
+        categories.dedup();
+        for category in [None].into_iter().chain(categories) {
+            let is_chosen = shown == Shelf::Library && model.panels.patterns.category == category;
+            let label = category.as_ref().map_or("Library".into(), |name| format!("    {name}"));
+            if ui.selectable_label(is_chosen, label).clicked() {
+                model.panels.patterns.category = category;
+                model.commands.trigger(Action::ShowShelf(Shelf::Library));
+            }
+        }
+        ui.separator();
+        let collections =
+            model.settings.collections.iter().map(|path| (name_of(path), Shelf::Collection(path.clone())));
+        for (name, shelf) in [("Recent files".into(), Shelf::Recent)].into_iter().chain(collections) {
+            if ui.selectable_label(shelf == shown, name).clicked() {
+                model.commands.trigger(Action::ShowShelf(shelf));
+            }
+        }
+        ui.separator();
+        for (label, purpose) in [("Add a folder…", FileUse::AddFolder), ("Add a zip file…", FileUse::AddZip)]
+        {
+            if ui.selectable_label(false, label).clicked() {
+                model.commands.trigger(Action::ChooseFile(purpose));
+            }
+        }
+    });
+}
+
+fn summary(document: &Document) -> String {
+    document
+        .facts
+        .behaviour
+        .map_or_else(|| counted(document.pattern.population(), "cell"), Behaviour::summary)
+}
+
+/// What a row's tooltip says.
+fn describe(ui: &mut Ui, name: &str, document: &Document, advice: &str) {
+    ui.strong(name);
+    let year = document.facts.year.map(|year| year.to_string());
+    let credit = document.author.iter().chain(&year).cloned().chain([document.rule.to_string()]);
+    note(ui, credit.map(|part| excerpt(&part)).collect::<Vec<_>>().join(" · "));
+    let mut comments = document.comments.iter().flat_map(|line| line.chars().chain([' ']));
+    let start: String = comments.by_ref().take(500).collect();
+    if !start.is_empty() {
+        ui.label(start + if comments.next().is_some() { "…" } else { "" });
+    }
+    note(ui, advice);
+}
+
+const PICK_OR_OPEN: &str = "Click to pick it up, or double-click to open it.";
+const OPEN: &str = "Open it in a tab of its own";

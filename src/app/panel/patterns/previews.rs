@@ -1,0 +1,89 @@
+//! Reading the files of a collection that are in sight, a few at a time and off the frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use crate::app::panel::thumbnail::Thumbnail;
+use crate::collection::Collection;
+use crate::formats::{Document, Loaded, ReadError, Reader};
+use crate::jobs::{Job, Jobs, Kind, Task};
+use crate::pattern::Pattern;
+
+const MOST_AT_ONCE: usize = 3;
+const MOST_KEPT: usize = 400;
+/// A file that takes longer has no preview, so it can't hold up the others or fill the memory.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The cells of a pattern that takes more memory than this aren't kept.
+const SMALL: usize = 64 << 10;
+
+pub(super) enum Preview {
+    Read(Box<Details>),
+    Unreadable(ReadError),
+    Slow,
+}
+
+pub(super) struct Details {
+    pub(super) picture: Thumbnail,
+    pub(super) summary: String,
+    /// Without cells, and with only the first comments.
+    pub(super) notes: Document,
+    pub(super) small: Option<Loaded>,
+}
+
+#[derive(Default)]
+pub(super) struct Previews {
+    /// By the file's number.
+    pub(super) known: FxHashMap<usize, Preview>,
+    reading: Vec<(usize, Option<Job<Preview>>)>,
+}
+
+impl Previews {
+    /// Takes in what has been read and starts on what is wanted next. It tells whether any is still to come.
+    pub(super) fn fetch(
+        &mut self,
+        wanted: &[usize],
+        from: &Arc<Collection>,
+        reader: &Reader,
+        pixels: f32,
+        jobs: &Jobs,
+    ) -> bool {
+        if self.known.len() > MOST_KEPT {
+            self.known.retain(|number, _| wanted.contains(number));
+        }
+        self.reading.retain_mut(|(number, job)| {
+            let is_late = job.as_ref().is_some_and(|job| job.status().began.elapsed() > PATIENCE);
+            let preview =
+                Job::finish(job).map(|it| it.unwrap_or(Preview::Slow)).or(is_late.then_some(Preview::Slow));
+            self.known.extend(preview.map(|preview| (*number, preview)));
+            !self.known.contains_key(number) && wanted.contains(number)
+        });
+        for &number in wanted.iter().filter(|number| !self.known.contains_key(number)) {
+            if self.reading.len() < MOST_AT_ONCE && self.reading.iter().all(|reading| reading.0 != number) {
+                let (collection, reader) = (Arc::clone(from), reader.clone());
+                let task = Task::new(Kind::Hidden, move |progress| {
+                    let loaded = collection.read(number, &Reader { progress: progress.clone(), ..reader });
+                    loaded.map_or_else(Preview::Unreadable, |loaded| {
+                        Preview::Read(Details::of(loaded, pixels).into())
+                    })
+                });
+                self.reading.push((number, Some(jobs.start(task))));
+            }
+        }
+        !self.reading.is_empty()
+    }
+}
+
+impl Details {
+    fn of(mut loaded: Loaded, pixels: f32) -> Self {
+        let document = &mut loaded.document;
+        document.comments.truncate(40);
+        Self {
+            picture: Thumbnail::new(&document.pattern, document.rule, pixels),
+            summary: super::summary(document),
+            notes: Document { pattern: Pattern::default(), ..document.clone() },
+            small: (document.pattern.footprint().bytes <= SMALL).then_some(loaded),
+        }
+    }
+}

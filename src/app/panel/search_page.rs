@@ -1,0 +1,178 @@
+//! The soup search: what to search, how far it has come, and what it has found.
+
+use bevy_egui::egui::{self, Ui};
+use rustc_hash::FxHashMap;
+
+use super::Model;
+use super::list_row::{self, ListRow};
+use super::thumbnail::Thumbnail;
+use super::widgets::{CONTROL_WIDTH, drop_down, field, note, pages, primary_button, row, table};
+use crate::app::action::{Action, FileUse};
+use crate::app::study::Results;
+use crate::formats::Reader;
+use crate::formats::soup::Symmetry;
+use crate::text::{counted, excerpt, grouped, parse_count};
+
+const MOST_THUMBNAILS: usize = 500;
+
+#[derive(Default)]
+pub(super) struct State {
+    shows_soups: bool,
+    /// By apgcode or soup, and rule. A gun's code has no cells, so its soup stands for it.
+    thumbnails: FxHashMap<String, Option<Thumbnail>>,
+}
+
+/// A row of the results.
+struct Entry {
+    /// What its thumbnail is read from.
+    picture: String,
+    words: [String; 2],
+    soup: String,
+    apgcode: Option<String>,
+}
+
+pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
+    ui.add_enabled_ui(!model.search.is_running(), |ui| choices(ui, model));
+    buttons(ui, model);
+    let Some(Results { rule, wanted, tally, soups_per_second, .. }) = &model.search.results else {
+        let about = "This runs many random soups in the rule of this tab, and counts what they leave. You can go on working meanwhile.";
+        return note(ui, about);
+    };
+    let (rule, tally) = (*rule, tally.clone());
+    let rate = soups_per_second.map_or(String::new(), |rate| format!(", {} a second", grouped(rate.round())));
+    if model.search.is_running() {
+        let bar = egui::ProgressBar::new(tally.soups() as f32 / wanted.count as f32);
+        ui.add(bar.desired_height(5.0).fill(ui.visuals().hyperlink_color));
+    }
+    let name = rule.name().map_or_else(|| excerpt(&tally.rule), str::to_owned);
+    note(ui, format!("{} of {name}{rate}", counted(tally.soups(), "soup")));
+    pages(ui, &mut model.panels.search.shows_soups, &[(false, "Rarest objects"), (true, "Longest-lived")]);
+
+    let finds = tally.finds();
+    let shows_soups = model.panels.search.shows_soups;
+    let soup = |soup: &String, details: String| Entry {
+        picture: soup.clone(),
+        words: [excerpt(soup), details],
+        soup: soup.clone(),
+        apgcode: None,
+    };
+    let entry = |at: usize| match tally.longest.get(at) {
+        Some(record) if shows_soups => {
+            soup(&record.soup, format!("settles at generation {}", grouped(record.lifespan)))
+        }
+        None if shows_soups => soup(&tally.set_aside[at - tally.longest.len()], "didn't settle".into()),
+        _ => {
+            let find = finds[finds.len() - 1 - at];
+            let kind = find.apgcode.split('_').next().unwrap_or_default();
+            let times = match find.count {
+                1 => "once".into(),
+                2 => "twice".into(),
+                count => format!("{} times", grouped(count)),
+            };
+            let title = find.name.clone().unwrap_or_else(|| excerpt(&find.apgcode));
+            let (picture, soup) = (find.apgcode.clone(), find.soup.clone());
+            Entry {
+                picture,
+                words: [title, format!("{times} · {}", sort_of(kind))],
+                soup,
+                apgcode: Some(find.apgcode.clone()),
+            }
+        }
+    };
+    let count = if shows_soups { tally.longest.len() + tally.set_aside.len() } else { finds.len() };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::vertical().id_salt(shows_soups).auto_shrink(false).show_rows(
+        ui,
+        list_row::HEIGHT,
+        count,
+        |ui, rows| {
+            rows.for_each(|at| {
+                result(ui, model, entry(at), &Reader { rule: Some(rule), ..Reader::default() })
+            })
+        },
+    );
+}
+
+/// From the start of an apgcode.
+fn sort_of(prefix: &str) -> String {
+    match prefix.split_at_checked(2) {
+        Some(("xs", cells)) => format!("still life of {cells} cells"),
+        Some(("xp", period)) => format!("period {period} oscillator"),
+        Some(("xq", period)) => format!("period {period} spaceship"),
+        Some(("yl", _)) => "grows for ever".into(),
+        _ => "very large".into(),
+    }
+}
+
+fn choices(ui: &mut Ui, model: &mut Model) {
+    let search = &mut *model.search;
+    table(ui, "search", |ui| {
+        row(ui, "Soups", |ui| {
+            let parse = |text: &str| match parse_count(text)?.try_into() {
+                Ok(count @ 1..) => Ok(count),
+                _ => Err("the number is from 1 to 2^64 − 1".to_owned()),
+            };
+            search.soups = field(ui, "soups", CONTROL_WIDTH, [&grouped(search.soups), ""], parse)
+                .unwrap_or(search.soups);
+        });
+        row(ui, "Symmetry", |ui| {
+            let names = Symmetry::ALL.map(|it| format!("{it}: {}", it.description));
+            let choices: Vec<_> = Symmetry::ALL.into_iter().zip(names.iter().map(String::as_str)).collect();
+            drop_down(ui, "soup's symmetry", CONTROL_WIDTH, &mut search.symmetry, &choices);
+        });
+        row(ui, "Seed", |ui| {
+            let typed = field(ui, "soup's seed", CONTROL_WIDTH, [&search.seed, "new each time"], |it| {
+                Ok(it.to_owned())
+            });
+            typed.into_iter().for_each(|seed| search.seed = seed);
+        });
+    });
+}
+
+fn buttons(ui: &mut Ui, model: &mut Model) {
+    let tally = model.search.results.as_ref().map(|results| results.tally.clone());
+    ui.horizontal(|ui| {
+        if model.search.is_running() {
+            return model.bind(primary_button(ui, "Stop"), Action::StopSearch);
+        }
+        model.bind(
+            primary_button(ui, if tally.is_some() { "New search" } else { "Search" }),
+            Action::StartSearch,
+        );
+        if tally.as_ref().is_some_and(|tally| tally.unfinished.is_some()) {
+            model.button(ui, "Go on", Action::ResumeSearch);
+        }
+        if tally.is_some() {
+            model.button(ui, "Save…", Action::ChooseFile(FileUse::ExportTally));
+        }
+    });
+}
+
+fn result(ui: &mut Ui, model: &mut Model, Entry { picture, words, soup, apgcode }: Entry, reader: &Reader) {
+    let Some(row) = ListRow::new(ui, list_row::HEIGHT, 0.0) else { return };
+    let thumbnails = &mut model.panels.search.thumbnails;
+    if thumbnails.len() > MOST_THUMBNAILS {
+        thumbnails.clear();
+    }
+    let key = format!("{picture} {}", reader.rule.unwrap_or_default());
+    let thumbnail = thumbnails.entry(key).or_insert_with(|| {
+        let document =
+            reader.read(picture.as_bytes()).or_else(|_| reader.read(soup.as_bytes())).ok()?.document;
+        Some(Thumbnail::new(&document.pattern, document.rule, list_row::thumbnail_pixels(ui)))
+    });
+    row.paint(ui, thumbnail.as_mut(), words, model.settings.theme());
+    row.tooltip(|ui| {
+        apgcode.iter().chain([&soup]).for_each(|text| _ = ui.monospace(excerpt(text)));
+        note(
+            ui,
+            if apgcode.is_some() {
+                "Click to open this soup, with the object marked."
+            } else {
+                "Click to open this soup."
+            },
+        );
+    });
+    if row.response.clicked() {
+        model.commands.trigger(Action::OpenSoup(soup, apgcode));
+    }
+}

@@ -1,0 +1,269 @@
+//! A dish: a fixed grid of tiles in which one small pattern after another can be run.
+//!
+//! Tiles sleep and wake as they do in the tile engine. But a tile's neighbours are found by adding to its number,
+//! the lists are bitmaps, and nothing is allocated, so a soup costs little more than its arithmetic.
+
+mod envelope;
+mod tile_set;
+
+use std::hash::Hasher;
+
+use envelope::Envelope;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use rustc_hash::FxHasher;
+use tile_set::TileSet;
+
+use super::step::{store, window_of};
+use super::tile::{Cells, MARGIN, SHAPE, SIDE};
+use crate::engine::kernel::bits::{Kernel, Scratch, Window};
+use crate::engine::tiles::change::Change;
+use crate::pattern::node::bits_of;
+use crate::pattern::{Point, Rect};
+use crate::rule::{Law, Rule};
+
+const CELLS_ACROSS: i64 = 64 * SIDE;
+/// The rings of tiles that are kept free, so that a round has room to spread.
+const RIM: u32 = 4;
+
+type Grid = [Cells; 64 * 64];
+
+pub(crate) struct Dish {
+    kernel: Kernel,
+    simd: Level,
+    cells: Box<Grid>,
+    other_cells: Box<Grid>,
+    awake: TileSet,
+    /// Tiles that must be awake for the pass after next, since they aren't what the last pass made them.
+    edited: TileSet,
+    /// The tiles with live cells, as of the end of a round.
+    occupied: TileSet,
+    /// All that have been written since the dish was cleared.
+    used: TileSet,
+    envelope: Envelope,
+}
+
+/// Tiles with live cells that are joined to each other, and to no others.
+pub(crate) struct Island<'a> {
+    dish: &'a Dish,
+    tiles: &'a [Point],
+}
+
+/// The cells have come too near the edge of the dish.
+pub(crate) struct Overflow;
+
+impl Dish {
+    /// The generations that the dish runs at a time.
+    pub(crate) const ROUND: u64 = 24;
+    /// A tile sleeps if its period divides this.
+    pub(crate) const SLEEPERS_PERIOD: u64 = 2 * MARGIN as u64;
+    /// Where a square of 16 × 16 lies in the middle of the middle tile.
+    pub(crate) const MIDDLE: Point = Point::new(32 * SIDE + 4, 32 * SIDE + 4);
+
+    /// A dish, unless the rule needs more than the plain stepping of bits on a plane.
+    pub(crate) fn new(rule: &Rule) -> Option<Self> {
+        let Law::TwoState(base) = rule.law() else { return None };
+        let grid = || vec![Cells::default(); 64 * 64].into_boxed_slice().try_into().ok();
+        (rule.topology().is_plane() && !rule.has_b0()).then_some(())?;
+        Some(Self {
+            kernel: Kernel::new(base.tables()[0]),
+            simd: Level::new(),
+            cells: grid()?,
+            other_cells: grid()?,
+            awake: TileSet::EMPTY,
+            edited: TileSet::EMPTY,
+            occupied: TileSet::EMPTY,
+            used: TileSet::EMPTY,
+            envelope: Envelope::default(),
+        })
+    }
+
+    pub(crate) fn clear(&mut self) {
+        for tile in self.used.tiles() {
+            (self.cells[number(tile)], self.other_cells[number(tile)]) = Default::default();
+        }
+        [&mut self.awake, &mut self.edited, &mut self.occupied, &mut self.used]
+            .into_iter()
+            .for_each(TileSet::clear);
+    }
+
+    pub(crate) fn add(&mut self, cells: impl Iterator<Item = Point>) -> Result<(), Overflow> {
+        let room = Rect::sized(Point::default(), CELLS_ACROSS as u64, CELLS_ACROSS as u64);
+        let (room, mut last) = (room.padded(-SIDE * i64::from(RIM)), None);
+        for cell in cells {
+            room.contains(cell).then_some(()).ok_or(Overflow)?;
+            let tile = Point::new(cell.x / SIDE, cell.y / SIDE);
+            self.cells[number(tile)].0[Cells::index((cell.y % SIDE) as usize)] |=
+                1 << (cell.x % SIDE + MARGIN);
+            if last.replace(tile) != Some(tile) {
+                self.note_edit(tile, true);
+            }
+        }
+        Ok(())
+    }
+
+    /// Empties the tiles, which are those of an [`Island`].
+    pub(crate) fn remove(&mut self, tiles: &[Point]) {
+        for &tile in tiles {
+            self.cells[number(tile)] = Cells::default();
+            self.note_edit(tile, false);
+        }
+    }
+
+    fn note_edit(&mut self, tile: Point, is_occupied: bool) {
+        self.awake.add_around(tile, Change::ALL);
+        self.edited.set(tile, true);
+        self.used.set(tile, true);
+        self.occupied.set(tile, is_occupied);
+    }
+
+    /// Runs a round, and tells how many tiles that stepped.
+    pub(crate) fn run_round(&mut self) -> Result<u64, Overflow> {
+        self.run(Self::ROUND)
+    }
+
+    fn run(&mut self, generations: u64) -> Result<u64, Overflow> {
+        self.awake.is_within(RIM - 1).then_some(()).ok_or(Overflow)?;
+        Ok(dispatch!(self.simd, simd => self.run_passes(simd, generations / MARGIN as u64)))
+    }
+
+    #[inline(always)]
+    fn run_passes<S: Simd>(&mut self, simd: S, passes: u64) -> u64 {
+        let (scratch, mut stepped, mut steps) = (&mut Scratch::default(), TileSet::EMPTY, 0);
+        let (mut awake, mut next) = (&mut self.awake, &mut self.edited);
+        for _ in 0..passes {
+            for (y, row) in awake.rows() {
+                let mut woken = [0; 3];
+                for x in bits_of(row) {
+                    let tile = Point::new(x, y);
+                    let window =
+                        self.kernel.advance(simd, gather(simd, &self.cells, tile), MARGIN as u8, scratch);
+                    let change = store(simd, window, &mut self.other_cells[number(tile)]).as_rows();
+                    (0..3).for_each(|at| woken[at] |= change[at] << (x - 1));
+                }
+                (0..3).for_each(|at| next.add_row(y - 1 + at as i64, woken[at]));
+                stepped.add_row(y, row);
+                steps += u64::from(row.count_ones());
+            }
+            awake.clear();
+            std::mem::swap(&mut awake, &mut next);
+            std::mem::swap(&mut self.cells, &mut self.other_cells);
+        }
+        if passes % 2 == 1 {
+            std::mem::swap(&mut self.awake, &mut self.edited);
+        }
+        for (y, row) in stepped.rows() {
+            for tile in bits_of(row).map(|x| Point::new(x, y)) {
+                self.occupied.set(tile, !self.cells[number(tile)].is_empty());
+            }
+        }
+        self.used.add_all(&stepped);
+        steps
+    }
+
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.awake.is_empty()
+    }
+
+    /// A hash of the tiles that are awake.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        for tile in self.awake.tiles() {
+            hasher.write_usize(number(tile));
+            if self.occupied.contains(tile) {
+                hasher.write(bytemuck::cast_slice(self.cells[number(tile)].words()));
+            }
+        }
+        hasher.finish()
+    }
+
+    pub(crate) fn for_each_island(&self, room: &mut Vec<Point>, mut visit: impl FnMut(Island)) {
+        let mut rest = self.occupied.clone();
+        while rest.take_island(room) {
+            visit(Island { dish: self, tiles: room });
+        }
+    }
+
+    /// Runs on for `generations`, a multiple of four, and then calls `visit` with the present cells
+    /// of each cluster that kept to itself in that time.
+    pub(crate) fn for_each_cluster(
+        &mut self,
+        generations: u64,
+        visit: impl FnMut(&mut [Point]),
+    ) -> Result<(), Overflow> {
+        for tile in self.occupied.tiles() {
+            self.envelope.add_first_phase(corner(tile), &self.cells[number(tile)].rows());
+        }
+        let outcome = (0..generations / MARGIN as u64).try_for_each(|_| {
+            dispatch!(self.simd, simd => self.trace(simd));
+            self.run(MARGIN as u64).map(drop)
+        });
+        self.envelope.take_clusters(visit);
+        outcome
+    }
+
+    /// Adds this generation and the next three to the envelope.
+    #[inline(always)]
+    fn trace<S: Simd>(&mut self, simd: S) {
+        let (scratch, mut tiles) = (&mut Scratch::default(), TileSet::EMPTY);
+        for tile in self.used.tiles().filter(|&tile| !self.cells[number(tile)].is_empty()) {
+            tiles.add_around(tile, self.cells[number(tile)].presence());
+        }
+        for tile in tiles.tiles() {
+            let mut window = gather(simd, &self.cells, tile);
+            let (mut ever, mut traced) = (window, Cells::default());
+            for _ in 1..MARGIN {
+                window = self.kernel.advance(simd, window, 1, scratch);
+                (0..4).for_each(|at| ever[at] |= window[at]);
+            }
+            if store(simd, ever, &mut traced) != Change::NONE {
+                self.envelope.add(corner(tile), &traced.rows());
+            }
+        }
+    }
+}
+
+impl Island<'_> {
+    pub(crate) fn tiles(&self) -> &[Point] {
+        self.tiles
+    }
+
+    /// All that it can reach in a round, unless another island wakes it.
+    pub(crate) fn reach(&self) -> Rect {
+        let tiles = Rect::around(self.tiles.iter().copied()).expect("an island has a tile");
+        let area = SHAPE.area_of(corner(tiles.corner())).union(SHAPE.area_of(corner(tiles.far_corner())));
+        let is_awake = self.tiles.iter().any(|&tile| self.dish.awake.contains(tile));
+        area.padded(if is_awake { Dish::ROUND } else { Dish::SLEEPERS_PERIOD } as i64)
+    }
+
+    /// Whether all its tiles are awake, and have no more than `most` cells.
+    pub(crate) fn is_small_and_awake(&self, most: u32) -> bool {
+        let mut words = self.tiles.iter().flat_map(|&tile| self.dish.cells[number(tile)].words());
+        self.tiles.iter().all(|&tile| self.dish.awake.contains(tile))
+            && words.try_fold(most, |left, word| left.checked_sub(word.count_ones())).is_some()
+    }
+
+    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(Point)) {
+        for &tile in self.tiles {
+            for (y, row) in (0..).zip(self.dish.cells[number(tile)].rows()) {
+                bits_of(row).for_each(|x| visit(corner(tile) + Point::new(x, y)));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn number(tile: Point) -> usize {
+    (tile.y * 64 + tile.x) as usize % (64 * 64)
+}
+
+fn corner(tile: Point) -> Point {
+    Point::new(tile.x * SIDE, tile.y * SIDE)
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, cells: &Grid, tile: Point) -> Window<S> {
+    let middle = number(tile).clamp(65, cells.len() - 66);
+    let row = |first: usize| [&cells[first], &cells[first + 1], &cells[first + 2]];
+    window_of(simd, [row(middle - 65), row(middle - 1), row(middle + 63)])
+}

@@ -1,0 +1,172 @@
+//! Soups that are named by a piece of text, as apgsearch's are: `soup:demo7` is the SHA-256 of `demo7`, two bytes
+//! to each of 16 rows, with the highest bit leftmost.
+//!
+//! A symmetry and a rule may follow, as in `soup:demo7@D2_+1@B36/S23`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+
+use super::ReadError;
+use super::draft::Draft;
+use crate::pattern::node::bits_of;
+use crate::pattern::{Point, Rect};
+use crate::rule::Rule;
+use crate::text::excerpt;
+
+const PREFIX: &str = "soup:";
+
+/// How a soup's 256 bits are laid out and copied. The names are Catagolue's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Symmetry {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    width: i64,
+    /// Each doubles the cells.
+    copies: &'static [Image],
+}
+
+/// A place for a copy. A number is 0 for an axis through cells, and 1 for an axis between them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Image {
+    Above(i64),
+    Left(i64),
+    HalfTurn(i64, i64),
+    QuarterTurn(i64),
+    Diagonal,
+    OtherDiagonal(i64),
+}
+
+impl Image {
+    fn of(self, Point { x, y }: Point) -> Point {
+        match self {
+            Self::Above(gap) => Point::new(x, -y - gap),
+            Self::Left(gap) => Point::new(-x - gap, y),
+            Self::HalfTurn(across, down) => Point::new(-x - across, -y - down),
+            Self::QuarterTurn(gap) => Point::new(y, -x - gap),
+            Self::Diagonal => Point::new(y, x),
+            Self::OtherDiagonal(gap) => Point::new(-y - gap, -x - gap),
+        }
+    }
+}
+
+impl Symmetry {
+    pub(crate) const ALL: [Self; 20] = {
+        use Image::*;
+        const fn square(name: &'static str, description: &'static str, copies: &'static [Image]) -> Symmetry {
+            Symmetry { name, description, width: 16, copies }
+        }
+        const fn strip(name: &'static str, width: i64) -> Symmetry {
+            Symmetry { name, description: "none, in a strip", width, copies: &[] }
+        }
+        [
+            square("C1", "none", &[]),
+            square("C2_1", "half turn about a cell", &[HalfTurn(0, 0)]),
+            square("C2_2", "half turn about an edge", &[HalfTurn(0, 1)]),
+            square("C2_4", "half turn about a corner", &[HalfTurn(1, 1)]),
+            square("C4_1", "quarter turn about a cell", &[HalfTurn(0, 0), QuarterTurn(0)]),
+            square("C4_4", "quarter turn about a corner", &[HalfTurn(1, 1), QuarterTurn(1)]),
+            square("D2_+1", "mirror through cells", &[Above(0)]),
+            square("D2_+2", "mirror between cells", &[Above(1)]),
+            square("D2_x", "diagonal mirror", &[Diagonal]),
+            square("D4_+1", "two mirrors, crossing in a cell", &[Above(0), Left(0)]),
+            square("D4_+2", "two mirrors, crossing on an edge", &[Above(0), Left(1)]),
+            square("D4_+4", "two mirrors, crossing at a corner", &[Above(1), Left(1)]),
+            square("D4_x1", "two diagonals, crossing in a cell", &[Diagonal, OtherDiagonal(0)]),
+            square("D4_x4", "two diagonals, crossing at a corner", &[Diagonal, OtherDiagonal(1)]),
+            square("D8_1", "four mirrors, crossing in a cell", &[Diagonal, HalfTurn(0, 0), QuarterTurn(0)]),
+            square("D8_4", "four mirrors, crossing at a corner", &[Diagonal, HalfTurn(1, 1), QuarterTurn(1)]),
+            strip("8x32", 32),
+            strip("4x64", 64),
+            strip("2x128", 128),
+            strip("1x256", 256),
+        ]
+    };
+
+    /// The live cells of the soup that `text` names, some perhaps twice.
+    pub(crate) fn cells(self, text: &str) -> Vec<Point> {
+        let hash = Sha256::digest(text);
+        let mut cells = Vec::with_capacity(256 << self.copies.len());
+        for (&byte, first) in hash.iter().zip((0..).step_by(8)) {
+            let start = Point::new(first % self.width, first / self.width);
+            cells.extend(bits_of(byte.reverse_bits()).map(|x| start + Point::new(x, 0)));
+        }
+        if let [Image::Diagonal, more @ ..] = self.copies {
+            // A diagonal mirror covers half of the square. With a second, those bits fill another quarter.
+            let spare: Vec<_> = cells.iter().copied().filter(|cell| cell.x <= cell.y).collect();
+            cells.retain(|cell| cell.x >= cell.y);
+            if let &[Image::OtherDiagonal(gap)] = more {
+                cells.extend(spare.into_iter().map(|cell| Image::QuarterTurn(gap).of(cell)));
+            }
+        }
+        for image in self.copies {
+            let count = cells.len();
+            cells.extend_from_within(..);
+            cells[count..].iter_mut().for_each(|cell| *cell = image.of(*cell));
+        }
+        cells
+    }
+
+    /// The soup's name, which can be read as a pattern.
+    pub(crate) fn soup_name(self, text: &str, rule: &Rule) -> String {
+        let symmetry = if self == Self::default() { String::new() } else { format!("@{self}") };
+        let rule = if *rule == Rule::default() { String::new() } else { format!("@{rule}") };
+        format!("{PREFIX}{text}{symmetry}{rule}")
+    }
+}
+
+impl Default for Symmetry {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no symmetry called “{}”; the symmetries are {}", excerpt(.0), Symmetry::ALL.map(|it| it.name).join(", "))]
+pub(crate) struct UnknownSymmetry(String);
+
+impl FromStr for Symmetry {
+    type Err = UnknownSymmetry;
+
+    fn from_str(name: &str) -> Result<Self, UnknownSymmetry> {
+        let found = Self::ALL.into_iter().find(|it| it.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownSymmetry(name.into()))
+    }
+}
+
+/// The soup's name, if that is all that the text is, apart from quotation marks.
+pub(crate) fn find(text: &str) -> Option<&str> {
+    let name = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”`,".contains(c));
+    (name.starts_with(PREFIX) && !name.contains('\n')).then_some(name)
+}
+
+pub(super) fn read(name: &str, draft: &mut Draft) -> Result<(), ReadError> {
+    let mut parts = name[PREFIX.len()..].split('@').peekable();
+    let text = parts.next().filter(|text| !text.is_empty());
+    let text =
+        text.ok_or_else(|| ReadError::new("nothing follows “soup:”; a soup is named as in soup:demo7"))?;
+    let looks_like_symmetry = |part: &&str| {
+        part.parse::<Symmetry>().is_ok() || matches!(part.as_bytes(), [b'C' | b'D', b'0'..=b'9', b'_', ..])
+    };
+    let symmetry = parts.next_if(looks_like_symmetry).map_or(Ok(Symmetry::default()), str::parse);
+    let cells = symmetry.map_err(ReadError::new)?.cells(text);
+    if let Some(rule) = parts.next() {
+        draft.set_rule(rule, 1)?;
+    }
+    if let Some(more) = parts.next() {
+        return Err(ReadError::new(format!("“@{}” follows the soup's symmetry and rule", excerpt(more))));
+    }
+    let corner = Rect::around(cells.iter().copied().chain([Point::default()])).map(|area| area.corner());
+    for &cell in &cells {
+        draft.cells.add(cell - corner.unwrap_or_default(), 1);
+    }
+    (draft.document.name, draft.floating) = (super::draft::tidy(name), Some((0, 0)));
+    Ok(())
+}
