@@ -6,7 +6,7 @@
 //! it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked
 //! again if the run proves longer than it seemed. All its losses together stay within the share.
 //!
-//! Little is staked while a soup is still cooling, since waiting makes that cheaper for both. More is staked on a
+//! Little or nothing is staked while a soup is cooling, since waiting makes that cheaper for both. More is staked on a
 //! first jump that is only a few times too dear, since in chaos it is far worse. In a close race the tiles are
 //! measured again now and then.
 
@@ -26,6 +26,9 @@ const TILE_HANDOVER: f64 = 2e-6;
 const FIRST_TURN: f64 = 0.0005;
 /// The share of the tiles' time that HashLife may lose.
 const SHARE: f64 = 0.15;
+/// A pattern is cooling if a turn leaves it less than this part of its cells, or of its busy tiles.
+const COOLING: f64 = 0.97;
+const COOLING_FAST: f64 = 0.9;
 /// Of the time that a cooling pattern seems to need, the part that it can be relied on to need.
 const AFTER_COOLING: f64 = 0.05;
 /// Up to this many generations on the tiles are worth less than it would cost HashLife to get back in step.
@@ -151,12 +154,14 @@ impl Auto {
         self.time_on_tiles += turn.time;
         self.tile_cost = turn.time / turn.generations;
         let now = tiles.activity();
-        let is_cooling = self.last_activity.replace(now).is_none_or(|before| {
-            (now.awake as f64) < 0.97 * before.awake as f64
-                || (now.population as f64) < 0.97 * before.population as f64
+        let kept = self.last_activity.replace(now).map_or(0.0, |before| {
+            (now.awake as f64 / before.awake as f64).min(now.population as f64 / before.population as f64)
         });
+        if kept < COOLING_FAST {
+            return Ok(());
+        }
         let stake =
-            self.fair_stake(self.time_left(state, run) * if is_cooling { AFTER_COOLING } else { 1.0 });
+            self.fair_stake(self.time_left(state, run) * if kept < COOLING { AFTER_COOLING } else { 1.0 });
         // A try that is shorter than those that have failed would fail too.
         if stake > self.losses / 2.0 + 2.0 * now.tiles as f64 * TILE_HANDOVER {
             self.get_in_step(state, run, turn.generations)?;
