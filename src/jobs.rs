@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use crate::platform::{self, Instant};
+use crate::platform::{self, Instant, lock};
 use crate::progress::Progress;
 
 /// How a job appears to the user.
@@ -95,11 +95,6 @@ impl Jobs {
         jobs.iter().for_each(|job| job.progress.cancel());
         !jobs.is_empty()
     }
-}
-
-/// Locks something that stays sound even if a job panics while holding it.
-pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) struct Job<T> {

@@ -22,21 +22,25 @@
 //!
 //! Build with `default-features = false` to leave out the window, and Bevy with it.
 
-// Editing, drawing and the view inside the list engine are used only by the window.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+// Some parts are used only by the window, and some only by the commands, which a browser doesn't have.
+#![cfg_attr(any(not(feature = "window"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 mod analysis;
 #[cfg(feature = "window")]
 mod app;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod collection;
 mod engine;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod homework;
 mod jobs;
 mod lens;
 mod lesson;
 mod library;
+mod link;
 mod pattern;
 mod picture;
 mod platform;
@@ -48,6 +52,9 @@ mod storage;
 mod tabs;
 mod text;
 
+#[cfg(all(feature = "window", target_family = "wasm"))]
+pub use app::main;
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 pub use engine::{Engine, Options, Stop, Universe};
 pub use formats::{Document, Format, Loaded, ReadError, Reader, WriteError};

@@ -19,6 +19,8 @@ impl Progress {
 
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
+        // Whatever asks this is long work, at a point where it could stop.
+        crate::platform::give_way();
         self.cancelled.load(Relaxed)
     }
 

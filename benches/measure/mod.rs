@@ -33,6 +33,15 @@ pub fn from_golly(name: &str) -> Option<PathBuf> {
     })
 }
 
+/// A famous engineered pattern, from the folder that `GIANTS` names.
+pub fn giant(name: &str) -> Option<PathBuf> {
+    let file = std::env::var_os("GIANTS").map(|folder| Path::new(&folder).join(format!("{name}.mc.gz")));
+    file.filter(|file| file.exists()).or_else(|| {
+        eprintln!("skipped: {name}, because GIANTS names no folder with {name}.mc.gz");
+        None
+    })
+}
+
 pub fn saved(document: &Document, folder: &Path) -> PathBuf {
     let file = folder.join("pattern.rle");
     document.save(&file).unwrap();

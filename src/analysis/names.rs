@@ -34,9 +34,11 @@ pub(super) fn of(orbit: &Orbit, code: &str) -> Option<&'static str> {
             _ => return false,
         };
         let find_code = || Orbit::find(&entry.document.moment(), period, Freedom::PLANE)?.apgcode();
+        // Not `get_or_init`, within which a job mustn't give way.
+        let their_code = || theirs.get().unwrap_or_else(|| remember(theirs, find_code()));
         period == orbit.motion.period
             && orbit.phases.iter().any(|phase| phase.len() as u128 == entry.document.pattern.population())
-            && theirs.get_or_init(find_code).as_deref() == Some(code)
+            && their_code().as_deref() == Some(code)
     };
     let rule = orbit.rule.unmarked();
     let matches = library::entries().iter().zip(&*CODES).filter(is_match).map(|found| found.0);
@@ -46,6 +48,10 @@ pub(super) fn of(orbit: &Orbit, code: &str) -> Option<&'static str> {
         _ if !has_lifes_shapes(&rule) => None,
         _ => in_life(code).or(entry.map(Entry::name)),
     }
+}
+
+fn remember<T>(slot: &OnceLock<T>, value: T) -> &T {
+    slot.get_or_init(|| value)
 }
 
 /// On hexagons, or under a wide range, the same code is another thing altogether.

@@ -127,6 +127,11 @@ pub(super) enum Action {
     /// By its place in the library.
     OpenFromLibrary(usize),
     OpenClipboard,
+    ShowSharing,
+    CopyLink {
+        is_embedded: bool,
+        is_running: bool,
+    },
     Save,
     RescanLibrary,
     ShowShelf(Shelf),
@@ -151,6 +156,12 @@ pub(super) enum FileUse {
     AddFolder,
     AddZip,
     ExportTally,
+}
+
+impl FileUse {
+    pub(super) fn writes(self) -> bool {
+        !matches!(self, Self::Open | Self::OpenLesson | Self::OpenRule | Self::AddFolder | Self::AddZip)
+    }
 }
 
 /// What the Patterns page lists.
@@ -190,5 +201,14 @@ impl Pen {
     /// A rule without that state, or with no palette to show it, is drawn in state 1.
     pub(super) fn state_under(&self, rule: &Rule) -> u8 {
         self.0.filter(|&state| rule.states() > u16::from(state).max(2)).unwrap_or(1)
+    }
+}
+
+impl Action {
+    /// Whether it changes nothing but the time and the view, and so is allowed in an embedded page.
+    pub(super) fn only_watches(&self) -> bool {
+        use Action::*;
+        matches!(self, Move(_) | Faster | Slower | Escape | Arrow(_) | ZoomIn | ZoomOut | Fit | ToggleFollow)
+            || matches!(self, Step(None) | StepBack(None))
     }
 }

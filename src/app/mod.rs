@@ -5,14 +5,16 @@
 //! controls. Keys, menus and buttons all trigger an [`Action`], which the plugins observe.
 
 mod action;
-mod frame_log;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod input;
 mod launch;
 mod notices;
 mod panel;
 mod settings;
 mod setup;
-mod signals;
 mod simulation;
 mod sleep;
 mod study;
@@ -22,7 +24,10 @@ mod work;
 use action::Action;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
-pub(crate) use launch::run;
+#[cfg(target_family = "wasm")]
+pub use browser::main;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use desktop::run;
 pub(crate) use work::Argument;
 
 /// The order of a frame's `Update`. The tick has run before it, in `FixedUpdate`, and the panels come after.

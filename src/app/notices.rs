@@ -9,9 +9,10 @@ use bevy::prelude::*;
 use super::action::Action;
 use crate::analysis::AnalysisError;
 use crate::engine::Stop;
-use crate::formats::{Format, ReadError, Reading, WriteError};
+use crate::formats::{Format, ReadError, Reading, WriteError, dropped_outside_grid};
 use crate::lens::Unwatchable;
 use crate::lesson::LessonError;
+use crate::link::LinkError;
 use crate::rule::{Rule, Topology};
 use crate::search::SearchError;
 use crate::sheet::{Dropped, Edit, EditError};
@@ -44,6 +45,9 @@ pub(super) enum Notice {
     TooFarToDraw,
     Copied(u128, Format),
     CopiedApgcode,
+    /// With its length.
+    CopiedLink(usize),
+    NoLink(LinkError),
     NothingToPlace,
     OtherRule {
         theirs: Rule,
@@ -58,6 +62,8 @@ pub(super) enum Notice {
     UnreadableLesson(LessonError),
     NoLensPicture(Unwatchable),
     NoLists,
+    #[cfg(target_family = "wasm")]
+    CannotPause,
 
     // Files
     Warnings(Vec<String>, Offers),
@@ -101,7 +107,9 @@ impl Notice {
             Refused(
                 EditError::NothingSelected | EditError::OffGrid | EditError::Frozen | EditError::NoHistory(_),
             ) => Tone::Passing,
-            TookRule(_) | NoLists => Tone::Passing,
+            TookRule(_) | NoLists | CopiedLink(_) => Tone::Passing,
+            #[cfg(target_family = "wasm")]
+            CannotPause => Tone::Warning,
             MovedOntoGrid | LeftEditsBehind | Cancelled(_) | TooFarToDraw | NothingToPlace => Tone::Passing,
             Copied(..) | CopiedApgcode | Saved(_) | Shelved(_) | KeptAgain => Tone::Passing,
             TimelineFull(_)
@@ -114,7 +122,9 @@ impl Notice {
             Refused(_) | Stopped(_) | CannotAnalyse(_) | Crashed | UnreadableLesson(_) | NoLensPicture(_) => {
                 Tone::Error
             }
-            CannotSearch(_) | Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => Tone::Error,
+            NoLink(_) | CannotSearch(_) | Unreadable(..) | Unwritable(_) | CannotDelete(_) | NotKept(_) => {
+                Tone::Error
+            }
         }
     }
 
@@ -124,7 +134,7 @@ impl Notice {
         };
         let text = match self {
             Self::Refused(error) => error.to_string(),
-            Self::Clipped(cells) => format!("Dropped {} outside the grid.", counted(*cells, "cell")),
+            Self::Clipped(cells) => dropped_outside_grid(*cells),
             Self::Dropped(Dropped { cells, states, were_marks, to }) => {
                 let cells = counted(*cells, "cell");
                 let what = match states {
@@ -149,6 +159,15 @@ impl Notice {
             Self::TooFarToDraw => "Zoom in to draw: at this distance a pixel is many cells.".into(),
             Self::Copied(cells, format) => format!("Copied {} as {format}.", counted(*cells, "cell")),
             Self::CopiedApgcode => "Copied the apgcode.".into(),
+            Self::CopiedLink(length @ 2000..) => {
+                format!("Copied the link. It has {} characters, which is too many for some sites.", grouped(length))
+            }
+            Self::CopiedLink(_) => "Copied the link.".into(),
+            Self::NoLink(cause) => sentence(cause),
+            #[cfg(target_family = "wasm")]
+            Self::CannotPause => {
+                "This browser can't pause long work, so the page will stand still during a census or a search. A newer one can.".into()
+            }
             Self::NothingToPlace => "That pattern has no live cells.".into(),
             Self::OtherRule { theirs, ours } => {
                 format!(

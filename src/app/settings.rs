@@ -9,7 +9,7 @@ use super::notices::{Notice, Notices};
 use super::setup::Setup;
 use crate::jobs::{Job, Kind, Task};
 use crate::platform;
-use crate::storage::{self, StorageError};
+use crate::storage::{self, StorageError, Store};
 
 pub(super) fn plugin(app: &mut App) {
     let loaded = storage::Settings::load(&*app.world().resource::<Setup>().store);
@@ -17,7 +17,8 @@ pub(super) fn plugin(app: &mut App) {
     let may_write = matches!(loaded, Ok(_) | Err(StorageError::Damaged { .. }));
     let complain = |cause| app.world_mut().resource_mut::<Notices>().add(Notice::SettingsUnused(cause));
     let settings = loaded.map_err(complain).unwrap_or_default();
-    let autosave = Autosave { may_write, sent: Some(settings.clone()), ..default() };
+    let mut autosave = Autosave::default();
+    (autosave.may_write, autosave.sent) = (may_write, Some(settings.clone()));
     app.insert_resource(Settings(settings)).insert_resource(autosave);
     app.add_systems(Last, store_settings.after(bevy::window::ExitSystems));
 }
@@ -35,6 +36,15 @@ pub(super) struct Autosave {
     saving: Option<Job<Result<(), StorageError>>>,
     next: Duration,
     is_failing: bool,
+    /// What is still to be stored, in case there is no other frame.
+    unsent: Option<(storage::Settings, Arc<dyn Store>)>,
+}
+
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        // There is nobody left to tell of a failure.
+        self.unsent.take().map(|(settings, store)| settings.save(&*store));
+    }
 }
 
 impl Autosave {
@@ -73,4 +83,6 @@ fn store_settings(
         let task = Task::new(Kind::Hidden, move |_| sent.save(&*store));
         autosave.saving = Some(setup.jobs.start(task.quick_if(is_leaving)));
     }
+    let is_at_risk = setup.saves_when_dropped && !is_leaving && autosave.is_behind(&settings);
+    autosave.unsent = is_at_risk.then(|| (settings.clone(), Arc::clone(&setup.store)));
 }

@@ -12,7 +12,7 @@ use super::settings::{Autosave, Settings};
 use super::setup::Setup;
 use super::simulation::{Sheets, Worker};
 use super::study::SlowMotion;
-use super::work::Library;
+use super::work::{Library, Transfers};
 use crate::jobs::Kind;
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,15 +42,17 @@ impl Wakefulness {
 fn sleep_when_idle(
     (sheets, worker, library, setup): (Res<Sheets>, Res<Worker>, Res<Library>, Res<Setup>),
     (notices, settings, autosave): (Res<Notices>, Res<Settings>, Res<Autosave>),
-    slow_motion: Res<SlowMotion>,
+    (slow_motion, transfers): (Res<SlowMotion>, Res<Transfers>),
     mut events: MessageReader<WindowEvent>,
     (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
 ) {
     let has_input = events.read().any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
     events.clear();
     let jobs = setup.jobs.under_way();
-    let is_working =
-        worker.is_busy() || library.is_loading() || jobs.iter().any(|job| job.kind != Kind::Hidden);
+    let is_working = worker.is_busy()
+        || library.is_loading()
+        || transfers.is_pasting
+        || jobs.iter().any(|job| job.kind != Kind::Hidden);
     if has_input || is_working || slow_motion.is_playing() || sheets.sheet().playback().is_going() {
         awake.renew();
     }

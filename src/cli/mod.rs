@@ -11,16 +11,17 @@ mod trace;
 mod watch;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::text::printable;
+use crate::formats::WriteError;
+use crate::text::{describe, printable};
 
 const EXAMPLES: &str = "\
-PATTERN is a file in any common Life format, - for standard input, a built-in name, an apgcode or a soup.
+PATTERN is a file in any common Life format, - for standard input, a built-in name, an apgcode, a soup or a link.
 
 Examples:
   vivify                                   open the window
@@ -120,6 +121,11 @@ fn open_window(pattern: Option<PathBuf>, rules: Vec<PathBuf>) -> anyhow::Result<
     use crate::tabs::{Opening, Source};
     let folders = source::reader_with(&rules, None)?.rule_folders;
     let Some(pattern) = pattern else { return run(Argument::Nothing, folders) };
+    if let Some(fragment) = crate::link::Link::find(&pattern.to_string_lossy()).filter(|_| !pattern.exists())
+    {
+        let opening = Opening::read(&Source::link(&fragment), &folders, &Default::default())?;
+        return run(Argument::Read(Box::new(opening)), folders);
+    }
     // A folder may have the name of a built-in pattern.
     let is_folder =
         pattern.is_dir() && crate::formats::Document::built_in(&pattern.to_string_lossy()).is_none();
@@ -127,7 +133,7 @@ fn open_window(pattern: Option<PathBuf>, rules: Vec<PathBuf>) -> anyhow::Result<
         let source = Source::file(pattern);
         match Opening::read(&source, &folders, &Default::default()) {
             Err(error) if !error.readings().is_empty() || error.is_collection => {
-                return run(Argument::Ambiguous(source), folders);
+                return run(Argument::Unread(source), folders);
             }
             opening => opening?,
         }
@@ -143,6 +149,12 @@ fn open_window(pattern: Option<PathBuf>, rules: Vec<PathBuf>) -> anyhow::Result<
 #[cfg(not(feature = "window"))]
 fn open_window(_: Option<PathBuf>, _: Vec<PathBuf>) -> anyhow::Result<()> {
     anyhow::bail!("this build has no window; `vivify --help` lists its commands")
+}
+
+/// Fails early, before long work, if a file can't be made where `path` is.
+fn check_folder(path: &Path) -> Result<(), WriteError> {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    tempfile::tempfile_in(folder).map(drop).map_err(|error| WriteError::about(path, describe(&error)))
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody to tell.

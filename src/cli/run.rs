@@ -93,7 +93,7 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
     let mut output = None;
     if let Some(path) = &arguments.output {
         output = Some((path, arguments.save_as.map_or_else(|| Format::of_path(path), Ok)?));
-        formats::check_folder(path)?;
+        super::check_folder(path)?;
     }
     let mut document = arguments.source.load()?;
     if let Some(apology) = arguments.engine.apology(&document.rule) {

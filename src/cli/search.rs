@@ -11,10 +11,9 @@ use anyhow::{anyhow, bail};
 use super::say;
 use super::source::reader_with;
 use super::watch::watch;
+use crate::formats::read_any_text;
 use crate::formats::soup::Symmetry;
-use crate::formats::{check_folder, read_any_text};
-use crate::jobs::lock;
-use crate::platform::{Instant, cores};
+use crate::platform::{Instant, cores, lock};
 use crate::rule::Rule;
 use crate::search::{Search, Stretch, Tally, random_seed};
 use crate::text::{counted, describe, grouped, parse_count, printable};
@@ -73,7 +72,7 @@ fn parse_number(text: &str) -> Result<u64, String> {
 
 pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let output = arguments.output.as_deref();
-    output.map(check_folder).transpose()?;
+    output.map(super::check_folder).transpose()?;
     let earlier = output.filter(|path| path.metadata().is_ok_and(|it| it.len() > 0)).map(read).transpose()?;
     let tally = match arguments.merge.is_empty() {
         true => search(&arguments, earlier)?,

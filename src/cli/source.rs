@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, bail, ensure};
 use clap::ValueEnum;
 
+use crate::engine::{Options, Universe};
 use crate::formats::{Document, Loaded, ReadError, Reader, Reading, apgcode, soup};
 use crate::library;
+use crate::link::Link;
 use crate::storage::user_rules_folder;
 use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
-    /// A file, - for standard input, a built-in name (see `vivify list`), an apgcode, or a soup such as soup:demo7
+    /// A file, - for standard input, a built-in name (see `vivify list`), an apgcode, a soup such as soup:demo7, or a share link
     pattern: PathBuf,
     /// Use this rule in place of the pattern's own, such as B36/S23, HighLife, 345/2/4, WireWorld or B3/S23:T100,100
     #[arg(long)]
@@ -65,6 +67,9 @@ impl Source {
             return Ok(reader.read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?);
         }
         let is_file = self.pattern.exists() && !self.pattern.is_dir();
+        if let Some(fragment) = Link::find(&name).filter(|_| !is_file) {
+            return follow(&fragment, reader);
+        }
         if !is_file && (apgcode::is_in(&name) || soup::find(&name).is_some()) {
             return Ok(reader.read(name.as_bytes())?);
         }
@@ -93,6 +98,18 @@ impl Source {
         let finder = with(reader_with(&self.rules, Some(self.pattern.parent().unwrap_or(Path::new(""))))?);
         Ok(Reader { rule: Some(finder.parse_rule(rule)?), ..reader })
     }
+}
+
+/// A link's pattern, at the link's generation.
+fn follow(fragment: &str, reader: Reader) -> anyhow::Result<Loaded> {
+    let link = Link::parse(fragment).map_err(ReadError::from)?;
+    let mut loaded = link.read(reader).map_err(ReadError::from)?;
+    if let Some(generation) = link.showing.generation {
+        let mut universe = Universe::at(loaded.document.moment(), Options::default());
+        universe.advance(generation - loaded.document.generation)?;
+        loaded.document = loaded.document.at(universe.moment());
+    }
+    Ok(loaded)
 }
 
 /// A reader that looks for rule files in `first`, in the folders given with `--rules`, and in the user's own.

@@ -1,12 +1,12 @@
 //! What an engine is asked to do, and within which limits.
 
 use std::num::NonZeroUsize;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Stop;
-use crate::platform::{Instant, cores};
+use crate::platform::{Instant, cores, memory};
 use crate::progress::Progress;
 
 /// Work between looks at the clock, in units of about one cell examined by the list engine.
@@ -106,19 +106,7 @@ impl Threads {
     }
 }
 
-/// Half of the memory that the machine has, or that a container, a service or a batch job allows this process.
+/// Half of the memory that this process may have.
 pub(crate) fn default_max_memory() -> usize {
-    static HALF: LazyLock<usize> = LazyLock::new(|| {
-        let total = sysinfo::System::new().map_or(0, |mut system| {
-            system.refresh_memory();
-            let own_limit = sysinfo::get_current_pid().ok().and_then(|id| {
-                let nothing = sysinfo::ProcessRefreshKind::nothing();
-                system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[id]), false, nothing);
-                system.process(id)?.cgroup_limits()
-            });
-            own_limit.map_or(system.total_memory(), |limits| limits.total_memory)
-        });
-        if total == 0 { 1 << 30 } else { usize::try_from(total / 2).unwrap_or(usize::MAX / 2) }
-    });
-    *HALF
+    memory().map_or(1 << 30, |total| usize::try_from(total / 2).unwrap_or(usize::MAX / 2))
 }

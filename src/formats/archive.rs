@@ -8,6 +8,7 @@ use zip::ZipArchive;
 
 use super::ReadError;
 use super::input::LARGEST_FILE;
+use crate::platform::files;
 use crate::text::{counted, excerpt, grouped};
 
 pub(super) const MAGIC: &[u8] = b"PK\x03\x04";
@@ -36,7 +37,7 @@ pub(crate) struct Archive(ZipArchive<Cursor<Arc<[u8]>>>);
 
 impl Archive {
     pub(crate) fn open(path: &Path) -> Result<Self, ReadError> {
-        Self::read(std::fs::File::open(path)?)
+        Self::read(files::open(path)?.0)
     }
 
     pub(super) fn read(source: impl Read) -> Result<Self, ReadError> {

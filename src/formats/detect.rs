@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::input::Text;
+use super::line_breaks::restore_line_breaks;
 use super::matrix::Plan;
 use super::pasted::{self, unquoted};
 use super::plaintext::Spaces;
@@ -111,7 +112,7 @@ fn recognise(text: &str, reading: Option<Reading>) -> Option<(Detected, Option<S
     if let Some(format) = by_syntax(text) {
         return Some((format, None));
     }
-    let restored = pasted::restore_line_breaks(text);
+    let restored = restore_line_breaks(text);
     let text = restored.as_deref().unwrap_or(text);
     Some((by_marker(text).or_else(|| by_look(text, reading))?, restored))
 }

@@ -331,8 +331,12 @@ impl Document {
         let before = self.pattern.population();
         self.pattern = self.moment().pattern;
         let dropped = before - self.pattern.population();
-        (dropped > 0).then(|| format!("Dropped {} outside the grid.", counted(dropped, "cell")))
+        (dropped > 0).then(|| dropped_outside_grid(dropped))
     }
+}
+
+pub(crate) fn dropped_outside_grid(cells: u128) -> String {
+    format!("Dropped {} outside the grid.", counted(cells, "cell"))
 }
 
 /// Golly's placing: in the middle if it fits, and otherwise from the grid's top-left cell.

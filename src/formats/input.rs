@@ -1,13 +1,14 @@
 //! From bytes to text or an image's data: size limits, gzip and character encodings.
 
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{ReadError, gzip};
+use crate::platform::files;
 use crate::progress::Progress;
 use crate::text::grouped;
 
@@ -31,20 +32,21 @@ pub(super) struct Text<'a> {
     pub(super) rest: Option<Source<'a>>,
 }
 
-/// Refuses at once a file that says it is too large, and otherwise gives its length, if it has one.
-pub(super) fn check_file(file: &mut File) -> Result<Option<u64>, ReadError> {
-    let metadata = file.metadata()?;
-    if metadata.is_dir() {
-        return Err(ReadError {
-            is_collection: true,
-            ..ReadError::new("this is a folder, not a pattern file")
-        });
-    }
-    if !metadata.is_file() {
-        return Ok(None);
-    }
-    if metadata.len() > LARGEST_FILE {
-        return Err(too_large("").into());
+/// The file, and its length if it has one. One that says it is too large is refused at once.
+pub(super) fn open(path: &Path) -> Result<(impl Read + use<>, Option<u64>), ReadError> {
+    let (mut file, length) = files::open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::IsADirectory => {
+            ReadError { is_collection: true, ..ReadError::new("this is a folder, not a pattern file") }
+        }
+        _ => error.into(),
+    })?;
+    length.map(|length| check_size(&mut file, length)).transpose()?;
+    Ok((file, length))
+}
+
+fn check_size(file: &mut (impl Read + Seek), length: u64) -> io::Result<()> {
+    if length > LARGEST_FILE {
+        return Err(too_large(""));
     }
     let mut word = [0; 4];
     if file.read_exact(&mut word).is_ok() && word.starts_with(gzip::MAGIC) {
@@ -52,18 +54,22 @@ pub(super) fn check_file(file: &mut File) -> Result<Option<u64>, ReadError> {
         // believe only a size that gzip's best ratio could give.
         file.seek(SeekFrom::End(-4))?;
         file.read_exact(&mut word)?;
-        if (LARGEST_FILE + 1..=metadata.len() * 1032).contains(&u32::from_le_bytes(word).into()) {
-            return Err(too_large(" once unzipped, or else it is cut off").into());
+        if (LARGEST_FILE + 1..=length * 1032).contains(&u32::from_le_bytes(word).into()) {
+            return Err(too_large(" once unzipped, or else it is cut off"));
         }
     }
-    file.rewind()?;
-    Ok(Some(metadata.len()))
+    file.rewind()
 }
 
 /// Reads text that is no pattern, in whatever encoding it has.
 pub(crate) fn read_any_text(source: impl Read, most_bytes: usize) -> Result<String, ReadError> {
     let Text { head, rest } = Bytes::new(source, None, &Progress::default())?.into_text()?;
     read_at_most(head.as_bytes().chain(rest.unwrap_or_else(|| Box::new(io::empty()))), most_bytes)
+}
+
+/// The same, from a file.
+pub(crate) fn read_text_file(path: &Path, most_bytes: usize) -> Result<String, ReadError> {
+    read_any_text(files::open(path)?.0, most_bytes)
 }
 
 /// Reads UTF-8, and makes every line end in `\n`.
@@ -76,6 +82,13 @@ pub(super) fn read_at_most(text: impl Read, most_bytes: usize) -> Result<String,
         )));
     }
     Ok(String::from_utf8_lossy(&bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+#[cfg(target_family = "wasm")]
+impl ReadError {
+    pub(crate) fn too_large() -> Self {
+        too_large("").into()
+    }
 }
 
 fn too_large(when: &str) -> io::Error {

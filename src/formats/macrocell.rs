@@ -13,6 +13,7 @@ use super::rule_text::{self, Carried};
 use super::{Document, Loss, ReadError};
 use crate::pattern::node::{Bytes, LEAF_LEVEL, Node, Rows};
 use crate::pattern::{Pattern, Point};
+use crate::platform::give_way_sometimes;
 use crate::rule::RuleFile;
 use crate::text::{excerpt, grouped};
 
@@ -279,6 +280,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn node(&mut self, node: &Node, level: u8) -> io::Result<u32> {
+        give_way_sometimes();
         if let Some(&number) = self.nodes.get(&node.identity()) {
             return Ok(number);
         }

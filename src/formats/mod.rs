@@ -1,7 +1,8 @@
 //! Reading and writing pattern files: one file here for each format.
 //!
-//! Reading goes `input` (unzip, decode) → `pasted` (undo what forums do) → `detect` → the format's own
-//! reader, which fills in a `draft`. Images skip from unzipping to their reader. The file's name plays no part. Writing goes by the name alone.
+//! Reading goes `input` (unzip, decode) → `pasted` and `line_breaks` (undo what forums do) → `detect` → the format's
+//! own reader, which fills in a `draft`. Images skip from unzipping to their reader. The file's name plays no part.
+//! Writing goes by the name alone.
 
 pub(crate) mod apgcode;
 mod archive;
@@ -18,6 +19,7 @@ mod input;
 mod json;
 mod life_105;
 mod life_106;
+mod line_breaks;
 mod lines;
 mod loss;
 mod macrocell;
@@ -45,8 +47,9 @@ use std::sync::Arc;
 
 pub(crate) use self::ron::{Behaviour, Facts, stated_version};
 pub(crate) use archive::{Archive, could_be_pattern};
-pub(crate) use atomic::{check_folder, write_atomically};
-pub(crate) use input::{LARGEST_FILE, read_any_text};
+pub(crate) use atomic::write_atomically;
+pub(crate) use draft::dropped_outside_grid;
+pub(crate) use input::{LARGEST_FILE, read_any_text, read_text_file};
 pub(crate) use loss::{Loss, Losses};
 pub use output::{Format, WriteError};
 pub(crate) use plaintext::{draw, draw_states};
@@ -144,7 +147,7 @@ impl Document {
 }
 
 impl ReadError {
-    fn new(cause: impl ToString) -> Self {
+    pub(crate) fn new(cause: impl ToString) -> Self {
         Self {
             file: None,
             line: None,

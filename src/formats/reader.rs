@@ -1,6 +1,5 @@
 //! From a file or any bytes to a pattern, by way of the right format's reader.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use super::{
     Format, Loaded, Loss, ReadError, Reading, apgcode, bitmap, coordinates, dblife, input, json, life_105,
     life_106, macrocell, matrix, mcell, pbm, plaintext, rle, ron, soup,
 };
+use crate::platform::files;
 use crate::progress::Progress;
 use crate::rule::{Found, Rule, RuleError};
 
@@ -78,8 +78,7 @@ impl Reader {
             if let Some((zip, name)) = inside_archive(path) {
                 return self.read_from(&Archive::open(zip)?, &name, zip.parent());
             }
-            let mut file = File::open(path)?;
-            let length = input::check_file(&mut file)?;
+            let (file, length) = input::open(path)?;
             self.read_sized(file, length, self.finder(path.parent().filter(|_| length.is_some())))
         };
         open().map_err(|error| error.in_file(&path.display().to_string()))
@@ -149,7 +148,7 @@ impl Reader {
 
 /// The archive that a path leads through, and the rest of the path.
 fn inside_archive(path: &Path) -> Option<(&Path, String)> {
-    let zip = path.ancestors().skip(1).find(|part| part.exists()).filter(|part| part.is_file())?;
+    let zip = path.ancestors().skip(1).find(|part| files::is_file(part))?;
     let parts = path.strip_prefix(zip).ok()?.iter().map(|part| part.to_string_lossy());
     Some((zip, parts.collect::<Vec<_>>().join("/")))
 }

@@ -1,11 +1,11 @@
 //! Finding the rule file that a name stands for.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
 use super::rule_text::{Carried, clean, is_heading};
-use super::{ReadError, read_any_text};
+use super::{ReadError, read_any_text, read_text_file};
+use crate::platform::files;
 use crate::rule::file::could_be_name;
 use crate::rule::{Found, RuleFile};
 use crate::text::printable;
@@ -24,10 +24,8 @@ impl Place {
     fn read(&self, file_name: &str) -> Option<(String, Result<String, ReadError>)> {
         match self {
             Self::Folder(folder) => {
-                let path = Some(folder.join(file_name)).filter(|path| path.is_file())?;
-                let file = File::open(&path).map_err(ReadError::from);
-                let text = file.and_then(|file| read_any_text(file, RuleFile::MOST_BYTES));
-                Some((path.display().to_string(), text))
+                let path = Some(folder.join(file_name)).filter(|path| files::is_file(path))?;
+                Some((path.display().to_string(), read_text_file(&path, RuleFile::MOST_BYTES)))
             }
             Self::Archive(archive) => {
                 let name = archive.find(file_name)?;
@@ -39,7 +37,7 @@ impl Place {
 
     fn describe(&self) -> String {
         match self {
-            Self::Folder(folder) if folder.as_os_str().is_empty() => "in the current folder".into(),
+            Self::Folder(folder) if folder.as_os_str().is_empty() => files::IN_CURRENT_FOLDER.into(),
             Self::Folder(folder) => printable(&format!("in {}", folder.display())),
             Self::Archive(_) => "in the archive".into(),
         }
@@ -112,9 +110,8 @@ pub(super) fn rule_name(path: &Path) -> Option<&str> {
 
 /// The names of the rules in these folders, in alphabetical order.
 pub(super) fn names_in(folders: &[PathBuf]) -> Vec<String> {
-    let paths = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let mut names: Vec<String> =
-        paths.filter(|path| path.is_file()).filter_map(|path| Some(rule_name(&path)?.into())).collect();
+    let paths = folders.iter().flat_map(|folder| files::in_folder(folder));
+    let mut names: Vec<String> = paths.filter_map(|path| Some(rule_name(&path)?.into())).collect();
     names.retain(|name| !name.ends_with("-shared"));
     names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
     names.dedup();

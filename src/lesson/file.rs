@@ -1,6 +1,5 @@
 //! Reading a lesson's RON file. `docs/teaching.md` lists its fields.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Lesson, Page, Task};
 use crate::engine::Moment;
-use crate::formats::{Document, ReadError, read_any_text, stated_version};
+use crate::formats::{Document, ReadError, read_text_file, stated_version};
 use crate::lens::{Names, Unwatchable, check_watchable};
 use crate::pattern::{Point, Rect};
 use crate::rule::{Edges, Rule, RuleError, Topology};
@@ -113,10 +112,10 @@ enum WrittenBoard {
 
 impl Lesson {
     pub(crate) fn open(path: &Path) -> Result<Self, LessonError> {
-        Self::parse(&read_any_text(File::open(path).map_err(ReadError::from)?, MOST_BYTES)?)
+        Self::parse(&read_text_file(path, MOST_BYTES)?)
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self, LessonError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, LessonError> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         // A newer file may well have fields that this version doesn't know.
         let file: WrittenLesson = options.from_str(text).map_err(|error| match stated_version(text) {

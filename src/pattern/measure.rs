@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::{LEAF_LEVEL, Node};
 use super::{Pattern, Rect};
+use crate::platform::give_way_sometimes;
 
 /// A pattern's size as a tree and as it would be laid out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,6 +76,7 @@ impl Pattern {
 
     pub(crate) fn footprint(&self) -> Footprint {
         fn leaves(node: &Node, total: &mut Footprint, seen: &mut FxHashMap<usize, u128>) -> u128 {
+            give_way_sometimes();
             let shared = node.is_shared();
             if shared && let Some(&count) = seen.get(&node.identity()) {
                 return count;

@@ -13,6 +13,7 @@
 use std::sync::Arc;
 
 use super::{Point, Rect};
+use crate::platform::give_way_sometimes;
 
 pub(crate) const LEAF_LEVEL: u8 = 5;
 pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
@@ -69,6 +70,7 @@ static NO_CHILDREN: [Node; 4] = [Node::Empty, Node::Empty, Node::Empty, Node::Em
 
 impl Node {
     pub(crate) fn leaf(rows: impl Into<Arc<Rows>>) -> Self {
+        give_way_sometimes();
         let rows = rows.into();
         let (bands, _) = rows.as_chunks::<16>();
         let [north, south] = [0, 1].map(|band| populations_by_byte(&bands[band]).map(u16::from));
@@ -113,6 +115,7 @@ impl Node {
     }
 
     pub(crate) fn branch(children: [Self; 4]) -> Self {
+        give_way_sometimes();
         let spans = children.each_ref().map(Self::states);
         let states = StateSpan {
             lowest: spans.iter().fold(u8::MAX, |lowest, span| lowest.min(span.lowest)),

@@ -2,6 +2,7 @@
 
 use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Square, set_bits};
 use super::{Pattern, Point};
+use crate::platform::give_way_sometimes;
 
 impl Pattern {
     /// Every live cell, in no particular order.
@@ -22,6 +23,7 @@ impl Pattern {
     pub(crate) fn leaves(&self) -> impl Iterator<Item = (Point, &Node)> {
         let mut waiting: Vec<(&Node, Square)> = vec![self.root()];
         std::iter::from_fn(move || {
+            give_way_sometimes();
             loop {
                 match waiting.pop()? {
                     (Node::Empty, _) => {}
@@ -85,6 +87,7 @@ fn scan_row<E>(
     };
     let mut run = (0..0, 0);
     for &(left, leaf) in leaves {
+        give_way_sometimes();
         let unlike = |shift: fn(u32) -> u32| {
             leaf.occupied()[row]
                 & leaf.planes().iter().fold(0, |any, plane| any | plane[row] ^ shift(plane[row]))

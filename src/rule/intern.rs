@@ -1,6 +1,8 @@
 //! Keeping large laws once, for the life of the program, so that a rule can be copied.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::platform::lock;
 
 pub(super) struct Interned<T: 'static>(Mutex<Vec<&'static T>>);
 
@@ -10,13 +12,13 @@ impl<T> Interned<T> {
     }
 
     pub(super) fn find(&self, is_wanted: impl Fn(&T) -> bool) -> Option<&'static T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().copied().find(|known| is_wanted(known))
+        lock(&self.0).iter().copied().find(|known| is_wanted(known))
     }
 }
 
 impl<T: PartialEq> Interned<T> {
     pub(super) fn keep(&self, item: T) -> &'static T {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.0);
         kept.iter().copied().find(|&known| *known == item).unwrap_or_else(|| {
             let item = &*Box::leak(Box::new(item));
             kept.push(item);

@@ -46,7 +46,7 @@ impl Law {
 
     /// One of range 1 is only another spelling, unless it has B0, which it doesn't store inverted.
     pub(super) fn of_range(range: &'static RangeRule) -> Self {
-        match range.as_base() {
+        match Base::from_range(range) {
             Some(base) if range.states() == 2 => Self::TwoState(base),
             Some(base) => Self::Generations(base, range.states()),
             None => Self::Range(range),

@@ -110,6 +110,22 @@ impl Base {
         }
     }
 
+    /// `None` unless the rule looks no further than the eight nearest neighbours.
+    pub(super) fn from_range(rule: &'static RangeRule) -> Option<Self> {
+        if rule.range() > 1 || rule.has_b0() {
+            return None;
+        }
+        let counts = |way: usize| rule.is_neighbour(AROUND[way].x as i32, AROUND[way].y as i32);
+        let mask = (0..8).fold(0, |mask, way| mask | u8::from(counts(way)) << way);
+        let neighbourhood = match mask {
+            _ if rule.is_hexagonal() => Neighbourhood::Hexagonal,
+            _ if mask == Neighbourhood::VonNeumann.mask() => Neighbourhood::VonNeumann,
+            _ => Neighbourhood::Moore,
+        };
+        let table = Table::from_fn(|alive, neighbours| rule.lives(alive, (neighbours & mask).count_ones()));
+        Some(Self { table, neighbourhood, notation: Notation::Range(rule) })
+    }
+
     pub(crate) fn counts(&self) -> Option<Counts> {
         self.table.counts(self.neighbourhood)
     }

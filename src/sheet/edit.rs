@@ -116,7 +116,7 @@ impl Edit {
     /// Whether it can be made within a frame.
     pub(super) fn is_quick(&self, before: &Measured, selection: &Selection) -> bool {
         let Moment { pattern, rule, .. } = &before.moment;
-        let is_small = before.bytes + self.added_bytes(rule, selection) <= Measured::LARGE;
+        let is_small = before.bytes.saturating_add(self.added_bytes(rule, selection)) <= Measured::LARGE;
         is_small
             && match self {
                 Self::FindRule(..) => false,
@@ -130,9 +130,8 @@ impl Edit {
     fn added_bytes(&self, rule: &Rule, selection: &Selection) -> usize {
         match self {
             Self::Place(stamp, ..) => stamp.bytes(),
-            Self::Fill(_, side) => {
-                area_to_fill(*side, rule, selection).map_or(0, |area| area.area() as usize / 4)
-            }
+            Self::Fill(_, side) => area_to_fill(*side, rule, selection)
+                .map_or(0, |area| usize::try_from(area.area() / 4).unwrap_or(usize::MAX)),
             _ => 0,
         }
     }

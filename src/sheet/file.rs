@@ -7,6 +7,7 @@ use flate2::CrcReader;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{Document, Format, Loaded, Loss, Losses, Reader};
+use crate::platform::files;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct File {
@@ -29,7 +30,7 @@ pub(crate) struct Fingerprint {
 impl Fingerprint {
     /// `None` unless there is an ordinary file that can be read.
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        let mut file = CrcReader::new(path.is_file().then(|| fs::File::open(path))?.ok()?);
+        let mut file = CrcReader::new(files::is_file(path).then(|| files::open(path))?.ok()?.0);
         let length = io::copy(&mut file, &mut io::sink()).ok()?;
         Some(Self { length, checksum: file.crc().sum() })
     }

@@ -12,7 +12,8 @@ use super::queue::Request;
 use super::snapshot::Snapshot;
 use super::{Event, Revision, Sheet};
 use crate::formats::{Document, Format, Losses, WriteError};
-use crate::jobs::{Job, Kind, Task, lock};
+use crate::jobs::{Job, Kind, Task};
+use crate::platform::lock;
 use crate::progress::Progress;
 
 #[derive(Default)]

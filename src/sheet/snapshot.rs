@@ -52,6 +52,11 @@ impl Snapshot {
         self.notes.at(self.present.moment.clone())
     }
 
+    /// The pattern as its last edit left it, from which running gives the present.
+    pub(crate) fn origin(&self) -> Document {
+        self.notes.at(self.timeline.edit_before(self.present.moment.generation).moment.clone())
+    }
+
     /// The selected cells, if there is a selection.
     pub(crate) fn selected(&self) -> Option<Moment> {
         let moment = &self.present.moment;

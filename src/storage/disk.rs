@@ -39,11 +39,15 @@ impl Store for Disk {
 
     fn claim(&self, id: &Id) -> Result<Box<dyn Folder>, StorageError> {
         let path = self.workspaces.join(&*id.0);
-        let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.join(LOCK)));
+        // Windows locks only a file that is open for reading or writing, and not just for appending.
+        let open = |()| File::options().write(true).create(true).truncate(false).open(path.join(LOCK));
+        let lock = fs::create_dir_all(&path).and_then(open);
         let lock = lock.map_err(|error| refused("write in", &self.workspaces, &error))?;
         match lock.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(StorageError::InUse),
-            // Some network drives can't lock at all, and saving matters more.
+            Err(fs::TryLockError::Error(error)) if !has_no_locks(&error) => {
+                Err(refused("lock", &path, &error))
+            }
             _ => {
                 // A write that was cut short leaves a hidden folder. If it can't be removed, it does no harm.
                 let leftovers =
@@ -53,6 +57,17 @@ impl Store for Disk {
             }
         }
     }
+}
+
+/// Some network drives can't lock at all, and saving matters more. Any other failure may hide another window's lock.
+fn has_no_locks(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    let codes = [libc::ENOLCK, libc::ENOTSUP];
+    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(not(unix))]
+    let codes = [1, 50];
+    error.kind() == io::ErrorKind::Unsupported
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 struct Directory {
@@ -110,4 +125,15 @@ fn entries(path: &Path) -> Result<impl Iterator<Item = (String, fs::Metadata)>, 
 
 fn refused(verb: &str, path: &Path, error: &io::Error) -> StorageError {
     StorageError::refused(&format!("{verb} {}", path.display()), error)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_drive_without_locks_is_used_unlocked() {
+        assert!(has_no_locks(&io::Error::from_raw_os_error(libc::ENOLCK)));
+        assert!(!has_no_locks(&io::Error::from_raw_os_error(libc::EACCES)));
+    }
 }

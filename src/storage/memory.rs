@@ -1,12 +1,12 @@
-//! A store in memory, for tests. It can be made to fail after any number of writes, as a disk fills or a process dies.
+//! A store in memory, for a page that is embedded in another, and for tests. They can make it fail after any number
+//! of writes, as a disk fills or a process dies.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Folder, Id, StorageError, Store};
-use crate::jobs::lock;
-use crate::platform::SystemTime;
+use crate::platform::{SystemTime, lock};
 
 #[derive(Clone, Default)]
 pub(crate) struct Memory(Arc<Mutex<Contents>>);
@@ -24,6 +24,7 @@ type Files = BTreeMap<String, (Vec<u8>, SystemTime)>;
 
 impl Memory {
     /// Lets this many more changes succeed, or with `None`, all.
+    #[cfg(test)]
     pub(crate) fn allow_writes(&self, count: Option<u64>) {
         let mut contents = lock(&self.0);
         contents.last_write = count.map(|count| contents.writes + count);

@@ -1,12 +1,15 @@
 //! What Vivify keeps by itself: the settings, and a workspace for each sheet.
 //!
-//! All of it goes through [`Store`], which offers no more than named files in named folders, so that
-//! something other than a disk can serve it.
+//! All of it goes through [`Store`], which offers no more than named files in named folders, so that a
+//! browser can serve it as well as a disk.
 
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod disk;
 mod listing;
 mod manifest;
-#[cfg(test)]
+#[cfg(any(test, target_family = "wasm"))]
 pub(crate) mod memory;
 mod settings;
 mod workspace;
@@ -14,6 +17,9 @@ mod workspace;
 use std::io;
 use std::sync::Arc;
 
+#[cfg(target_family = "wasm")]
+pub(crate) use browser::LocalStorage;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use disk::{Disk, user_rules_folder};
 pub(crate) use listing::{Listing, Summary, list};
 pub(crate) use manifest::{NamedView, Place, Viewpoint, Views};

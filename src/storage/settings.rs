@@ -38,6 +38,8 @@ pub(crate) struct Settings {
     pub(crate) recent_files: Vec<PathBuf>,
     /// The folders and zip files that the Patterns page offers.
     pub(crate) collections: Vec<PathBuf>,
+    /// Where the links that a desktop makes will open.
+    pub(crate) page_address: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +66,7 @@ impl Default for Settings {
             fresh_seed: true,
             recent_files: Vec::new(),
             collections: Vec::new(),
+            page_address: "http://localhost:8000/".into(),
         }
     }
 }

@@ -14,6 +14,7 @@ use super::manifest::{self, FileEntry, Manifest, Place, Views};
 use super::{Folder, Id, StorageError, Store, set_aside};
 use crate::engine::Moment;
 use crate::formats::{Document, Format, LARGEST_FILE, Reader};
+use crate::platform::give_way;
 use crate::sheet::{Baseline, Measured, Snapshot, Timeline};
 
 /// All that is kept of a tab.
@@ -125,7 +126,8 @@ impl Workspace {
         let text =
             text.ok().filter(|text| text.len() as u64 <= LARGEST_FILE).ok_or(StorageError::TooLarge)?;
         let mut zipper = GzEncoder::new(Vec::new(), Compression::fast());
-        let zipped = zipper.write_all(text.as_bytes()).and_then(|()| zipper.finish());
+        let mut parts = text.as_bytes().chunks(1 << 16).inspect(|_| give_way());
+        let zipped = parts.try_for_each(|part| zipper.write_all(part)).and_then(|()| zipper.finish());
         let name = format!("{:012x}.mc.gz", fastrand::u64(..1 << 48));
         folder.write(&name, &zipped.map_err(|error| StorageError::refused("zip the pattern", &error))?)?;
         self.written.push((moment.clone(), name.clone()));

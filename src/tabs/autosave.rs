@@ -29,6 +29,15 @@ impl Tabs {
         }
     }
 
+    /// Whether work would be lost if the program had to end at once, with only a moment to store it.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn has_work_at_risk(&self) -> bool {
+        self.open.iter().chain(&self.closed).any(|tab| {
+            let is_slow = !tab.is_stored() && tab.sheet.grid().present().is_large();
+            tab.sheet.has_work() && (tab.failure.is_some() || is_slow)
+        })
+    }
+
     /// Whether storage holds every tab as it now is.
     pub(crate) fn is_stored(&self) -> bool {
         self.open.iter().chain(&self.closed).all(|tab| tab.is_stored())

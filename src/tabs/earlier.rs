@@ -6,7 +6,8 @@ use super::opening::Arrival;
 use super::tab::Fate;
 use super::{Event, Tabs};
 use crate::formats::Document;
-use crate::jobs::{Jobs, Kind, Queue, Task, lock};
+use crate::jobs::{Jobs, Kind, Queue, Task};
+use crate::platform::lock;
 use crate::storage::{self, Id, Listing, StorageError, Store, Summary, Workspace};
 
 pub(super) struct Earlier {

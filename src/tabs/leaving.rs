@@ -6,8 +6,7 @@ use std::time::Duration;
 use super::tab::{Closure, Fate, Tab};
 use super::{Event, Tabs};
 use crate::formats::{Document, WriteError};
-use crate::jobs::lock;
-use crate::platform::{self, SystemTime};
+use crate::platform::{self, SystemTime, lock};
 use crate::sheet::{self, Risk, Snapshot};
 use crate::storage::{Id, StorageError};
 

@@ -21,6 +21,7 @@ pub(crate) use tab::Tab;
 
 use crate::formats::{Document, ReadError, Reading};
 use crate::jobs::{Jobs, Queue};
+use crate::link::Showing;
 use crate::sheet::{self, Move, Request, Sheet, Snapshot};
 use crate::storage::{Id, StorageError, Store, Views};
 
@@ -51,6 +52,8 @@ pub(crate) enum Event {
         warnings: Vec<String>,
         other_readings: Vec<(Reading, Source)>,
     },
+    /// The tab that has just been opened came from a link, which asks for this.
+    Show(Showing),
     Unreadable(Source, ReadError),
     Crashed,
     /// A workspace has been opened without these parts.

@@ -8,6 +8,8 @@ use super::tab::Tab;
 use super::{Event, Tabs};
 use crate::formats::{Document, Loaded, ReadError, Reading};
 use crate::jobs::{Kind, Task, Unfinished};
+use crate::link::Showing;
+use crate::platform::files;
 use crate::progress::Progress;
 use crate::sheet::{File, Fingerprint, Move, Request, Snapshot, is_rule_file, reader};
 use crate::storage::{Id, Restored, StorageError, Views};
@@ -17,6 +19,7 @@ pub(crate) struct Opening {
     sheet: Snapshot,
     warnings: Vec<String>,
     other_readings: Vec<(Reading, Source)>,
+    showing: Option<Showing>,
 }
 
 impl Opening {
@@ -26,6 +29,7 @@ impl Opening {
             sheet: Snapshot { listed: loaded.listed.clone(), ..Snapshot::of(&loaded.document, None) },
             warnings: loaded.warnings.clone(),
             other_readings: Vec::new(),
+            showing: None,
         }
     }
 
@@ -50,8 +54,9 @@ impl Opening {
         let loaded = source.read(rule_folders, progress)?;
         let file = file.map(|(path, fingerprint)| File::opened(path, fingerprint, &loaded));
         let mut sheet = Snapshot { listed: loaded.listed.clone(), ..Snapshot::of(&loaded.document, file) };
-        sheet.baseline.take_if(|_| sheet.file.is_none());
-        Ok(Self { sheet, warnings: loaded.warnings, other_readings: source.read_as(&loaded.other_readings) })
+        let (other_readings, showing) = (source.read_as(&loaded.other_readings), source.showing());
+        sheet.baseline.take_if(|_| sheet.file.is_none() && showing.is_none());
+        Ok(Self { sheet, warnings: loaded.warnings, other_readings, showing })
     }
 
     /// Whether the tab has this very pattern, with nothing done to it but running.
@@ -87,7 +92,7 @@ impl Tabs {
 
     /// Whoever opens a rule file is about to open or paste patterns that name it, so its folder is looked in first.
     pub(crate) fn note_rule_file(&mut self, path: &Path) {
-        let whole = std::path::absolute(path).ok().filter(|path| is_rule_file(path) && path.is_file());
+        let whole = std::path::absolute(path).ok().filter(|path| is_rule_file(path) && files::is_file(path));
         whole.as_deref().and_then(Path::parent).inspect(|folder| self.look_for_rules_in(folder));
     }
 
@@ -129,7 +134,7 @@ impl Tabs {
     /// Shows the pattern in a new tab, or in the tab that has it already.
     pub(crate) fn adopt(&mut self, opening: Opening) {
         let twin = self.open.iter().position(|tab| opening.is_in(tab));
-        let Opening { sheet, warnings, other_readings } = opening;
+        let Opening { sheet, warnings, other_readings, showing } = opening;
         let file = sheet.file.as_ref().map(|file| file.path.clone());
         match twin {
             None => self.insert_over_blank(self.open.len(), self.tab_for(sheet)),
@@ -140,6 +145,7 @@ impl Tabs {
             }
         }
         self.events.push(Event::Opened { tab: self.shown().id().clone(), file, warnings, other_readings });
+        self.events.extend(showing.map(Event::Show));
     }
 
     /// Copies the tab that is shown, without its file or its undo.

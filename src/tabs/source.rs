@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::formats::{Loaded, ReadError, Reader, Reading};
+use crate::link::{Link, Showing};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::sheet::reader;
@@ -19,6 +20,8 @@ pub(crate) struct Source {
 enum Origin {
     File(PathBuf),
     Clipboard(Arc<str>),
+    /// By its fragment.
+    Link(Arc<str>),
 }
 
 impl Source {
@@ -27,13 +30,28 @@ impl Source {
     }
 
     pub(crate) fn clipboard(text: &str) -> Self {
-        Self { origin: Origin::Clipboard(text.into()), reading: None }
+        let as_text = || Self { origin: Origin::Clipboard(text.into()), reading: None };
+        Link::find(text).map_or_else(as_text, |fragment| Self::link(&fragment))
+    }
+
+    pub(crate) fn link(fragment: &str) -> Self {
+        Self { origin: Origin::Link(fragment.into()), reading: None }
+    }
+
+    pub(crate) fn is_link(&self) -> bool {
+        matches!(self.origin, Origin::Link(_))
+    }
+
+    /// How it asks to be shown, if it is a sound link.
+    pub(crate) fn showing(&self) -> Option<Showing> {
+        let Origin::Link(fragment) = &self.origin else { return None };
+        Some(Link::parse(fragment).ok()?.showing)
     }
 
     pub(crate) fn path(&self) -> Option<&PathBuf> {
         match &self.origin {
             Origin::File(path) => Some(path),
-            Origin::Clipboard(_) => None,
+            Origin::Clipboard(_) | Origin::Link(_) => None,
         }
     }
 
@@ -46,6 +64,7 @@ impl Source {
         let reader = Reader { progress: progress.clone(), reading: self.reading, ..reader(rule_folders) };
         match &self.origin {
             Origin::File(path) => reader.open(path),
+            Origin::Link(fragment) => Ok(Link::parse(fragment)?.read(reader)?),
             Origin::Clipboard(text) => {
                 reader.read(text.as_bytes()).map_err(|error| error.in_file("The clipboard"))
             }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::jobs::{Job, Jobs, Kind, Task, lock};
-use crate::platform::{Instant, SystemTime};
+use crate::jobs::{Job, Jobs, Kind, Task};
+use crate::platform::{Instant, SystemTime, lock};
 use crate::sheet::{File, Revision, Sheet, Snapshot, Speed};
 use crate::storage::{Id, Place, Record, Restored, StorageError, Store, Views, Workspace};
 

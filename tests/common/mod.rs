@@ -1,6 +1,7 @@
 //! What the tests and benchmarks that use outside programs share.
 #![allow(dead_code, reason = "each test file uses a different part")]
 
+pub mod browser;
 pub mod window;
 
 use std::io::Write;

@@ -6,7 +6,7 @@ use bevy::input::keyboard::{self, KeyboardInput};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
-const IS_MAC: bool = cfg!(target_os = "macos");
+use crate::platform::{System, system};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Key {
@@ -65,21 +65,41 @@ impl Chord {
         self
     }
 
+    /// Whether this system's keyboards have it, and neither the system nor a browser keeps it for itself.
+    pub(super) fn works_on(&self, system: System) -> bool {
+        use Key::*;
+        let (key, command) = (self.key, self.held.command);
+        let mac_lacks = matches!(key, Backspace | PageUp | PageDown | Function(_))
+            || command && matches!(key, Space | Tab | Typed('H' | 'M'));
+        let browser_keeps = matches!(key, Function(5 | 11))
+            || command && matches!(key, Tab | PageUp | PageDown | Function(_))
+            || command && matches!(key, Typed('L' | 'N' | 'Q' | 'R' | 'T' | 'W' | '0'..='9'));
+        !(system.is_mac && mac_lacks || system.is_browser && browser_keeps)
+    }
+
     /// What a press may mean, the best first. Shift is part of typing a symbol, and changes nothing about a plain
     /// letter or an arrow, so where nothing is bound with it, it is ignored.
-    pub(super) fn meanings(input: &KeyboardInput, held: Modifiers) -> impl Iterator<Item = Self> {
-        Key::of(input).into_iter().flat_map(move |key| {
+    pub(super) fn meanings(input: &KeyboardInput, held: Modifiers, system: System) -> Vec<Self> {
+        let mut meanings = Vec::new();
+        let (key, has_option) = (Key::of(input, system), system.is_mac && held.alt);
+        if let Some(key) = key {
             let is_shift_meant = held.command && matches!(key, Key::Typed('A'..='Z'));
-            [
-                Self { key, held },
-                Self { key, held: Modifiers { shift: held.shift && is_shift_meant, ..held } },
-            ]
-        })
+            let unshifted = Modifiers { shift: held.shift && is_shift_meant, ..held };
+            meanings.extend([held, unshifted].map(|held| Self { key, held }));
+        }
+        // A Mac's Option key types other characters. Either that one is meant, or the key's own.
+        if has_option {
+            meanings.extend(
+                key.filter(|key| matches!(key, Key::Typed(it) if it.is_ascii_punctuation())).map(plain),
+            );
+            meanings.extend(character_at(input.key_code).map(|own| Self { key: Key::Typed(own), held }));
+        }
+        meanings
     }
 }
 
 impl Key {
-    fn of(input: &KeyboardInput) -> Option<Self> {
+    fn of(input: &KeyboardInput, system: System) -> Option<Self> {
         use keyboard::Key as Logical;
         Some(match &input.logical_key {
             Logical::Character(text) if text.is_ascii() => {
@@ -88,6 +108,8 @@ impl Key {
             Logical::Character(_) => Self::Typed(character_at(input.key_code)?),
             Logical::Enter => Self::Enter,
             Logical::Space => Self::Space,
+            // That is what is written on it.
+            Logical::Backspace if system.is_mac => Self::Delete,
             Logical::Backspace => Self::Backspace,
             Logical::Delete => Self::Delete,
             Logical::Escape => Self::Escape,
@@ -124,7 +146,8 @@ fn character_at(place: KeyCode) -> Option<char> {
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Modifiers { command, shift, alt } = self.held;
-        let modifiers = [(command, if IS_MAC { "Cmd+" } else { "Ctrl+" }), (alt, "Alt+"), (shift, "Shift+")];
+        let names = if system().is_mac { ["Cmd+", "Option+"] } else { ["Ctrl+", "Alt+"] };
+        let modifiers = [(command, names[0]), (alt, names[1]), (shift, "Shift+")];
         modifiers
             .into_iter()
             .filter(|modifier| modifier.0)
@@ -146,11 +169,16 @@ impl Modifiers {
             *self = Self::default();
         }
         let WindowEvent::KeyboardInput(input) = event else { return None };
-        let command_key = if IS_MAC { keyboard::Key::Super } else { keyboard::Key::Control };
+        let command_key = if system().is_mac { keyboard::Key::Super } else { keyboard::Key::Control };
         let modifier = match input.key_code {
             _ if input.logical_key == command_key => &mut self.command,
             KeyCode::ShiftLeft | KeyCode::ShiftRight => &mut self.shift,
-            KeyCode::AltLeft => &mut self.alt,
+            // A browser on Windows reports AltGr as Ctrl too.
+            _ if input.logical_key == keyboard::Key::AltGraph => {
+                self.command = false;
+                return None;
+            }
+            KeyCode::AltLeft | KeyCode::AltRight => &mut self.alt,
             _ => return input.state.is_pressed().then_some(input),
         };
         *modifier = input.state.is_pressed();

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContext, PrimaryEguiContext, egui};
 
 use crate::app::action::{Action, FileUse};
+use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
 
 /// What the panels have open. They keep it up to date.
@@ -23,11 +24,13 @@ pub(crate) enum Modal {
     EarlierWork,
     Notes,
     Places,
+    Sharing,
 }
 
 #[derive(SystemParam)]
 pub(super) struct Claims<'w, 's> {
     focus: Res<'w, Focus>,
+    setup: Res<'w, Setup>,
     contexts: Query<'w, 's, &'static mut EguiContext, With<PrimaryEguiContext>>,
 }
 
@@ -40,10 +43,15 @@ impl Claims<'_, '_> {
         self.focus.is_menu_open || layer.is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
+    pub(super) fn is_watching_only(&self) -> bool {
+        self.setup.is_embedded
+    }
+
     /// Whether the key for this action is free to trigger it.
     pub(super) fn allow(&self, action: &Action, sheets: &Sheets) -> bool {
         let Focus { modal, is_dialog_open, is_typing, is_menu_open } = *self.focus;
         match action {
+            _ if self.is_watching_only() => action.only_watches(),
             Action::Quit => true,
             _ if is_dialog_open || modal == Some(Modal::EarlierWork) || sheets.question().is_some() => false,
             Action::ChooseFile(FileUse::SaveAs) | Action::Save => true,

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
 use super::chord::Modifiers;
-use super::{keys, picking};
+use super::{keys, picking, touch};
 use crate::app::action::Action;
 use crate::app::simulation::Sheets;
 use crate::app::work::Transfers;
@@ -49,7 +49,10 @@ fn catch_up(world: &mut World) -> Result {
         let next = world.resource_mut::<Waiting>().pop_front_if(|event| !(is_expecting && is_press(event)));
         let Some(event) = next else { return Ok(()) };
         world.run_system_cached_with(keys::press_key, &event)?;
-        world.run_system_cached_with(picking::pick, &event)?;
+        let as_mouse = world.run_system_cached_with(touch::follow, &event)?;
+        for event in [&event].into_iter().chain(&as_mouse) {
+            world.run_system_cached_with(picking::pick, event)?;
+        }
     }
 }
 
@@ -63,6 +66,7 @@ fn is_press(event: &WindowEvent) -> bool {
         WindowEvent::MouseButtonInput(input) => {
             input.state.is_pressed() && input.button != MouseButton::Middle
         }
+        WindowEvent::TouchInput(touch) => touch.phase == bevy::input::touch::TouchPhase::Started,
         _ => false,
     }
 }

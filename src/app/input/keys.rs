@@ -1,5 +1,6 @@
 //! The key table. It binds the keys, labels the menus and tooltips, and fills the help.
 
+use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
@@ -14,10 +15,11 @@ use crate::app::simulation::Sheets;
 use crate::app::view::Ghost;
 use crate::lens::Grain;
 use crate::pattern::{Point, Turn};
+use crate::platform::{System, system};
 use crate::sheet::{Choice, Edit, Move};
 
 pub(crate) struct Binding {
-    /// The first is the one that menus show.
+    /// Menus show the first that works on this system.
     chords: &'static [Chord],
     pub(crate) action: Action,
     pub(crate) label: &'static str,
@@ -42,11 +44,11 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
     ("Run", &[
         once(&[plain(Enter)], Action::Move(Move::StartOrStop), "Start or stop"),
         repeating(&[plain(Space)], Action::Move(Move::Forward(1)), "Step one generation"),
-        repeating(&[plain(Backspace)], Action::Move(Move::Back), "Step back"),
+        repeating(&[plain(Backspace), plain(Space).shift()], Action::Move(Move::Back), "Step back"),
         repeating(&[plain(Tab)], Action::Jump, "Jump ahead"),
         repeating(&[typed('+'), typed('=')], Action::Faster, "Faster"),
         repeating(&[typed('-'), typed('_')], Action::Slower, "Slower"),
-        once(&[typed('R').ctrl()], Action::Move(Move::Reset), "Reset"),
+        once(&[typed('R').ctrl(), typed('R').shift()], Action::Move(Move::Reset), "Reset"),
         once(&[plain(Escape)], Action::Escape, "Stop, cancel or deselect"),
     ]),
     ("View", &[
@@ -73,14 +75,14 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         repeating(&[typed('P')], Action::Step(Some(Grain::Phase)), "Step one phase"),
         repeating(&[typed('E').shift()], Action::StepBack(Some(Grain::Entry)), "Back one entry"),
         repeating(&[typed('P').shift()], Action::StepBack(Some(Grain::Phase)), "Back one phase"),
-        repeating(&[plain(PageDown)], Action::Step(None), "Step by the chosen grain"),
-        repeating(&[plain(PageUp)], Action::StepBack(None), "Back by the chosen grain"),
+        repeating(&[plain(PageDown), typed('J')], Action::Step(None), "Step by the chosen grain"),
+        repeating(&[plain(PageUp), typed('J').shift()], Action::StepBack(None), "Back by the chosen grain"),
         once(&[typed('M')], Action::ToggleSlowMotion, "Slow motion"),
         once(&[typed('L').shift()], Action::Move(Move::CreateLists), "Set up the lists again"),
         once(&[typed('N')], Action::NextPage, "Lesson: next page"),
         once(&[typed('N').shift()], Action::PreviousPage, "Lesson: previous page"),
         once(&[typed('G')], Action::PressTaskButton, "Lesson: check, or scan on"),
-        once(&[plain(Function(11))], Action::TogglePresenting, "Present"),
+        once(&[plain(Function(11)), plain(Enter).ctrl()], Action::TogglePresenting, "Present"),
     ]),
     ("Edit", &[
         once(&[typed('D'), plain(Function(2))], Action::Use(Tool::Draw), "Draw tool"),
@@ -109,17 +111,18 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('E').ctrl()], Action::ShowEarlierWork, "Earlier work…"),
         once(&[typed('S').ctrl()], Action::Save, "Save"),
         once(&[typed('S').ctrl().shift()], Action::ChooseFile(FileUse::SaveAs), "Save as…"),
+        once(&[typed('K').ctrl()], Action::ShowSharing, "Share a link…"),
         once(&[typed('Q').ctrl()], Action::Quit, "Quit"),
     ]),
     ("Tabs", &[
-        once(&[typed('N').ctrl(), typed('T').ctrl()], Action::NewTab, "New tab"),
-        once(&[typed('W').ctrl(), plain(Function(4)).ctrl()], Action::CloseTab, "Close tab"),
-        once(&[typed('T').ctrl().shift()], Action::ReopenTab, "Reopen closed tab"),
+        once(&[typed('N').ctrl(), typed('T').ctrl(), typed('N').alt()], Action::NewTab, "New tab"),
+        once(&[typed('W').ctrl(), plain(Function(4)).ctrl(), typed('W').alt()], Action::CloseTab, "Close tab"),
+        once(&[typed('T').ctrl().shift(), typed('R').alt()], Action::ReopenTab, "Reopen closed tab"),
         once(&[typed('D').ctrl().shift()], Action::DuplicateTab, "Duplicate tab"),
-        repeating(&[plain(Tab).ctrl(), plain(PageDown).ctrl()], Action::CycleTabs(1), "Next tab"),
-        repeating(&[plain(Tab).ctrl().shift(), plain(PageUp).ctrl()], Action::CycleTabs(-1), "Previous tab"),
-        repeating(&[plain(PageUp).ctrl().shift()], Action::MoveTab(-1), "Move tab left"),
-        repeating(&[plain(PageDown).ctrl().shift()], Action::MoveTab(1), "Move tab right"),
+        repeating(&[plain(Tab).ctrl(), plain(PageDown).ctrl(), plain(Down).alt()], Action::CycleTabs(1), "Next tab"),
+        repeating(&[plain(Tab).ctrl().shift(), plain(PageUp).ctrl(), plain(Up).alt()], Action::CycleTabs(-1), "Previous tab"),
+        repeating(&[plain(PageUp).ctrl().shift(), plain(Up).alt().shift()], Action::MoveTab(-1), "Move tab left"),
+        repeating(&[plain(PageDown).ctrl().shift(), plain(Down).alt().shift()], Action::MoveTab(1), "Move tab right"),
         once(&[typed('1').alt()], Action::ShowTab(0), NUMBERED_TAB),
         once(&[typed('2').alt()], Action::ShowTab(1), NUMBERED_TAB),
         once(&[typed('3').alt()], Action::ShowTab(2), NUMBERED_TAB),
@@ -168,8 +171,19 @@ impl Binding {
         Self::all().find(|binding| binding.action == *action)
     }
 
+    /// The best two, by name. Only quitting, in a browser, has none.
     pub(crate) fn keys(&self) -> impl Iterator<Item = String> {
-        self.chords.iter().map(Chord::to_string)
+        self.chords.iter().filter(|chord| chord.works_on(system())).take(2).map(Chord::to_string)
+    }
+
+    /// The key to tell people of.
+    pub(crate) fn key_for(action: &Action) -> String {
+        Self::of(action).and_then(|binding| binding.keys().next()).unwrap_or_default()
+    }
+
+    fn pressed(input: &KeyboardInput, held: Modifiers, system: System) -> Option<&'static Self> {
+        let bound_to = |chord| Self::all().find(|binding| binding.chords.contains(&chord));
+        Chord::meanings(input, held, system).into_iter().find_map(bound_to)
     }
 }
 
@@ -181,8 +195,8 @@ pub(super) fn press_key(
     mut commands: Commands,
 ) {
     let Some(input) = held.follow(event) else { return };
-    let bound_to = |chord| Binding::all().find(|binding| binding.chords.contains(&chord));
-    if let Some(binding) = Chord::meanings(input, *held).find_map(bound_to)
+    if let Some(binding) = Binding::pressed(input, *held, system())
+        && !(system().is_browser && binding.action == Action::Quit)
         && claims.allow(&binding.action, &sheets)
         && (binding.repeats || !input.repeat)
     {
@@ -192,5 +206,43 @@ pub(super) fn press_key(
             Action::Move(Move::StartOrStop) if ghost.is_pinned() => commands.trigger(Action::PlaceGhost),
             _ => commands.trigger(binding.action.clone()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::input::ButtonState;
+    use bevy::input::keyboard::Key as Logical;
+
+    use super::*;
+
+    #[test]
+    fn every_action_has_a_key_of_its_own_on_every_system() {
+        for (is_mac, is_browser) in [(false, false), (false, true), (true, false), (true, true)] {
+            for binding in Binding::all().filter(|binding| !is_browser || binding.action != Action::Quit) {
+                let system = System { is_mac, is_browser };
+                assert!(
+                    binding.chords.iter().any(|chord| chord.works_on(system)),
+                    "{} on {system:?}",
+                    binding.label
+                );
+            }
+        }
+        let chords: Vec<_> = Binding::all().flat_map(|binding| binding.chords).collect();
+        assert!(chords.iter().enumerate().all(|(at, chord)| !chords[..at].contains(chord)));
+    }
+
+    #[test]
+    fn a_macs_keys_do_what_is_written_on_them() {
+        let press = |logical_key, key_code, held| {
+            let (state, window) = (ButtonState::Pressed, Entity::PLACEHOLDER);
+            let input = KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window };
+            Binding::pressed(&input, held, System { is_mac: true, is_browser: false }).map(|it| it.label)
+        };
+        let option = Modifiers { alt: true, ..default() };
+        assert_eq!(press(Logical::Backspace, KeyCode::Backspace, default()), Some("Clear the selection"));
+        assert_eq!(press(Logical::Dead(Some('~')), KeyCode::KeyN, option), Some("New tab"));
+        assert_eq!(press(Logical::Character("#".into()), KeyCode::Digit3, option), Some(NUMBERED_TAB));
+        assert_eq!(press(Logical::Character("[".into()), KeyCode::Digit5, option), Some("Zoom out"));
     }
 }

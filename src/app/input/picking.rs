@@ -82,6 +82,7 @@ pub(super) fn pick(
             let Moment { pattern, rule, .. } = sheets.sheet().moment();
             let tool = if modifiers.alt && rule.states() > 2 { Tool::Eyedropper } else { *tool };
             let mut drag = match (input.button, tool) {
+                _ if claims.is_watching_only() => Drag::Pan,
                 (MouseButton::Middle, _) => Drag::Pan,
                 (MouseButton::Left, _) if sheets.sheet().is_frozen() => {
                     return commands.trigger(Action::PickForTask(cell));
@@ -125,7 +126,10 @@ pub(super) fn pick(
         (WindowEvent::MouseWheel(wheel), Some(screen)) => {
             let notches = match wheel.unit {
                 MouseScrollUnit::Line => wheel.y,
-                MouseScrollUnit::Pixel => wheel.y / POINTS_PER_NOTCH / window.scale_factor(),
+                // A browser gives a wheel's notch as a hundred points or so.
+                MouseScrollUnit::Pixel => {
+                    (wheel.y / POINTS_PER_NOTCH / window.scale_factor()).clamp(-1.0, 1.0)
+                }
             };
             zoom(notches, screen, pointer, &mut view);
         }

@@ -49,6 +49,9 @@ fn ghost(ui: &mut Ui, model: &mut Model, room: f32) {
     if room < 560.0 {
         ui.horizontal(|ui| blends(ui, model));
     }
+    if model.is_narrow() {
+        return;
+    }
     ui.horizontal(|ui| {
         (room >= 560.0).then(|| blends(ui, model));
         ghost_place(ui, model);
@@ -155,7 +158,7 @@ fn selection(ui: &mut Ui, model: &mut Model, room: f32) {
         more.chunks(5).for_each(|row| _ = ui.horizontal(|ui| add(ui, model, row)));
     }
     ui.horizontal(|ui| {
-        corners(ui, model);
+        (!model.is_narrow()).then(|| corners(ui, model));
         (more.len() <= 4).then(|| add(ui, model, more));
     });
 }

@@ -40,8 +40,7 @@ impl Model<'_, '_> {
         width: f32,
         contents: impl FnOnce(&mut Ui, &mut Self),
     ) {
-        let shown = modal(context, title, |ui| {
-            ui.set_width(width);
+        let shown = modal(context, title, width, |ui| {
             ui.horizontal(|ui| {
                 ui.heading(title);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -54,7 +53,7 @@ impl Model<'_, '_> {
     }
 
     pub(super) fn menu_item(&mut self, ui: &mut Ui, label: &str, action: Action, is_on: bool) {
-        let key = Binding::of(&action).and_then(|binding| binding.keys().next()).unwrap_or_default();
+        let key = Binding::key_for(&action);
         if ui.add(egui::Button::new(label).shortcut_text(key).selected(is_on)).clicked() {
             self.commands.trigger(action);
         }

@@ -44,9 +44,14 @@ pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
                 "A tab that you close waits here. If it has unsaved work, it stays until you delete it.",
             );
         }
-        ui.horizontal_top(|ui| {
+        // On a phone the preview goes under the list.
+        let (whole, list, height) = match model.is_narrow() {
+            true => (Layout::top_down(Align::Center), ui.available_width(), (window.height() - 150.0) / 2.0),
+            false => (Layout::left_to_right(Align::Min), LIST_WIDTH, height),
+        };
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), height), whole, |ui| {
             ui.spacing_mut().item_spacing.x = 16.0;
-            ui.allocate_ui_with_layout(vec2(LIST_WIDTH, height), Layout::top_down(Align::Min), |ui| {
+            ui.allocate_ui_with_layout(vec2(list, height), Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).show(ui, |ui| {
                     for (at, listing) in listings.iter().enumerate() {
@@ -65,7 +70,7 @@ pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
             choose(model, &listings[row], row);
             ui.allocate_ui_with_layout(vec2(PICTURE, height), Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.x = 6.0;
-                preview(ui, model, &listings[row].id, PICTURE.min(height - 110.0));
+                preview(ui, model, &listings[row].id, (height - 110.0).clamp(40.0, PICTURE));
                 ui.with_layout(Layout::bottom_up(Align::Min), |ui| buttons(ui, model, &listings[row]));
             });
         });
@@ -154,8 +159,9 @@ fn preview(ui: &mut Ui, model: &mut Model, id: &Id, side: f32) {
 
 fn buttons(ui: &mut Ui, model: &mut Model, listing: &Listing) {
     let is_deleting = model.panels.earlier_work.is_deleting;
-    let [has_enter, has_delete] =
-        [Key::Enter, Key::Delete].map(|key| ui.input(|input| input.key_pressed(key)));
+    let is_pressed = |key| ui.input(|input| input.key_pressed(key));
+    let (has_enter, has_delete) =
+        (is_pressed(Key::Enter), is_pressed(Key::Delete) || is_pressed(Key::Backspace));
     let delete = Action::DeleteWork(listing.id.clone());
     ui.spacing_mut().button_padding = vec2(12.0, 5.0);
     // The button that deletes for good is never where the one that asks was, so a double click loses nothing.

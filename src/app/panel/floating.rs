@@ -11,6 +11,8 @@ use crate::app::action::Action;
 use crate::app::notices::Tone;
 use crate::app::view::Follow;
 use crate::jobs::Kind;
+use crate::pattern::Turn;
+use crate::sheet::Edit;
 
 /// Work that ends sooner than this shouldn't flash a progress bar.
 const WORTH_SHOWING: Duration = Duration::from_millis(200);
@@ -26,10 +28,10 @@ pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
         });
     }
     float(context, "messages", Align2::CENTER_BOTTOM, canvas.center_bottom() - vec2(0.0, 10.0), |ui| {
-        ui.set_max_width(room.min(640.0));
+        ui.set_max_width(room.clamp(0.0, 640.0));
         notices(ui, model);
         progress(ui, model);
-        hint(ui, model);
+        hint(ui, model, canvas.height() >= 360.0);
     });
 }
 
@@ -134,8 +136,14 @@ fn progress(ui: &mut Ui, model: &mut Model) {
     });
 }
 
-fn hint(ui: &mut Ui, model: &mut Model) {
-    if model.ghost.is_held() {
+fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {
+    if model.ghost.is_held() && model.is_by_touch() {
+        pill(ui, |ui| {
+            words(ui, "Drag it into place.".into(), 130.0);
+            model.button(ui, "Rotate", Action::Edit(Edit::Turn(Turn::CLOCKWISE)));
+            model.button(ui, "Cancel", Action::Escape);
+        });
+    } else if model.ghost.is_held() {
         let text = match model.ghost.is_pinned() {
             true => "Enter or a click on it places it. A click elsewhere frees it, and Escape cancels.",
             false => {
@@ -143,20 +151,29 @@ fn hint(ui: &mut Ui, model: &mut Model) {
             }
         };
         pill(ui, |ui| words(ui, text.into(), 0.0));
-    } else if model.view.follow != Follow::Nothing {
+    } else if model.view.follow != Follow::Nothing && !model.setup.is_embedded {
         pill(ui, |ui| {
             ui.label("The camera is following.");
             model.button(ui, "Let go", Action::ToggleFollow);
         });
     } else if model.settings.hint
         && !model.presenting.is_on
+        && !model.setup.is_embedded
+        && has_room
         && !model.lens.is_on
         && model.notices.iter().next().is_none()
     {
         pill(ui, |ui| {
-            let text = "Drag to draw, and right-drag to erase. Scroll to zoom; middle-drag or the arrows pan. Enter starts and stops, and ? lists every key.";
-            words(ui, text.into(), 170.0);
-            model.button(ui, "Take the lesson", Action::StartLesson(0));
+            let text = match model.is_by_touch() {
+                true => "Draw with one finger. Pan and zoom with two.",
+                false => {
+                    "Drag to draw, and right-drag to erase. Scroll to zoom; middle-drag or the arrows pan. Enter starts and stops, and ? lists every key."
+                }
+            };
+            let (lesson, reserve) =
+                if model.is_narrow() { ("Lesson", 110.0) } else { ("Take the lesson", 170.0) };
+            words(ui, text.into(), reserve);
+            model.button(ui, lesson, Action::StartLesson(0));
             model.settings.hint &= !icon_button(ui, Icon::Close, "", Look::Quiet).clicked();
         });
     }

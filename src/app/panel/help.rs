@@ -50,7 +50,9 @@ fn group(ui: &mut Ui, at: usize) {
         if keys.len() > 4 {
             keys = vec![format!("{} … {}", keys[0], keys[keys.len() - 1])];
         }
-        line(ui, same[0].label, keys);
+        if !keys.is_empty() {
+            line(ui, same[0].label, keys);
+        }
     }
 }
 

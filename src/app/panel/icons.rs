@@ -11,6 +11,8 @@ pub(super) enum Icon {
     Step,
     Back,
     Reset,
+    Undo,
+    Redo,
     Pencil,
     Line,
     Rectangle,
@@ -53,6 +55,15 @@ pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32
                 .collect();
             line(&arc);
             solid(&[(-7.0, -6.5), (-1.5, -1.5), (-7.0, -1.0)]);
+        }
+        Icon::Undo | Icon::Redo => {
+            let way = if matches!(icon, Icon::Undo) { 1.0 } else { -1.0 };
+            let bend = (0..=8)
+                .map(|step| TAU * step as f32 / 16.0)
+                .map(|at| (2.0 + 4.2 * at.sin(), 1.5 - 4.2 * at.cos()));
+            let shaft = [(-6.0, -2.7)].into_iter().chain(bend).chain([(-2.0, 5.7)]);
+            line(&shaft.map(|(x, y)| (way * x, y)).collect::<Vec<_>>());
+            line(&[(-2.8 * way, -6.2), (-6.3 * way, -2.7), (-2.8 * way, 0.8)]);
         }
         Icon::Pencil => {
             outline(&[(-6.0, 6.0), (-5.2, 2.2), (3.4, -6.4), (6.4, -3.4), (-2.2, 5.2)]);

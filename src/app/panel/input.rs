@@ -6,6 +6,7 @@ use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{EguiInput, EguiInputSet, EguiPreUpdateSet, egui};
 
 use crate::app::input::{Focus, Modifiers};
+use crate::platform::system;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -28,7 +29,7 @@ fn keep_quick_chords(
     let at_last_press = events.read().filter_map(|event| held.follow(event).map(|_| *held)).last();
     let Modifiers { command, shift, .. } = at_last_press.unwrap_or(*held);
     state.shift = shift;
-    *if cfg!(target_os = "macos") { &mut state.win } else { &mut state.ctrl } = command;
+    *if system().is_mac { &mut state.win } else { &mut state.ctrl } = command;
 }
 
 /// Outside a text field Tab jumps ahead in time, so egui must not move the focus with it.

@@ -1,4 +1,4 @@
-//! Which panels stand round the grid: the usual ones, or a presenter's.
+//! Which panels stand round the grid: the usual ones, a phone's, a presenter's, or an embedded page's.
 
 use bevy_egui::egui::{self, RichText, Ui};
 
@@ -10,6 +10,7 @@ use super::{
     timebar, toolbar, widgets,
 };
 use crate::app::action::Action;
+use crate::app::input::Binding;
 use crate::lesson::Scene;
 use crate::text::grouped;
 
@@ -47,6 +48,39 @@ pub(super) fn usual(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
         let panel = egui::Panel::left("lesson").resizable(false).exact_size(lesson::WIDTH);
         panel.frame(bar(model, 16, 8)).show(ui, |ui| lesson::column(ui, model, scene));
     }
+    tabs_and_palette(ui, model);
+    scene.filter(|_| !has_room).inspect(|scene| lesson_band(ui, model, scene));
+}
+
+/// The controls are at the bottom, within reach of a thumb, and the side panel rises above them.
+pub(super) fn narrow(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
+    egui::Panel::top("menus").frame(bar(model, 6, 5)).show(ui, |ui| menus::draw(ui, model));
+    egui::Panel::bottom("controls").frame(bar(model, 8, 5)).show(ui, |ui| {
+        timebar::draw(ui, model);
+        toolbar::in_two_rows(ui, model);
+    });
+    tabs_and_palette(ui, model);
+    scene.filter(|_| model.lens.is_on).inspect(|scene| lesson_band(ui, model, scene));
+    let sheet =
+        egui::Panel::bottom("sheet").resizable(false).exact_size((0.5 * ui.available_height()).round());
+    let sheet = sheet.frame(bar(model, 8, 6));
+    match scene {
+        Some(_) if model.lens.is_on => _ = sheet.show(ui, |ui| scrolling(ui, model, Page::Lens, lens::draw)),
+        Some(scene) => _ = sheet.show(ui, |ui| lesson::column(ui, model, scene)),
+        None if model.settings.side_panel => _ = sheet.show(ui, |ui| side_panel(ui, model)),
+        None => {}
+    }
+}
+
+pub(super) fn embedded(ui: &mut Ui, model: &mut Model) {
+    egui::Panel::bottom("playback").frame(bar(model, 8, 5)).show(ui, |ui| toolbar::embedded(ui, model));
+    if model.lens.is_on && model.sheets.lists().is_some() {
+        let words = egui::Panel::bottom("narration").resizable(false).exact_size(76.0);
+        words.frame(bar(model, 12, 6)).show(ui, |ui| lens::narration(ui, model, 14.0));
+    }
+}
+
+fn tabs_and_palette(ui: &mut Ui, model: &mut Model) {
     if model.sheets.all().len() > 1 {
         let panel = egui::Panel::top("tabs").frame(bar(model, 0, 0));
         panel.show_separator_line(false).show(ui, |ui| tab_strip::draw(ui, model));
@@ -54,19 +88,14 @@ pub(super) fn usual(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
     if model.sheet().moment().rule.states() > 2 {
         egui::Panel::top("palette").frame(bar(model, 10, 3)).show(ui, |ui| palette::draw(ui, model));
     }
-    if let Some(scene) = scene.filter(|_| !has_room) {
-        egui::Panel::top("lesson band")
-            .frame(bar(model, 12, 6))
-            .show(ui, |ui| lesson::band(ui, model, scene));
-    }
+}
+
+fn lesson_band(ui: &mut Ui, model: &mut Model, scene: &Scene) {
+    egui::Panel::top("lesson band").frame(bar(model, 12, 6)).show(ui, |ui| lesson::band(ui, model, scene));
 }
 
 pub(super) fn presenting(ui: &mut Ui, model: &mut Model, scene: Option<&Scene>) {
-    if let Some(scene) = scene {
-        egui::Panel::top("lesson band")
-            .frame(bar(model, 12, 6))
-            .show(ui, |ui| lesson::band(ui, model, scene));
-    }
+    scene.inspect(|scene| lesson_band(ui, model, scene));
     if model.lens.is_on && model.sheets.lists().is_some() {
         let words = egui::Panel::bottom("narration").resizable(false).exact_size(72.0);
         words.frame(bar(model, 12, 6)).show(ui, |ui| {
@@ -99,7 +128,10 @@ fn figures(ui: &mut Ui, model: &Model) {
     ui.label(RichText::new(words).size(17.0));
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match model.lens.is_on {
         true => lens::explain_absence(ui, model),
-        false => widgets::note(ui, "Enter runs · L is the lens · F11 leaves"),
+        false => widgets::note(
+            ui,
+            format!("Enter runs · L is the lens · {} leaves", Binding::key_for(&Action::TogglePresenting)),
+        ),
     });
 }
 

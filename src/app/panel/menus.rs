@@ -10,6 +10,7 @@ use crate::app::view::Follow;
 use crate::lens::Grain;
 use crate::lesson::Lesson;
 use crate::picture::{Kind, Theme};
+use crate::platform::system;
 use crate::sheet::{Choice, Edit, Move};
 use crate::storage::Colouring;
 use crate::tabs::Source;
@@ -27,10 +28,11 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             ui.menu_button(name, |ui| {
                 ui.set_min_width(236.0);
                 ui.spacing_mut().item_spacing.y = 1.0;
+                ui.spacing_mut().interact_size.y = if model.is_by_touch() { 32.0 } else { 22.0 };
                 ui.spacing_mut().button_padding.x = 6.0;
-                egui::ScrollArea::vertical()
-                    .max_height(ui.ctx().viewport_rect().height() - 50.0)
-                    .show(ui, |ui| contents(ui, model));
+                // Left to itself, a menu would scroll at 400 points however tall the window.
+                ui.set_max_height(ui.ctx().viewport_rect().height().max(super::SMALLEST_WINDOW.y) - 50.0);
+                egui::ScrollArea::vertical().show(ui, |ui| contents(ui, model));
             });
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -73,9 +75,15 @@ fn file(ui: &mut Ui, model: &mut Model) {
         });
     });
     model.menu_items(ui, &[Action::ShowEarlierWork]);
-    model.menu_item(ui, "Browse a folder…", Action::ChooseFile(FileUse::AddFolder), false);
+    match system().is_browser {
+        true => model.menu_item(ui, "Browse a zip file…", Action::ChooseFile(FileUse::AddZip), false),
+        false => model.menu_item(ui, "Browse a folder…", Action::ChooseFile(FileUse::AddFolder), false),
+    }
     ui.separator();
-    model.menu_items(ui, &[Action::ShowNotes, Action::Save, Action::ChooseFile(FileUse::SaveAs)]);
+    model.menu_items(
+        ui,
+        &[Action::ShowNotes, Action::Save, Action::ChooseFile(FileUse::SaveAs), Action::ShowSharing],
+    );
     ui.menu_button("Export", |ui| {
         for (label, kind) in
             [("PNG picture…", Kind::Png), ("SVG drawing…", Kind::Svg), ("GIF animation…", Kind::Gif)]
@@ -91,8 +99,10 @@ fn file(ui: &mut Ui, model: &mut Model) {
     ui.add_enabled_ui(!model.sheets.earlier_work().is_empty(), |ui| {
         model.menu_items(ui, &[Action::ReopenTab])
     });
-    ui.separator();
-    model.menu_items(ui, &[Action::Quit]);
+    if !system().is_browser {
+        ui.separator();
+        model.menu_items(ui, &[Action::Quit]);
+    }
 }
 
 fn edit(ui: &mut Ui, model: &mut Model) {

@@ -24,6 +24,7 @@ mod places;
 mod question;
 mod rule_editor;
 mod search_page;
+mod sharing;
 mod study_page;
 mod style;
 mod tab_strip;
@@ -38,7 +39,7 @@ use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
 use super::action::{Action, Pen, Tool};
-use super::input::{Focus, Modal, Pointer};
+use super::input::{Fingers, Focus, Modal, Pointer};
 use super::notices::Notices;
 use super::settings::Settings;
 use super::setup::Setup;
@@ -56,7 +57,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// In points. Some window managers make the window smaller all the same, and the panels are then cut off.
-pub(super) const SMALLEST_WINDOW: egui::Vec2 = egui::vec2(640.0, 420.0);
+pub(super) const SMALLEST_WINDOW: egui::Vec2 = egui::vec2(320.0, 260.0);
+/// A window narrower than this is laid out as for a phone.
+const NARROW: f32 = 640.0;
 
 /// What the panels remember from frame to frame.
 #[derive(Resource, Default)]
@@ -76,6 +79,8 @@ pub(super) struct Panels {
     /// Whether the selection's bar has its second row.
     shows_corners: bool,
     earlier_work: earlier_work::State,
+    shares_running: bool,
+    is_narrow: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,6 +100,7 @@ struct Model<'w, 's> {
     achieved: Res<'w, AchievedSpeed>,
     ghost: Res<'w, Ghost>,
     pointer: Res<'w, Pointer>,
+    fingers: Res<'w, Fingers>,
     tool: Res<'w, Tool>,
     pen: Res<'w, Pen>,
     colours: Res<'w, Colours>,
@@ -122,6 +128,15 @@ impl Model<'_, '_> {
     fn sheet(&self) -> &Sheet {
         self.sheets.sheet()
     }
+
+    fn is_narrow(&self) -> bool {
+        self.panels.is_narrow
+    }
+
+    /// Whether it is likely that there is no mouse and no keyboard.
+    fn is_by_touch(&self) -> bool {
+        self.fingers.have_touched || self.is_narrow() && crate::platform::system().is_browser
+    }
 }
 
 fn show_or_hide(
@@ -129,17 +144,26 @@ fn show_or_hide(
     mut panels: ResMut<Panels>,
     mut focus: ResMut<Focus>,
     mut settings: ResMut<Settings>,
+    mut commands: Commands,
 ) {
     match *action {
         Action::ToggleHelp => focus.modal = focus.modal.xor(Some(Modal::Help)),
         Action::ShowEarlierWork => focus.modal = Some(Modal::EarlierWork),
         Action::ShowNotes => focus.modal = Some(Modal::Notes),
+        Action::ShowSharing => focus.modal = Some(Modal::Sharing),
         Action::ShowPlaces => focus.modal = Some(Modal::Places),
         Action::ShowShelf(_) => (panels.page, settings.side_panel) = (Page::Patterns, true),
         Action::TogglePanel => settings.side_panel ^= true,
         Action::Identify | Action::TakeCensus => (panels.page, settings.side_panel) = (Page::Study, true),
-        Action::ToggleLens => (panels.page, settings.side_panel) = (Page::Lens, true),
+        // Observers have no order, so only afterwards is it known which way the lens went.
+        Action::ToggleLens => commands.run_system_cached(show_lens_if_on),
         _ => {}
+    }
+}
+
+fn show_lens_if_on(lens: Res<Lens>, mut panels: ResMut<Panels>, mut settings: ResMut<Settings>) {
+    if lens.is_on {
+        (panels.page, settings.side_panel) = (Page::Lens, true);
     }
 }
 
@@ -163,7 +187,16 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     let mut ui = Ui::new(context.clone(), "window".into(), builder);
     model.panels.lens.begin_frame();
     let scene = model.classroom.player(&model.sheets).map(|player| player.scene(model.settings.names));
-    if model.presenting.is_on {
+    let was_narrow = std::mem::replace(&mut model.panels.is_narrow, window.width() < NARROW);
+    if model.is_narrow() && !was_narrow && !model.lens.is_on {
+        // It would cover half of the grid.
+        model.settings.side_panel = false;
+    }
+    if model.setup.is_embedded {
+        layout::embedded(&mut ui, model)
+    } else if model.is_narrow() {
+        layout::narrow(&mut ui, model, scene.as_ref())
+    } else if model.presenting.is_on {
         layout::presenting(&mut ui, model, scene.as_ref())
     } else {
         layout::usual(&mut ui, model, scene.as_ref())
@@ -177,6 +210,7 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     earlier_work::draw(context, window, model);
     notes::draw(context, window, model);
     places::draw(context, window, model);
+    sharing::draw(context, model);
     question::draw(context, model);
 
     let scale = context.pixels_per_point();

@@ -27,7 +27,7 @@ pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
         }
         let Point { x, y } = model.view.centre_cell();
         let hint = format!("x, y  (now {}, {})", grouped(x), grouped(y));
-        if let Some([x, y]) = field(ui, "place", WIDTH, ["", &hint], parse_position) {
+        if let Some([x, y]) = field(ui, "place", ui.available_width(), ["", &hint], parse_position) {
             model.commands.trigger(Action::GoTo(Point::new(x, y)));
             model.focus.modal = None;
         }
@@ -39,9 +39,13 @@ pub(super) fn draw(context: &Context, window: Rect, model: &mut Model) {
             .show(ui, |ui| named_views(ui, model));
         let parse =
             |name: &str| Some(excerpt(name.trim())).filter(|it| !it.is_empty()).ok_or_else(String::new);
-        if let Some(name) =
-            field(ui, "view's name", WIDTH, ["", "Type a name to keep the present view"], parse)
-        {
+        if let Some(name) = field(
+            ui,
+            "view's name",
+            ui.available_width(),
+            ["", "Type a name to keep the present view"],
+            parse,
+        ) {
             model.commands.trigger(Action::NameView(name));
         }
         note(ui, "They stay with this tab, and are in the View menu too.");

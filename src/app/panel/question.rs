@@ -27,8 +27,7 @@ pub(super) fn draw(context: &Context, model: &mut Model) {
     let mut actions = Vec::new();
     // The file dialog that an answer opens must not see the same press.
     let take_key = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-    modal(context, "question", |ui| {
-        ui.set_width(440.0);
+    modal(context, "question", 440.0, |ui| {
         ui.label(RichText::new(heading).size(17.0));
         ui.add_space(2.0);
         egui::ScrollArea::vertical()

@@ -19,14 +19,16 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         vec2(ui.available_width(), 26.0),
         Layout::right_to_left(Align::Center),
         |ui| {
-            if let Some(jump) = field(ui, "jump", 64.0, [&grouped(model.settings.jump), ""], parse_count) {
-                model.settings.jump = jump.max(1);
+            if !model.is_narrow() {
+                if let Some(jump) = field(ui, "jump", 64.0, [&grouped(model.settings.jump), ""], parse_count)
+                {
+                    model.settings.jump = jump.max(1);
+                }
+                model.button(ui, "Jump by", Action::Jump);
             }
-            model.button(ui, "Jump by", Action::Jump);
+            let (width, hint) = if model.is_narrow() { (72.0, "Go to") } else { (128.0, "Go to generation") };
             let now = model.sheet().generation();
-            if let Some(goal) =
-                field(ui, "go to", 128.0, ["", "Go to generation"], |text| parse_goal(text, now))
-            {
+            if let Some(goal) = field(ui, "go to", width, ["", hint], |text| parse_goal(text, now)) {
                 model.commands.trigger(Action::Move(Move::GoTo(goal)));
             }
             ui.add_space(6.0);
@@ -128,6 +130,9 @@ fn figures(ui: &mut Ui, model: &mut Model) {
         None if moment.rule.states() > 2 => format!("{} in any state but 0", grouped(population)),
         None => grouped(population),
     });
+    if model.is_narrow() {
+        return;
+    }
     if let Some(rate) = model.achieved.generations_per_second {
         let shown = if rate < 10.0 { format!("{rate:.2}") } else { compact(rate.round() as u128, 7) };
         figure(ui, "Speed", shown + "/s").on_hover_text("The generations a second that are being achieved");

@@ -4,61 +4,126 @@ use bevy_egui::egui::{self, Align, Layout, Ui, vec2};
 
 use super::Model;
 use super::icons::Icon;
-use super::widgets::Look;
+use super::widgets::{Look, button_height, compact};
 use crate::app::action::{Action, Tool};
+use crate::lens::Grain;
 use crate::sheet::{Move, Speed};
 
+/// Makes a button 38 points high.
+const FOR_FINGERS: f32 = 32.0;
+
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    let width = ui.available_width();
+    let has_undo = model.is_by_touch() && ui.available_width() >= 700.0;
+    let width = ui.available_width() - if has_undo { 76.0 } else { 0.0 };
     // As the window narrows, buttons lose their words, the least used first.
     let word = |word: &'static str, from_width: f32| if width >= from_width { word } else { "" };
-    ui.allocate_ui_with_layout(vec2(width, 28.0), Layout::left_to_right(Align::Center), |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let is_going = model.sheet().playback().is_going();
-        let (icon, label) = if is_going { (Icon::Pause, "Stop") } else { (Icon::Play, "Start") };
-        model.tool_button(ui, icon, label, Look::Primary, Action::Move(Move::StartOrStop));
-        ui.add_space(4.0);
-        model.tool_button(ui, Icon::Step, word("Step", 700.0), Look::Quiet, Action::Move(Move::Forward(1)));
-        model.tool_button(ui, Icon::Back, word("Back", 1100.0), Look::Quiet, Action::Move(Move::Back));
-        model.tool_button(ui, Icon::Reset, word("Reset", 880.0), Look::Quiet, Action::Move(Move::Reset));
+    row(ui, |ui| {
+        playback(ui, model, [word("Step", 700.0), word("Back", 1100.0), word("Reset", 880.0)]);
         divide(ui);
         speed(ui, model, ((width - 600.0) / 2.0).clamp(56.0, 160.0));
         divide(ui);
-        let usual = [
-            (Tool::Draw, Icon::Pencil, "Draw"),
-            (Tool::Select, Icon::Marquee, "Select"),
-            (Tool::Pan, Icon::Hand, "Pan"),
-        ];
-        // The others are in the Edit menu, and show here only while they are in use.
-        let rarer = [
-            (Tool::Line, Icon::Line, ""),
-            (Tool::Rectangle, Icon::Rectangle, ""),
-            (Tool::Measure, Icon::Ruler, ""),
-        ];
-        let in_use = rarer.into_iter().find(|rarer| rarer.0 == *model.tool);
-        for (tool, icon, label) in usual.into_iter().chain(in_use) {
-            model.tool_button(
-                ui,
-                icon,
-                word(label, 1150.0),
-                Look::chosen_if(*model.tool == tool || (*model.tool, tool) == (Tool::Eyedropper, Tool::Draw)),
-                Action::Use(tool),
-            );
-        }
+        tools(ui, model, width >= 1150.0);
         divide(ui);
+        if has_undo {
+            model.tool_button(ui, Icon::Undo, "", Look::Quiet, Action::Undo);
+            model.tool_button(ui, Icon::Redo, "", Look::Quiet, Action::Redo);
+            divide(ui);
+        }
         model.tool_button(ui, Icon::Dice, word("Random", 1000.0), Look::Quiet, Action::FillRandomly);
         model.tool_button(ui, Icon::Plus, word("New", 1000.0), Look::Quiet, Action::NewTab);
+        looking(ui, model, [word("Lens", 770.0), word("Fit", 1100.0)]);
+    });
+}
+
+pub(super) fn in_two_rows(ui: &mut Ui, model: &mut Model) {
+    ui.spacing_mut().interact_size.y = FOR_FINGERS;
+    row(ui, |ui| {
+        tools(ui, model, false);
+        model.tool_button(ui, Icon::Undo, "", Look::Quiet, Action::Undo);
+        if ui.available_width() >= 170.0 {
+            model.tool_button(ui, Icon::Dice, "", Look::Quiet, Action::FillRandomly);
+        }
+        looking(ui, model, ["", ""]);
+    });
+    row(ui, |ui| {
+        playback(ui, model, [""; 3]);
+        ui.add_space(6.0);
+        let room = ui.available_width();
+        if room >= 150.0 { speed(ui, model, room - 94.0) } else { slider(ui, model, room - 4.0) }
+    });
+}
+
+/// For a page that only plays a pattern.
+pub(super) fn embedded(ui: &mut Ui, model: &mut Model) {
+    row(ui, |ui| {
+        playback(ui, model, [""; 3]);
+        ui.add_space(6.0);
+        match ui.available_width() {
+            340.0.. => speed(ui, model, 90.0),
+            190.0.. => slider(ui, model, 64.0),
+            _ => {}
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            model.tool_button(ui, Icon::Panel, "", Look::Quiet, Action::TogglePanel);
-            model.tool_button(
-                ui,
-                Icon::Lens,
-                word("Lens", 770.0),
-                Look::chosen_if(model.lens.is_on),
-                Action::ToggleLens,
-            );
-            model.tool_button(ui, Icon::Fit, word("Fit", 1100.0), Look::Quiet, Action::Fit);
+            model.tool_button(ui, Icon::Fit, "", Look::Quiet, Action::Fit);
+            ui.label(egui::RichText::new(compact(model.sheet().generation(), 7)).monospace());
+            if ui.available_width() >= 76.0 {
+                ui.add_space(5.0);
+                ui.label(egui::RichText::new("Generation").size(12.5).weak());
+            }
         });
+    });
+}
+
+fn row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width(), button_height(ui));
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        contents(ui);
+    });
+}
+
+fn playback(ui: &mut Ui, model: &mut Model, [step, back, reset]: [&str; 3]) {
+    let is_going = model.sheet().playback().is_going();
+    let (icon, label) = if is_going { (Icon::Pause, "Stop") } else { (Icon::Play, "Start") };
+    model.tool_button(ui, icon, label, Look::Primary, Action::Move(Move::StartOrStop));
+    ui.add_space(4.0);
+    // An embedded page has no other buttons for the lens.
+    let [forward, backward] = match model.setup.is_embedded && model.lens.is_on {
+        true => [Action::Step(Some(Grain::Phase)), Action::StepBack(Some(Grain::Phase))],
+        false => [Action::Move(Move::Forward(1)), Action::Move(Move::Back)],
+    };
+    model.tool_button(ui, Icon::Step, step, Look::Quiet, forward);
+    model.tool_button(ui, Icon::Back, back, Look::Quiet, backward);
+    model.tool_button(ui, Icon::Reset, reset, Look::Quiet, Action::Move(Move::Reset));
+}
+
+fn tools(ui: &mut Ui, model: &mut Model, has_words: bool) {
+    let usual = [
+        (Tool::Draw, Icon::Pencil, "Draw"),
+        (Tool::Select, Icon::Marquee, "Select"),
+        (Tool::Pan, Icon::Hand, "Pan"),
+    ];
+    // The others are in the Edit menu, and show here only while they are in use.
+    let rarer = [
+        (Tool::Line, Icon::Line, ""),
+        (Tool::Rectangle, Icon::Rectangle, ""),
+        (Tool::Measure, Icon::Ruler, ""),
+    ];
+    let in_use = rarer.into_iter().find(|rarer| rarer.0 == *model.tool);
+    for (tool, icon, label) in usual.into_iter().chain(in_use) {
+        let look =
+            Look::chosen_if(*model.tool == tool || (*model.tool, tool) == (Tool::Eyedropper, Tool::Draw));
+        model.tool_button(ui, icon, if has_words { label } else { "" }, look, Action::Use(tool));
+    }
+}
+
+/// At the right-hand end.
+fn looking(ui: &mut Ui, model: &mut Model, [lens, fit]: [&str; 2]) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let look = Look::chosen_if(model.is_narrow() && model.settings.side_panel);
+        model.tool_button(ui, Icon::Panel, "", look, Action::TogglePanel);
+        model.tool_button(ui, Icon::Lens, lens, Look::chosen_if(model.lens.is_on), Action::ToggleLens);
+        model.tool_button(ui, Icon::Fit, fit, Look::Quiet, Action::Fit);
     });
 }
 
@@ -66,7 +131,7 @@ fn divide(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(10.0).shrink(5.0));
 }
 
-fn speed(ui: &mut Ui, model: &mut Model, width: f32) {
+fn slider(ui: &mut Ui, model: &mut Model, width: f32) {
     let mut notch = model.sheet().playback().speed().notch();
     ui.spacing_mut().slider_width = width;
     let slider =
@@ -74,6 +139,10 @@ fn speed(ui: &mut Ui, model: &mut Model, width: f32) {
     if slider.on_hover_text("Speed, in generations (+ and −)").changed() {
         model.commands.trigger(Action::SetSpeed(Speed::at_notch(notch)));
     }
+}
+
+fn speed(ui: &mut Ui, model: &mut Model, width: f32) {
+    slider(ui, model, width);
     ui.add_space(4.0);
     ui.allocate_ui_with_layout(vec2(84.0, 28.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(84.0);

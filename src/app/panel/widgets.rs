@@ -9,7 +9,6 @@ use bevy_egui::egui::{
 use super::icons::{self, Icon};
 use crate::text::grouped;
 
-const BUTTON_HEIGHT: f32 = 28.0;
 /// Of a control in a table.
 pub(super) const CONTROL_WIDTH: f32 = 168.0;
 
@@ -26,6 +25,10 @@ impl Look {
     }
 }
 
+pub(super) fn button_height(ui: &Ui) -> f32 {
+    ui.spacing().interact_size.y.max(22.0) + 6.0
+}
+
 pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str, look: Look) -> Response {
     let text = ui.painter().layout_no_wrap(
         label.into(),
@@ -34,8 +37,9 @@ pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str, look: Look) -> R
     );
     // The main button keeps its width when its word changes.
     let text_width = if look == Look::Primary { text.size().x.max(32.0) } else { text.size().x };
-    let width = 30.0 + if label.is_empty() { 0.0 } else { text_width + 8.0 };
-    let (area, response) = ui.allocate_exact_size(vec2(width, BUTTON_HEIGHT), Sense::click());
+    let height = button_height(ui);
+    let width = height + 2.0 + if label.is_empty() { 0.0 } else { text_width + 8.0 };
+    let (area, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
     let visuals = ui.visuals();
     let (fill, ink) = match look {
         Look::Primary if response.hovered() => (visuals.selection.stroke.color, visuals.extreme_bg_color),
@@ -47,8 +51,8 @@ pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str, look: Look) -> R
         Look::Quiet => (Color32::TRANSPARENT, visuals.text_color()),
     };
     ui.painter().rect_filled(area, 6, fill);
-    icons::paint(icon, ui.painter(), area.left_center() + vec2(15.0, 0.0), ink);
-    ui.painter().galley(area.left_center() + vec2(29.0, -text.size().y / 2.0), text, ink);
+    icons::paint(icon, ui.painter(), area.left_center() + vec2(height / 2.0 + 1.0, 0.0), ink);
+    ui.painter().galley(area.left_center() + vec2(height / 2.0 + 15.0, -text.size().y / 2.0), text, ink);
     response
 }
 
@@ -59,14 +63,18 @@ pub(super) fn primary_button(ui: &mut Ui, label: &str) -> Response {
     )
 }
 
-/// A box over everything else, which has the keyboard and the mouse to itself.
+/// A box over everything else, which has the keyboard and the mouse to itself. It is narrower on a phone.
 pub(super) fn modal(
     context: &egui::Context,
     id: &str,
+    width: f32,
     contents: impl FnOnce(&mut Ui),
 ) -> egui::ModalResponse<()> {
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(16);
-    egui::Modal::new(egui::Id::new(id)).frame(frame).show(context, contents)
+    egui::Modal::new(egui::Id::new(id)).frame(frame).show(context, |ui| {
+        ui.set_width(width.min(context.viewport_rect().width().max(super::SMALLEST_WINDOW.x) - 48.0));
+        contents(ui);
+    })
 }
 
 /// Text that ends in an ellipsis if it is wider than `width`.

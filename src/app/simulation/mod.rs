@@ -6,6 +6,7 @@ mod tick;
 mod worker;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::prelude::*;
 pub(super) use controls::AchievedSpeed;
@@ -20,20 +21,33 @@ use crate::lens::Grain;
 use crate::tabs::Tabs;
 
 pub(super) fn plugin(app: &mut App) {
-    let Setup { store, jobs, rule_folders, .. } = app.world().resource();
-    app.insert_resource(Sheets(Tabs::new(Arc::clone(store), jobs.clone(), rule_folders.clone())))
-        .init_resource::<Lens>();
+    let Setup { store, jobs, rule_folders, saves_when_dropped, .. } = app.world().resource();
+    let tabs = Tabs::new(Arc::clone(store), jobs.clone(), rule_folders.clone());
+    app.insert_resource(Sheets { tabs, saves_when_dropped: *saves_when_dropped }).init_resource::<Lens>();
     app.add_plugins((tick::plugin, worker::plugin, controls::plugin));
 }
 
 /// The resource that holds the grid and the lists: a [`Grid`](crate::sheet::Grid) in the sheet of each tab.
 #[derive(Resource, Deref, DerefMut)]
-pub(super) struct Sheets(Tabs);
+pub(super) struct Sheets {
+    #[deref]
+    tabs: Tabs,
+    saves_when_dropped: bool,
+}
 
 impl Sheets {
     /// The cells of the sheet that is shown, their counts and the four lists, while the list engine is the one running.
     pub(super) fn lists(&self) -> Option<&Lists> {
         self.sheet().grid().lists()
+    }
+}
+
+impl Drop for Sheets {
+    fn drop(&mut self) {
+        if self.saves_when_dropped && !self.may_quit() && !std::thread::panicking() {
+            // Later than any time that the window's clock has shown. There is nobody left to tell of a failure.
+            self.quit_unattended(Duration::from_secs(u32::MAX.into()));
+        }
     }
 }
 

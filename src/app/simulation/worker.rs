@@ -17,8 +17,8 @@ use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::engine::Engine;
-use crate::jobs::{Job, Kind, Task, lock};
-use crate::platform::Instant;
+use crate::jobs::{Job, Kind, Task};
+use crate::platform::{Instant, lock};
 use crate::sheet::{Grid, Playback, Revision, Sheet, Speed};
 
 pub(super) fn plugin(app: &mut App) {

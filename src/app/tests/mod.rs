@@ -7,6 +7,7 @@ mod editing;
 mod files;
 mod hexagons;
 mod lens;
+mod links;
 mod model;
 mod order;
 mod random_actions;
@@ -15,6 +16,7 @@ mod running;
 mod saving;
 mod search;
 mod states;
+mod systems;
 mod tabs;
 mod workspace;
 
@@ -32,6 +34,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::window::{PrimaryWindow, WindowEvent};
 
 use super::action::{Action, FileUse};
+use super::desktop::setup_in;
 use super::notices::{Notice, Notices};
 use super::settings::Settings;
 use super::setup::Setup;
@@ -41,8 +44,9 @@ use super::work::{Argument, Library, OwnClipboard};
 use crate::engine::Moment;
 use crate::engine::tests::step_plainly;
 use crate::formats::{Document, Loaded};
-use crate::jobs::{Jobs, Work, lock};
+use crate::jobs::{Jobs, Work};
 use crate::pattern::{Pattern, Point};
+use crate::platform::lock;
 use crate::rule::Rule;
 use crate::sheet::{Edit, Move, Sheet, Speed, reader};
 use crate::storage::memory::Memory;
@@ -112,14 +116,14 @@ impl Harness {
     fn in_memory(store: &Memory, argument: Option<&str>, jobs: Jobs) -> Self {
         let nowhere = Path::new("no such folder");
         Self::set_up(
-            Setup { store: Arc::new(store.clone()), jobs, ..Setup::new(nowhere, nowhere, nowhere) },
+            Setup { store: Arc::new(store.clone()), jobs, ..setup_in(nowhere, nowhere, nowhere) },
             argument,
         )
     }
 
     /// On a real disk.
     fn start(home: &Path, argument: Option<&str>) -> Self {
-        Self::set_up(Setup::new(&home.join("config"), &home.join("data"), &home.join("assets")), argument)
+        Self::set_up(setup_in(&home.join("config"), &home.join("data"), &home.join("assets")), argument)
     }
 
     fn set_up(setup: Setup, argument: Option<&str>) -> Self {

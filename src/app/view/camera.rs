@@ -10,6 +10,7 @@ use bevy::math::Rect as ScreenRect;
 use bevy::prelude::*;
 
 use super::hexagons::hexagon_at;
+use super::zoom::{PARTS, Zoom};
 use crate::analysis::Motion;
 use crate::app::Stage;
 use crate::app::action::Action;
@@ -18,66 +19,16 @@ use crate::engine::Moment;
 use crate::pattern::{Point, REACH, Rect};
 use crate::rule::Tiling;
 use crate::sheet::Revision;
-use crate::text::grouped;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<View>().add_observer(control_view).add_systems(Startup, spawn_camera);
     app.add_systems(Update, (refit, follow).chain().in_set(Stage::MoveCamera));
 }
 
-/// Positions are kept in these parts of a cell. Every cell size divides it.
-const PARTS: i128 = 1920;
-const CELL_SIZES: [u8; 20] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 24, 30, 40, 48, 60, 80, 96, 120, 160];
-/// At 2^56 cells a pixel, the whole universe is 128 pixels across.
-const FURTHEST: i8 = -56;
 /// Fitting doesn't make cells larger than this many points.
 const LARGEST_FITTED: f32 = 32.0;
 /// A grid with no longer side than this is a classroom's board. It is fitted larger, with room for rulers.
 const BOARD: u64 = 20;
-
-/// From 0 up, an index into the cell sizes. Below, a pixel is 2^−n cells across.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Zoom(i8);
-
-impl Zoom {
-    fn all() -> impl DoubleEndedIterator<Item = Self> {
-        (FURTHEST..CELL_SIZES.len() as i8).map(Self)
-    }
-
-    fn by(self, notches: i32) -> Self {
-        Self((i32::from(self.0) + notches).clamp(FURTHEST.into(), CELL_SIZES.len() as i32 - 1) as i8)
-    }
-
-    /// The least zoom at which a cell is this many pixels across.
-    pub(crate) fn showing(pixels_per_cell: f64) -> Self {
-        Self::all().find(|zoom| zoom.pixels_per_cell() >= pixels_per_cell).unwrap_or(Self(0).by(100))
-    }
-
-    /// A texel is 2^level cells across.
-    pub(crate) fn texel_level(self) -> u8 {
-        self.0.min(0).unsigned_abs()
-    }
-
-    pub(crate) fn pixels_per_texel(self) -> u8 {
-        CELL_SIZES[self.0.max(0) as usize]
-    }
-
-    pub(crate) fn pixels_per_cell(self) -> f64 {
-        PARTS as f64 / self.parts_per_pixel() as f64
-    }
-
-    fn parts_per_pixel(self) -> i128 {
-        (PARTS << self.texel_level()) / i128::from(self.pixels_per_texel())
-    }
-
-    pub(crate) fn label(self) -> String {
-        match self.texel_level() {
-            0 => format!("{}:1", self.pixels_per_texel()),
-            level @ 1..=10 => format!("1:{}", grouped(1 << level)),
-            level => format!("1:2^{level}"),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Follow {
@@ -246,6 +197,18 @@ impl View {
         }
     }
 
+    /// Zooms by as near to `factor` as the sizes of cells allow, and gives the factor that it took.
+    pub(crate) fn scale_about(&mut self, anchor: Vec2, factor: f32) -> f32 {
+        let before = self.zoom;
+        let gain = |zoom: Zoom| (zoom.pixels_per_cell() / before.pixels_per_cell()) as f32;
+        let miss = |zoom: &Zoom| (gain(*zoom) / factor).ln().abs();
+        let nearest = Zoom::all().min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or(before);
+        if nearest != before {
+            self.zoom_about(anchor, nearest.notches_from(before));
+        }
+        gain(nearest)
+    }
+
     pub(crate) fn look_at(&mut self, cell: Point, zoom: Zoom) {
         (self.centre, self.zoom, self.fitted) = (self.middle_of(Rect::spanning(cell, cell)), zoom, None);
     }
@@ -295,7 +258,7 @@ impl View {
         let most = (f64::from(room.x) / width as f64)
             .min(f64::from(room.y) / area.height() as f64)
             .min((largest * self.pixels_per_point).into());
-        Zoom::all().rfind(|zoom| zoom.pixels_per_cell() <= most).unwrap_or(Zoom(FURTHEST))
+        Zoom::all().rfind(|zoom| zoom.pixels_per_cell() <= most).unwrap_or(Zoom::FURTHEST)
     }
 }
 

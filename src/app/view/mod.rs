@@ -8,9 +8,10 @@ mod glow;
 mod hexagons;
 mod per_tab;
 mod sprites;
+mod zoom;
 
 use bevy::prelude::App;
-pub(super) use camera::{Follow, View, Zoom};
+pub(super) use camera::{Follow, View};
 pub(super) use clashes::Clashes;
 pub(super) use colours::Colours;
 pub(super) use ghost::{Ghost, PickUp};
@@ -20,6 +21,7 @@ pub(super) use hexagons::Hexagons;
 pub(super) use per_tab::follow_shown_tab;
 #[cfg(test)]
 pub(super) use sprites::Sprites;
+pub(super) use zoom::Zoom;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

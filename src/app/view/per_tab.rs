@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::camera::{Follow, View, Zoom};
+use super::camera::{Follow, View};
+use super::zoom::Zoom;
 use crate::app::Stage;
 use crate::app::action::Action;
 use crate::app::simulation::Sheets;
@@ -75,12 +76,12 @@ fn use_named_view(action: On<Action>, mut sheets: ResMut<Sheets>, mut view: ResM
 }
 
 impl View {
-    fn viewpoint(&self) -> Viewpoint {
+    pub(crate) fn viewpoint(&self) -> Viewpoint {
         let Point { x, y } = self.centre_cell();
         Viewpoint { centre: (x, y), pixels_per_cell: self.zoom.pixels_per_cell() }
     }
 
-    fn stand_at(&mut self, Viewpoint { centre: (x, y), pixels_per_cell }: Viewpoint) {
+    pub(crate) fn stand_at(&mut self, Viewpoint { centre: (x, y), pixels_per_cell }: Viewpoint) {
         self.look_at(Point::clamped(x.into(), y.into()), Zoom::showing(pixels_per_cell));
         (self.follow, self.target) = (Follow::Nothing, None);
     }

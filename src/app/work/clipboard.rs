@@ -13,7 +13,9 @@ use crate::app::simulation::Sheets;
 use crate::app::view::PickUp;
 use crate::engine::Moment;
 use crate::formats::{Document, Format, WriteError};
-use crate::jobs::{Kind, Queue, Task, Unfinished};
+use crate::jobs::{Kind, Later, Queue, Task, Unfinished};
+use crate::link::LinkError;
+use crate::platform::read_clipboard;
 use crate::rule::Topology;
 use crate::sheet::{Edit, Request, Snapshot, reader};
 use crate::tabs::Source;
@@ -41,12 +43,30 @@ pub(crate) struct Transfers {
     /// Whether a ghost or a tab is still to come from the clipboard.
     pub(crate) is_pasting: bool,
     turns: Queue<Turn>,
-    pastes: Queue<Result<PickUp, Box<Notice>>>,
+    pastes: Queue<Pasted>,
+}
+
+impl Transfers {
+    pub(super) fn copy_link(
+        &mut self,
+        sheet: Later<Snapshot>,
+        make: impl FnOnce(&Snapshot) -> Result<String, LinkError> + Send + Sync + 'static,
+    ) {
+        self.turns
+            .push_after(sheet, |sheet| Task::new(Kind::Shown("Copying"), move |_| Turn::Link(make(&sheet))));
+    }
+}
+
+enum Pasted {
+    Ghost(Box<PickUp>),
+    Tab(Source),
+    Refused(Box<Notice>),
 }
 
 /// What is to be done with the clipboard now.
 enum Turn {
     Copy(Result<Copied, WriteError>),
+    Link(Result<String, LinkError>),
     Paste,
     Open,
 }
@@ -58,7 +78,6 @@ struct Copied {
 }
 
 fn use_clipboard(action: On<Action>, mut sheets: ResMut<Sheets>, mut transfers: ResMut<Transfers>) {
-    let at_once = |turn: Turn| Task::new(Kind::Hidden, move |_| turn).quick_if(true);
     transfers.is_pasting |= matches!(*action, Action::Paste | Action::PasteFrom(_) | Action::OpenClipboard);
     let is_cut = *action == Action::Cut;
     match *action {
@@ -107,15 +126,25 @@ fn as_text(sheet: &Snapshot, rule_folders: &[PathBuf]) -> Result<Copied, WriteEr
     as_rle.map_or_else(|| write(Format::Macrocell), Ok)
 }
 
-fn read_for_pasting(source: Source, rule_folders: Vec<PathBuf>) -> Task<Result<PickUp, Box<Notice>>> {
+fn at_once<T: Send + Sync + 'static>(outcome: T) -> Task<T> {
+    Task::new(Kind::Hidden, move |_| outcome).quick_if(true)
+}
+
+fn read_for_pasting(source: Source, rule_folders: Vec<PathBuf>) -> Task<Pasted> {
+    // A link brings its own rule, time and view.
+    if source.is_link() {
+        return at_once(Pasted::Tab(source));
+    }
     let is_quick = source.is_quick();
     let task = Task::new(Kind::Stoppable("Pasting"), move |progress| {
         let offers = |readings: &[_]| offer_readings(source.read_as(readings), Action::PasteFrom);
-        let loaded = source
-            .read(&rule_folders, progress)
-            .map_err(|error| Notice::Unreadable(error.clone(), offers(error.readings())))?;
-        let others = offers(&loaded.other_readings);
-        Ok(PickUp::new(loaded, others))
+        match source.read(&rule_folders, progress) {
+            Ok(loaded) => {
+                let others = offers(&loaded.other_readings);
+                Pasted::Ghost(Box::new(PickUp::new(loaded, others)))
+            }
+            Err(error) => Pasted::Refused(Notice::Unreadable(error.clone(), offers(error.readings())).into()),
+        }
     });
     task.quick_if(is_quick)
 }
@@ -124,24 +153,32 @@ fn take_turns(
     (mut transfers, mut notices): (ResMut<Transfers>, ResMut<Notices>),
     (system, mut own): (Option<ResMut<EguiClipboard>>, ResMut<OwnClipboard>),
     sheets: Res<Sheets>,
-    mut commands: Commands,
 ) {
     let mut system = system.filter(|_| !own.is_private);
     while let Some(turn) = transfers.turns.poll() {
-        let mut contents = || {
-            let text = system.as_mut().and_then(|system| system.get_text());
-            Source::clipboard(text.as_deref().unwrap_or(&own.text))
+        let mut put = |text: String| {
+            system.iter_mut().for_each(|system| system.set_text(&text));
+            own.text = text;
         };
         match turn {
-            Ok(Turn::Open) => commands.trigger(Action::Open(contents())),
-            Ok(Turn::Paste) => {
-                transfers.pastes.push(read_for_pasting(contents(), sheets.rule_folders().into()))
+            Ok(turn @ (Turn::Open | Turn::Paste)) => {
+                let last_seen = system.as_mut().and_then(|system| system.get_text());
+                let ((reply, text), folders) = (Later::new(), sheets.rule_folders().to_vec());
+                read_clipboard(last_seen.unwrap_or_else(|| own.text.clone()), |text| reply.give(text));
+                transfers.pastes.push_after(text, move |text: String| match turn {
+                    Turn::Open => at_once(Pasted::Tab(Source::clipboard(&text))),
+                    _ => read_for_pasting(Source::clipboard(&text), folders),
+                });
             }
             Ok(Turn::Copy(Ok(Copied { text, population, format }))) => {
-                system.iter_mut().for_each(|system| system.set_text(&text));
-                own.text = text;
+                put(text);
                 notices.add(Notice::Copied(population, format));
             }
+            Ok(Turn::Link(Ok(link))) => {
+                notices.add(Notice::CopiedLink(link.len()));
+                put(link);
+            }
+            Ok(Turn::Link(Err(error))) => notices.add(Notice::NoLink(error)),
             Ok(Turn::Copy(Err(error))) => notices.add(Notice::Unwritable(error)),
             Err(Unfinished::Crashed) => notices.add(Notice::Crashed),
             Err(Unfinished::Cancelled) => {}
@@ -152,8 +189,9 @@ fn take_turns(
 fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, mut commands: Commands) {
     while let Some(paste) = transfers.pastes.poll() {
         match paste {
-            Ok(Ok(pickup)) => commands.trigger(pickup),
-            Ok(Err(refusal)) => notices.add(*refusal),
+            Ok(Pasted::Ghost(pickup)) => commands.trigger(*pickup),
+            Ok(Pasted::Tab(source)) => commands.trigger(Action::Open(source)),
+            Ok(Pasted::Refused(refusal)) => notices.add(*refusal),
             Err(Unfinished::Crashed) => notices.add(Notice::Crashed),
             Err(Unfinished::Cancelled) => {}
         }

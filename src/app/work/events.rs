@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::links::Show;
 use crate::app::Exchange;
 use crate::app::action::{Action, FileUse};
 use crate::app::notices::{Notice, Notices, offer_readings};
@@ -45,6 +46,10 @@ fn report(
             Event::Unreadable(source, error) => {
                 let offers = offer_readings(source.read_as(error.readings()), Action::Open);
                 Notice::Unreadable(error, offers)
+            }
+            Event::Show(showing) => {
+                commands.trigger(Show(showing));
+                continue;
             }
             Event::Crashed => Notice::Crashed,
             Event::Recovered(damage) => Notice::Recovered(damage),

@@ -12,6 +12,7 @@ use crate::app::notices::{Notice, Notices};
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
 use crate::formats::{Loaded, ReadError};
+use crate::platform::files;
 use crate::tabs::Opening;
 use crate::{library, sheet};
 
@@ -125,15 +126,9 @@ fn scan_folders(setup: Res<Setup>, assets: Res<AssetServer>, mut shelf: ResMut<L
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let is_pattern = |path: &PathBuf| {
-        !sheet::is_rule_file(path)
-            && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE)
+        !sheet::is_rule_file(path) && path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE)
     };
-    let paths = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(is_pattern);
+    let paths = files::in_folder(folder).filter(is_pattern);
     let names = paths.filter_map(|path| path.file_name().map(PathBuf::from));
     names.filter(|name| !name.to_string_lossy().starts_with('.')).take(MOST_FILES).collect()
 }

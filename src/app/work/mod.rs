@@ -7,6 +7,7 @@ mod escape;
 mod events;
 mod files;
 mod library;
+mod links;
 mod quitting;
 mod start;
 mod tabs;
@@ -22,4 +23,5 @@ pub(crate) use start::Argument;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));
     app.add_plugins((collections::plugin, start::plugin, tabs::plugin, events::plugin, quitting::plugin));
+    app.add_plugins(links::plugin);
 }

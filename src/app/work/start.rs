@@ -15,14 +15,14 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Argument>().add_systems(Startup, start);
 }
 
-/// The pattern that was named on the command line.
+/// The pattern that was named on the command line, or in the page's address.
 #[derive(Resource, Default)]
 pub(crate) enum Argument {
     #[default]
     Nothing,
     Read(Box<Opening>),
-    /// It can be read in more than one way, or is many patterns, and the window has the means to choose.
-    Ambiguous(Source),
+    /// The window says what is wrong with it, if anything, or offers a choice of readings or patterns.
+    Unread(Source),
 }
 
 fn start(world: &mut World) {
@@ -31,7 +31,7 @@ fn start(world: &mut World) {
     let is_first_start = !sheets.restore() && matches!(argument, Argument::Nothing);
     match argument {
         Argument::Read(opening) => sheets.adopt(*opening),
-        Argument::Ambiguous(source) => sheets.open(source),
+        Argument::Unread(source) => sheets.open(source),
         Argument::Nothing if is_first_start => {
             let gun = Document::built_in("gosper-glider-gun").unwrap_or_default();
             sheets.adopt(Opening::from_library(&Loaded::whole(gun)));

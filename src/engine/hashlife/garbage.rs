@@ -7,6 +7,7 @@ use super::records::{Branch, Family, Layers, UNKNOWN};
 use super::squares::Squares;
 use super::store::Store;
 use super::table::{EMPTY, Id, Item};
+use crate::platform::give_way_sometimes;
 
 /// What must outlive a collection, each with its future and its descendants.
 #[derive(Default)]
@@ -107,6 +108,7 @@ impl Marks {
         while !self.waiting.is_empty() {
             let layer = std::mem::take(&mut self.waiting);
             for (at, &id) in layer.iter().enumerate() {
+                give_way_sometimes();
                 layer.get(at + 16).inspect(|&&later| squares.branches.expect(later));
                 let branch = &squares.branches[id];
                 for part in branch.children().into_iter().chain(all_futures.then(|| branch.future())) {

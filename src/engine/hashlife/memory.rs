@@ -1,5 +1,5 @@
 //! Two hints to the hardware. HashLife spends its time waiting for memory, and these shorten the wait.
-//! They are the project's only `unsafe` code; `docs/performance.md` has what they gain.
+//! They need `unsafe`; `docs/performance.md` has what they gain.
 #![allow(unsafe_code)]
 
 /// Starts to load `items[at]` into the cache.

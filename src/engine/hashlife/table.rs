@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use rayon::prelude::*;
 
 use super::memory::{prefer_huge_pages, prefetch};
+use crate::platform::give_way_sometimes;
 
 pub(super) type Id = u32;
 
@@ -248,6 +249,7 @@ impl<T: Item> Table<T> {
         const RING: usize = 32;
         let (mask, mut hashes) = (self.slots.len() - 1, [None; RING]);
         for id in ids.start..ids.end + RING {
+            give_way_sometimes();
             if let Some(hash) = hashes[id % RING].take() {
                 let (value, mut at) = (tag(hash, mask) | (id - RING) as Id, hash as usize & mask);
                 while self.slots[at].load(Relaxed) != 0 || !self.publish(&self.slots[at], value) {

@@ -8,6 +8,7 @@ use super::store::Store;
 use super::table::{EMPTY, Full, Id};
 use crate::pattern::Footprint;
 use crate::pattern::node::{LEAF_LEVEL, Node};
+use crate::platform::give_way_sometimes;
 
 pub(super) fn import<L: Leaf>(
     store: &mut Store<L>,
@@ -26,6 +27,7 @@ pub(super) fn import<L: Leaf>(
     } else {
         let mut children = [EMPTY; 4];
         for (id, child) in children.iter_mut().zip(node.children()) {
+            give_way_sometimes();
             *id = import(store, child, level - 1, done)?;
         }
         store.join(children, level)?

@@ -73,7 +73,7 @@ pub(super) struct Field {
 impl Field {
     pub(super) const CHUNK_BYTES: usize = CELLS * size_of::<Cell>() + 128;
     /// Half of what a `CellId` can name, which leaves room for any generation to finish.
-    pub(super) const MOST_BYTES: usize = u32::MAX as usize / 2 / CELLS * Self::CHUNK_BYTES;
+    pub(super) const MOST_BYTES: usize = (u32::MAX as usize / 2 / CELLS).saturating_mul(Self::CHUNK_BYTES);
 
     /// A field for CreateLists to fill with `pattern`, which is already its snapshot.
     pub(super) fn awaiting(pattern: &Pattern, rule: &Rule) -> Self {

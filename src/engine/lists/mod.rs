@@ -45,6 +45,7 @@ pub(crate) use stage::{Phase, Position, Setup, Stage};
 pub(crate) use step::{Admission, Nomination, Step, Touch, Verdict};
 
 use crate::pattern::Point;
+use crate::platform::give_way_sometimes;
 use crate::rule::{Rule, Transition};
 
 /// Cells tell their neighbours this many at a time, so that the waits for their memory overlap.
@@ -135,6 +136,7 @@ impl Lists {
 
     /// CreateLists. A given cell comes alive and joins Live, once, if it is on the grid.
     fn admit(&mut self, point: Point, state: u8) {
+        give_way_sometimes();
         if self.rule.topology().area().contains(point) {
             let id = self.field.make_cell(point);
             let cell = &mut self.field[id];
@@ -194,6 +196,7 @@ impl Lists {
         scratch.resize(2, [CellId::default(); 8 * BATCH]);
         let [qualified, spare] = &mut scratch[..] else { unreachable!("it has just been resized") };
         for batch in ids.chunks(BATCH) {
+            give_way_sometimes();
             let mut count = 0;
             for &id in batch {
                 self.field.for_each_neighbour(id, |neighbour, cell, side| {

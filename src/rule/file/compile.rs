@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sections::RuleFileError;
 use super::table::{Symmetry, Table};
 use super::tree::Tree;
+use crate::platform::give_way_sometimes;
 
 /// Limits that keep any table within a few seconds and about 256 MiB. A step is one demand tried on one state.
 const MOST_STEPS: usize = 200_000_000;
@@ -99,6 +100,7 @@ impl Compiler {
     }
 
     fn check_limits(&self) -> Result<(), TooLarge> {
+        give_way_sometimes();
         let fits = self.steps <= MOST_STEPS
             && self.demands.items.len() + self.sets.items.len() <= MOST_DEMANDS
             && self.listed <= MOST_LISTED

@@ -15,7 +15,7 @@ impl Looks {
         let mut looks = Self { colours: vec![None; states], names: vec![None; states] };
         for line in sections.named("@COLORS") {
             let words = line.text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-            match words.map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+            match words.map_while(|word| word.parse::<u8>().ok()).collect::<Vec<_>>()[..] {
                 [r1, g1, b1, r2, g2, b2, ..] => looks.blend([r1, g1, b1], [r2, g2, b2]),
                 [state, r, g, b, ..] if usize::from(state) < states => {
                     looks.colours[usize::from(state)] = Some([r, g, b])

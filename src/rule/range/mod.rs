@@ -9,8 +9,6 @@ use std::ops::RangeInclusive;
 pub(super) use parse::{looks_like, parse};
 use shape::Shape;
 
-use super::table::{AROUND, Base, Neighbourhood, Notation, Table};
-
 /// Counts of live neighbours, in order, with no two spans touching.
 pub(crate) type Spans = Vec<RangeInclusive<u32>>;
 
@@ -98,21 +96,6 @@ impl RangeRule {
             }
             _ => None,
         }
-    }
-
-    pub(super) fn as_base(&'static self) -> Option<Base> {
-        if self.range > 1 || self.has_b0() {
-            return None;
-        }
-        let counts = |way: usize| self.is_neighbour(AROUND[way].x as i32, AROUND[way].y as i32);
-        let mask = (0..8).fold(0, |mask, way| mask | u8::from(counts(way)) << way);
-        let neighbourhood = match self.shape {
-            _ if self.is_hexagonal() => Neighbourhood::Hexagonal,
-            _ if mask == Neighbourhood::VonNeumann.mask() => Neighbourhood::VonNeumann,
-            _ => Neighbourhood::Moore,
-        };
-        let table = Table::from_fn(|alive, neighbours| self.lives(alive, (neighbours & mask).count_ones()));
-        Some(Base { table, neighbourhood, notation: Notation::Range(self) })
     }
 }
 

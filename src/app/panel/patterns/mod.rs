@@ -69,8 +69,8 @@ fn shelf_menu(ui: &mut Ui, model: &mut Model) {
             }
         }
         ui.separator();
-        for (label, purpose) in [("Add a folder…", FileUse::AddFolder), ("Add a zip file…", FileUse::AddZip)]
-        {
+        let folder = (!crate::platform::system().is_browser).then_some(("Add a folder…", FileUse::AddFolder));
+        for (label, purpose) in folder.into_iter().chain([("Add a zip file…", FileUse::AddZip)]) {
             if ui.selectable_label(false, label).clicked() {
                 model.commands.trigger(Action::ChooseFile(purpose));
             }

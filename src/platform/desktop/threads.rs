@@ -1,9 +1,8 @@
-//! The clock and threads. The rest of the program reaches them through here, since not every system has both.
+//! Work beside the frame, on threads.
 
 use std::num::NonZeroUsize;
-use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
-pub(crate) use std::time::{Instant, SystemTime};
 
 pub(crate) fn cores() -> usize {
     static CORES: LazyLock<usize> =
@@ -20,14 +19,13 @@ pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
     // save wait for a run that has no end.
     static IDLE: Mutex<Vec<mpsc::Sender<Work>>> = Mutex::new(Vec::new());
     const MOST_IDLE: usize = 4;
-    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
-    let thread = idle().pop().unwrap_or_else(|| {
+    let thread = lock(&IDLE).pop().unwrap_or_else(|| {
         let (thread, inbox) = mpsc::channel::<Work>();
         let own = thread.clone();
         std::thread::spawn(move || {
             for work in inbox {
                 work();
-                match idle() {
+                match lock(&IDLE) {
                     mut idle if idle.len() < MOST_IDLE => idle.push(own.clone()),
                     _ => return,
                 }
@@ -44,6 +42,19 @@ pub(crate) fn on_threads(count: usize, work: impl Fn() + Sync) {
         (1..count).map_while(|_| std::thread::Builder::new().spawn_scoped(scope, &work).ok()).for_each(drop);
         work();
     });
+}
+
+/// Lets the frame and other work have a turn, which with threads they have anyway.
+#[inline(always)]
+pub(crate) fn give_way() {}
+
+/// The same, for loops whose steps are shorter than a look at the clock.
+#[inline(always)]
+pub(crate) fn give_way_sometimes() {}
+
+/// Locks something that stays sound even if a job panics while holding it.
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Blocks until other threads have made `is_done` true.

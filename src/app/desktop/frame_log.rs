@@ -12,8 +12,8 @@ use bevy::app::MainScheduleOrder;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
-use super::simulation::Sheets;
-use super::view::View;
+use crate::app::simulation::Sheets;
+use crate::app::view::View;
 use crate::platform::Instant;
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,0 +1,131 @@
+// What passes between the page and the program: links, files, the clipboard and keys. See src/app/browser.rs.
+
+import { showFailure, uncover } from "./cover.js";
+
+const canvas = document.querySelector("canvas");
+const firstFragment = location.hash.slice(1);
+const EMBED = /(^|&)(amp;)?embed(=1|=true)?(?=&|$)/;
+let program, lastPaste;
+let hasWorkAtRisk = false;
+
+export const isMac = () => /mac/i.test(navigator.userAgent);
+export const deviceGibibytes = () => navigator.deviceMemory;
+export const address = () => location.href.split("#")[0];
+export const fragment = () => firstFragment;
+export const isEmbedded = () => EMBED.test(firstFragment);
+
+// The first call also means that the first frame is ready.
+export function describe(grid, notices, isAtRisk) {
+  const spoken = document.getElementById("notices");
+  if (spoken.textContent !== notices) spoken.textContent = notices;
+  canvas.setAttribute("aria-label", grid);
+  hasWorkAtRisk = isAtRisk;
+  uncover();
+}
+
+export function fail(cause) {
+  showFailure("Vivify has stopped. Reload the page to go on with your work as it was last kept.", cause);
+}
+
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+
+export function pickFiles(mayBeMany) {
+  Object.assign(picker, { multiple: mayBeMany, value: "" }).click();
+}
+
+// All are read before any is handed over, so that a pattern finds the rule file that came with it.
+async function receive(files, werePicked) {
+  const read = async (file) => {
+    if (file.size > program.largest_file()) return [file.name, undefined];
+    // A folder can't be read, and is reported as an empty file.
+    return [file.name, new Uint8Array(await file.arrayBuffer().catch(() => []))];
+  };
+  for (const [name, bytes] of await Promise.all([...files].map(read))) program.receive_file(name, bytes, werePicked);
+}
+
+// Pasting by key comes with its own event, just after the key. Pasting from the menu has to ask.
+export function readClipboard(give) {
+  setTimeout(async () => {
+    const paste = lastPaste?.time > performance.now() - 2000 ? lastPaste : undefined;
+    lastPaste = undefined;
+    give(paste ? paste.text : await navigator.clipboard.readText().catch(() => undefined), Boolean(paste?.hasFiles));
+  });
+}
+
+// Without https there is only the old way to copy, and no way to read.
+function standInForClipboard() {
+  const writeText = async (text) => {
+    const put = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("copy", put, true);
+    document.execCommand("copy");
+    removeEventListener("copy", put, true);
+  };
+  Object.defineProperty(navigator, "clipboard", { value: { writeText, readText: () => Promise.reject() } });
+}
+
+// The window would keep every key from the browser.
+function shareKeys(event) {
+  const key = event.key.toLowerCase();
+  const command = (event.ctrlKey || event.metaKey) && !event.altKey;
+  const isBrowsers = ["f5", "f11", "f12"].includes(key) || (command && /^[lqr\d+=-]$/.test(key));
+  if (isBrowsers || (isEmbedded() && (command || key === "tab"))) {
+    event.stopPropagation();
+  } else if (command && (/^[cvx]$/.test(key) || /^Key[CVX]$/.test(event.code))) {
+    event.preventDefault = () => {};
+  }
+}
+
+// Once a link's pattern has a tab, a reload must bring back that tab and not open the link again.
+function forgetFragment() {
+  history.replaceState(null, "", address());
+}
+
+function listenAsWholePage() {
+  document.body.append(picker);
+  picker.addEventListener("change", () => receive(picker.files, true));
+  addEventListener("drop", (event) => receive(event.dataTransfer.files, false));
+  addEventListener("paste", ({ clipboardData }) => {
+    const text = clipboardData.getData("text/plain");
+    lastPaste = { text, hasFiles: !text && clipboardData.files.length > 0, time: performance.now() };
+    if (lastPaste.hasFiles) receive(clipboardData.files, false);
+  });
+  addEventListener("hashchange", () => {
+    if (EMBED.test(location.hash.slice(1))) return location.reload();
+    if (location.hash.length > 1) program.receive_link(location.hash.slice(1));
+    forgetFragment();
+  });
+  addEventListener("beforeunload", (event) => hasWorkAtRisk && event.preventDefault());
+  forgetFragment();
+}
+
+function listenAsEmbedded() {
+  Object.assign(document.getElementById("whole"), { href: `#${firstFragment.replace(EMBED, "")}`, hidden: false });
+  addEventListener("hashchange", () => location.reload());
+  // Until it is clicked, the wheel scrolls the page around it.
+  addEventListener("wheel", (event) => document.hasFocus() || event.stopPropagation(), true);
+}
+
+export function listen(exports) {
+  program = exports;
+  if (!navigator.clipboard) standInForClipboard();
+  addEventListener("keydown", shareKeys, true);
+  // The browser would leave the page to show the file.
+  for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
+  // Running out of memory is one of these, and no panic.
+  const failOn = (error) => error instanceof WebAssembly.RuntimeError && fail(String(error));
+  addEventListener("error", (event) => failOn(event.error));
+  addEventListener("unhandledrejection", (event) => failOn(event.reason));
+  canvas.addEventListener("webglcontextlost", () => fail("The browser took the graphics away."));
+  if (isEmbedded()) listenAsEmbedded();
+  else listenAsWholePage();
+}

@@ -1,0 +1,153 @@
+//! The app in a web page: starting it, and what passes between the two.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::Stage;
+use super::action::{Action, FileUse};
+use super::launch::{assemble, engine_plugins, run_on_one_thread};
+use super::notices::{Notice, Notices};
+use super::settings::Settings;
+use super::setup::Setup;
+use super::simulation::Sheets;
+use super::work::Argument;
+use crate::formats::{LARGEST_FILE, ReadError};
+use crate::platform::{files, page};
+use crate::sheet::is_rule_file;
+use crate::storage::memory::Memory;
+use crate::storage::{LocalStorage, Store};
+use crate::tabs::Source;
+use crate::text::grouped;
+
+/// Starts the window in the page's canvas, on the link in its address if there is one.
+pub fn main() -> ExitCode {
+    let link = Some(page::fragment()).filter(|it| !it.is_empty()).map(|fragment| Source::link(&fragment));
+    let is_embedded = page::is_embedded();
+    let store: Arc<dyn Store> =
+        if is_embedded { Arc::new(Memory::default()) } else { Arc::new(LocalStorage) };
+    let setup = Setup {
+        rule_folders: vec![PathBuf::new()],
+        saves_when_dropped: true,
+        is_embedded,
+        ..Setup::with(store)
+    };
+    let window = Window {
+        title: "Vivify".into(),
+        canvas: Some("canvas".into()),
+        fit_canvas_to_parent: true,
+        // Taking the focus would scroll the page that it is embedded in.
+        focused: !is_embedded,
+        ..default()
+    };
+    std::panic::set_hook(Box::new(|panic| page::fail(&panic.to_string())));
+    let engine = engine_plugins(window).disable::<bevy::app::PanicHandlerPlugin>();
+    let mut app = assemble(engine, setup, link.map_or(Argument::Nothing, Argument::Unread));
+    WAKER.set(Some((**app.world().resource::<EventLoopProxyWrapper>()).clone()));
+    app.init_resource::<Picking>().add_observer(pick_files).add_systems(Startup, start);
+    app.add_systems(Update, (take_arrivals.in_set(Stage::ReadInput), describe.in_set(Stage::Draw)));
+    run_on_one_thread(&mut app);
+    app.run();
+    ExitCode::SUCCESS
+}
+
+fn start(mut settings: ResMut<Settings>, mut notices: ResMut<Notices>, setup: Res<Setup>) {
+    // The files that these name were forgotten with the last page.
+    settings.recent_files.clear();
+    settings.collections.clear();
+    if !page::can_pause() && !setup.is_embedded {
+        notices.add(Notice::CannotPause);
+    }
+}
+
+enum Arrival {
+    File { path: PathBuf, was_picked: bool },
+    TooLarge(String),
+    Link(String),
+}
+
+thread_local! {
+    static ARRIVALS: RefCell<Vec<Arrival>> = const { RefCell::new(Vec::new()) };
+    static WAKER: RefCell<Option<EventLoopProxy<WinitUserEvent>>> = const { RefCell::new(None) };
+}
+
+fn arrive(arrival: Arrival) {
+    ARRIVALS.with_borrow_mut(|arrivals| arrivals.push(arrival));
+    // An event loop that has ended needs no waking.
+    WAKER.with_borrow(Clone::clone).map(|waker| waker.send_event(WinitUserEvent::WakeUp));
+}
+
+/// The page reads no file of more bytes than this.
+#[wasm_bindgen]
+pub fn largest_file() -> f64 {
+    LARGEST_FILE as f64
+}
+
+/// A file has been picked, dropped or pasted. It has no bytes if it is too large.
+#[wasm_bindgen]
+pub fn receive_file(name: String, bytes: Option<Vec<u8>>, was_picked: bool) {
+    let Some(bytes) = bytes else { return arrive(Arrival::TooLarge(name)) };
+    files::hold(name.as_ref(), bytes);
+    arrive(Arrival::File { path: name.into(), was_picked });
+}
+
+/// The address has been given another fragment.
+#[wasm_bindgen]
+pub fn receive_link(fragment: String) {
+    arrive(Arrival::Link(fragment));
+}
+
+/// What the browser's file picker was last opened for.
+#[derive(Resource, Default)]
+struct Picking(Option<FileUse>);
+
+fn pick_files(action: On<Action>, mut picking: ResMut<Picking>) {
+    if let Action::ChooseFile(purpose) = *action
+        && !purpose.writes()
+    {
+        picking.0 = Some(purpose);
+        page::pick_files(purpose == FileUse::Open);
+    }
+}
+
+fn take_arrivals(picking: Res<Picking>, mut notices: ResMut<Notices>, mut commands: Commands) {
+    let arrivals = ARRIVALS.take();
+    let has_pattern =
+        arrivals.iter().any(|it| matches!(it, Arrival::File { path, .. } if !is_rule_file(path)));
+    for arrival in arrivals {
+        match arrival {
+            // It came along for the pattern's sake.
+            Arrival::File { path, .. } if has_pattern && is_rule_file(&path) => {}
+            Arrival::File { path, was_picked } => commands
+                .trigger(Action::UseFile(picking.0.filter(|_| was_picked).unwrap_or(FileUse::Open), path)),
+            Arrival::TooLarge(name) => {
+                notices.add(Notice::Unreadable(ReadError::too_large().in_file(&name), Vec::new()))
+            }
+            Arrival::Link(fragment) => commands.trigger(Action::Open(Source::link(&fragment))),
+        }
+    }
+}
+
+/// Tells screen readers what the canvas shows, and the page whether to warn before it is left.
+fn describe(
+    sheets: Res<Sheets>,
+    notices: Res<Notices>,
+    setup: Res<Setup>,
+    mut last: Local<(String, String, bool)>,
+) {
+    let sheet = sheets.sheet();
+    let (generation, population) = (grouped(sheet.generation()), grouped(sheet.population()));
+    let state = if sheet.playback().is_going() { "running" } else { "stopped" };
+    let words = format!("{}: generation {generation}, population {population}, {state}", sheet.title());
+    let notices = notices.iter().map(Notice::text).collect::<Vec<_>>().join("\n");
+    let now = (words, notices, !setup.is_embedded && sheets.has_work_at_risk());
+    if *last != now {
+        page::describe(&now.0, &now.1, now.2);
+        *last = now;
+    }
+}

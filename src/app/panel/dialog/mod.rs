@@ -1,0 +1,66 @@
+//! Asking which file to open or write.
+
+#[cfg(not(target_family = "wasm"))]
+mod chooser;
+#[cfg(target_family = "wasm")]
+mod download;
+mod request;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Key;
+use bevy_egui::{EguiContext, PrimaryEguiContext};
+#[cfg(not(target_family = "wasm"))]
+use chooser::Chooser;
+#[cfg(target_family = "wasm")]
+use download::Chooser;
+use request::{Answer, Request};
+
+use crate::app::action::Action;
+use crate::app::input::Focus;
+use crate::app::settings::Settings;
+use crate::app::simulation::Sheets;
+use crate::storage::Id;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Dialog>().add_observer(open_dialog);
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Dialog(Option<Open>);
+
+struct Open {
+    chooser: Chooser,
+    request: Request,
+    /// The tab that it was opened for. Another may arrive in front meanwhile.
+    tab: Id,
+}
+
+fn open_dialog(
+    action: On<Action>,
+    (mut open, mut focus): (ResMut<Dialog>, ResMut<Focus>),
+    (sheets, settings): (Res<Sheets>, Res<Settings>),
+) {
+    let Action::ChooseFile(purpose) = *action else { return };
+    let (request, tab) = (Request::new(purpose, sheets.sheet(), &settings), sheets.shown().id().clone());
+    open.0 = Chooser::new(&request).map(|chooser| Open { chooser, request, tab });
+    focus.is_dialog_open = open.0.is_some();
+}
+
+pub(super) fn draw(
+    mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
+    (mut open, mut focus, sheets): (ResMut<Dialog>, ResMut<Focus>, Res<Sheets>),
+    mut commands: Commands,
+) {
+    let Some(Open { chooser, request, tab }) = &mut open.0 else { return };
+    let answer = chooser.draw(context.get_mut(), request);
+    let position = if request.purpose.writes() { sheets.position_of(tab) } else { Some(sheets.position()) };
+    if let (Some(Answer::File(file)), Some(position)) = (&answer, position) {
+        commands.trigger(Action::ShowTab(position));
+        commands.trigger(Action::UseFile(request.purpose, request.completed(file)));
+    }
+    // The chooser itself would take the first Escape only to leave a text field.
+    let is_escaped = context.get_mut().input(|input| input.key_pressed(Key::Escape));
+    if is_escaped || position.is_none() || answer.is_some() {
+        (open.0, focus.is_dialog_open) = (None, false);
+    }
+}

@@ -1,0 +1,66 @@
+//! What the dialog asks for, and what it suggests.
+
+use std::path::{Path, PathBuf};
+
+use crate::app::action::FileUse;
+use crate::formats::Format;
+use crate::sheet::Sheet;
+use crate::storage::Settings;
+
+pub(super) struct Request {
+    pub(super) purpose: FileUse,
+    pub(super) title: &'static str,
+    pub(super) name: String,
+    /// For a name that is typed without one. It is empty when a file is to be opened.
+    extension: &'static str,
+    /// The folder that was last used, if it is still there.
+    pub(super) folder: Option<PathBuf>,
+}
+
+pub(super) enum Answer {
+    File(PathBuf),
+    Cancelled,
+}
+
+impl Request {
+    pub(super) fn new(purpose: FileUse, sheet: &Sheet, settings: &Settings) -> Self {
+        // RLE holds everything, but would take for ever over a pattern that needed a tree.
+        let is_tree = sheet.file().is_some_and(|file| file.format == Some(Format::Macrocell));
+        let usual = if is_tree { Format::Macrocell } else { Format::Rle }.extensions()[0];
+        let (title, extension) = match purpose {
+            FileUse::Open => ("Open a pattern, a zip file or a rule", ""),
+            FileUse::SaveAs | FileUse::SaveCopy => {
+                ("Save as .rle, .mc, .cells, .lif, .csv, .matrix or .ron", usual)
+            }
+            FileUse::ExportPicture(kind) => ("Export a picture", kind.extension()),
+            FileUse::ExportLens(kind) => ("Export a picture of the lens", kind.extension()),
+            FileUse::AddFolder => ("Add a folder of patterns", ""),
+            FileUse::AddZip => ("Add a zip file of patterns", ""),
+            FileUse::ExportTally => ("Save the tally", "json"),
+            FileUse::OpenLesson => ("Open a lesson", ""),
+            FileUse::OpenRule => ("Run this pattern by a rule file", ""),
+            FileUse::ExportPopulation => ("Export the population", "csv"),
+        };
+        let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);
+        let folder =
+            files.filter_map(|file| file.parent()).find(|folder| folder.is_dir()).map(Path::to_owned);
+        let name = match purpose {
+            FileUse::ExportTally => format!("tally.{extension}"),
+            FileUse::SaveCopy => format!("{}-copy.{extension}", stem(sheet)),
+            _ => format!("{}.{extension}", stem(sheet)),
+        };
+        Self { purpose, title, name, extension, folder }
+    }
+
+    /// The chooser has asked before overwriting the name as typed, but not the longer one.
+    pub(super) fn completed(&self, file: &Path) -> PathBuf {
+        let longer = file.with_extension(self.extension);
+        if file.extension().is_none() && !longer.exists() { longer } else { file.into() }
+    }
+}
+
+fn stem(sheet: &Sheet) -> String {
+    let name = sheet.file().and_then(|file| file.path.file_prefix());
+    let name = name.map_or_else(|| sheet.title(), |stem| stem.to_string_lossy().into()).to_lowercase();
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}

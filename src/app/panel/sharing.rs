@@ -1,0 +1,36 @@
+//! Copying a link, or the HTML that embeds one.
+
+use bevy_egui::egui::{Context, TextEdit, vec2};
+
+use super::Model;
+use super::widgets::{note, primary_button};
+use crate::app::action::Action;
+use crate::app::input::Modal;
+use crate::platform::own_address;
+
+pub(super) fn draw(context: &Context, model: &mut Model) {
+    if model.focus.modal != Some(Modal::Sharing) {
+        return;
+    }
+    model.titled_modal(context, "Share a link", 400.0, |ui, model| {
+        ui.label("The link itself holds the pattern, its rule, this generation, the view and whether the lens is on. Nothing is uploaded.");
+        if own_address().is_none() {
+            ui.add_space(4.0);
+            note(ui, "It opens in Vivify, or in a browser if Vivify's web page is at:");
+            let field = TextEdit::singleline(&mut model.settings.page_address).char_limit(1000);
+            ui.add(field.margin(vec2(6.0, 3.0)).desired_width(f32::INFINITY));
+        }
+        ui.checkbox(&mut model.panels.shares_running, "Start running when it opens");
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding = vec2(12.0, 5.0);
+            let is_entered = ui.input(|input| input.key_pressed(bevy_egui::egui::Key::Enter));
+            let as_link = primary_button(ui, "Copy the link").clicked() || is_entered;
+            let as_html = ui.button("Copy HTML to embed").on_hover_text("Only the grid and playback, for a page of your own");
+            if as_link || as_html.clicked() {
+                model.commands.trigger(Action::CopyLink { is_embedded: !as_link, is_running: model.panels.shares_running });
+                model.focus.modal = None;
+            }
+        });
+    });
+}

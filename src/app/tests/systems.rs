@@ -1,0 +1,106 @@
+//! What other systems do: ending with no last frame, touch, a phone's screen, and being embedded.
+
+use super::*;
+use crate::app::input::Focus;
+
+fn set_up(store: &Memory, argument: Option<&str>, is_embedded: bool) -> Harness {
+    Harness::set_up(
+        Setup { saves_when_dropped: true, is_embedded, ..Setup::with(Arc::new(store.clone())) },
+        argument,
+    )
+}
+
+impl Harness {
+    /// Within one frame, each finger's number, what it does and its cell as the view was.
+    fn touch(&mut self, touches: &[(u64, TouchPhase, (i64, i64))]) {
+        for &(id, phase, (x, y)) in touches {
+            let position = self.get::<View>().screen_from_cell(Point::new(x, y)) + 6.0;
+            self.send(TouchInput { phase, position, window: self.window, force: None, id });
+        }
+        self.frames(1);
+    }
+}
+
+/// This is all that Bevy does on Cmd+Q, or when a browser's tab is closed.
+#[test]
+fn the_last_stroke_and_setting_are_kept_when_the_world_is_just_cleared() {
+    let store = Memory::default();
+    let mut app = set_up(&store, Some("glider"), false);
+    app.wait_for_autosave();
+    for (cell, theme) in [((9, 9), "high-contrast"), ((7, 7), "light")] {
+        app.get_mut::<Settings>().theme = theme.into();
+        app.draw(cell);
+        app.settle();
+    }
+    let before = app.moment();
+    assert!(!app.sheets().is_stored());
+    app.app.world_mut().clear_all();
+
+    let app = set_up(&store, None, false);
+    assert_eq!((app.moment(), &*app.get::<Settings>().theme), (before, "light"));
+}
+
+#[test]
+fn one_finger_draws_and_erases_what_it_starts_on() {
+    use TouchPhase::*;
+    let mut app = Harness::with(EMPTY);
+    app.get_mut::<Settings>().hint = false;
+    app.look_at((0, 0), 12.0);
+    app.touch(&[
+        (1, Started, (0, 0)),
+        (1, Moved, (3, 0)),
+        (1, Ended, (3, 0)),
+        (2, Started, (0, 2)),
+        (2, Ended, (0, 2)),
+    ]);
+    assert_eq!(app.pattern(), cells(&[(0, 0), (1, 0), (2, 0), (3, 0), (0, 2)]));
+    app.touch(&[
+        (3, Started, (1, 0)),
+        (3, Moved, (5, 0)),
+        (3, Ended, (5, 0)),
+        (4, Started, (7, 7)),
+        (4, Canceled, (7, 7)),
+    ]);
+    assert_eq!(app.pattern(), cells(&[(0, 0), (0, 2)]));
+    app.act(Action::Undo);
+    assert_eq!(app.pattern().population(), 5);
+}
+
+#[test]
+fn two_fingers_pan_and_zoom_and_draw_nothing() {
+    use TouchPhase::*;
+    let mut app = Harness::with(EMPTY);
+    app.look_at((0, 0), 12.0);
+    app.touch(&[(1, Started, (-10, 0)), (2, Started, (10, 0)), (1, Moved, (-10, 5)), (2, Moved, (10, 5))]);
+    let view = app.get::<View>();
+    assert_eq!((view.centre_cell(), view.zoom.pixels_per_cell()), (Point::new(0, -5), 12.0));
+    app.touch(&[
+        (1, Moved, (-20, 0)),
+        (2, Moved, (20, 0)),
+        (1, Ended, (-20, 0)),
+        (2, Moved, (5, 5)),
+        (2, Ended, (5, 5)),
+    ]);
+    assert_eq!((app.get::<View>().zoom.pixels_per_cell(), app.pattern().population()), (24.0, 0));
+}
+
+#[test]
+fn a_phone_keeps_most_of_its_screen_for_the_grid() {
+    let mut app = Harness::with("glider");
+    app.resize(390, 664);
+    let size = |app: &Harness| app.get::<View>().canvas.size();
+    assert!(size(&app).x == 390.0 && size(&app).y > 460.0, "{}", size(&app));
+    app.act(Action::ToggleLens);
+    app.frames(3);
+    assert!(size(&app).x == 390.0 && (200.0..300.0).contains(&size(&app).y), "{}", size(&app));
+}
+
+#[test]
+fn an_embedded_page_only_plays() {
+    let mut app = set_up(&Memory::default(), Some("glider"), true);
+    let start = app.moment();
+    app.drag(MouseButton::Left, (4, 4), (6, 6));
+    app.press_quickly("R Ctrl+A Delete Ctrl+N ? Space");
+    app.settle();
+    assert_eq!((app.moment(), app.titles().len(), app.get::<Focus>().modal), (later(&start, 1), 1, None));
+}

@@ -1,0 +1,38 @@
+//! What `.fuzz` needs of the readers that aren't public. Only a fuzzer's build has it.
+
+use crate::formats::{Document, Reader};
+use crate::lesson::Lesson;
+use crate::link::Link;
+use crate::search::Tally;
+
+/// A link is refused or read, and the address of one that is read means the same.
+pub fn link(text: &str) {
+    let fragment = Link::find(text).unwrap_or_else(|| text.into());
+    let Ok(link) = Link::parse(&fragment) else { return };
+    let Ok(loaded) = link.read(Reader::default().keep_states(true)) else { return };
+    // Writing a large pattern would only slow the fuzzer down.
+    if loaded.document.pattern.population() < 2000 {
+        let address = Link::to(&loaded.document, link.showing).unwrap().address("https://example.org/");
+        let again = Link::parse(&Link::find(&address).unwrap()).unwrap();
+        assert_eq!(again.showing, link.showing);
+        let again = again.read(Reader::default().keep_states(true)).unwrap().document;
+        assert_eq!((again.pattern, again.rule), (loaded.document.pattern, loaded.document.rule));
+    }
+}
+
+/// A tally is refused or read, and one that is read is written as it reads back.
+pub fn tally(text: &str) {
+    if let Ok(json) = Tally::from_json(text).map(|tally| tally.to_json()) {
+        assert_eq!(Tally::from_json(&json).unwrap().to_json(), json);
+    }
+}
+
+/// A lesson is refused or read, without a panic.
+pub fn lesson(text: &str) {
+    let _ = Lesson::parse(text);
+}
+
+/// What a student printed is refused or marked, without a panic.
+pub fn homework(text: &str) {
+    let _ = crate::homework::mark(&Document::built_in("glider").unwrap().moment(), text, Some(3));
+}

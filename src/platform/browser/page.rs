@@ -1,0 +1,39 @@
+//! What the scripts in `assets/web` do for the program. Each function is explained there.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./page.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = isMac)]
+    pub(super) fn is_mac() -> bool;
+    #[wasm_bindgen(js_name = deviceGibibytes)]
+    pub(super) fn device_gibibytes() -> Option<f64>;
+    pub(super) fn address() -> String;
+    #[wasm_bindgen(js_name = readClipboard)]
+    pub(super) fn read_clipboard(give: JsValue);
+    pub(super) fn download(name: &str, bytes: &[u8]);
+    #[wasm_bindgen(js_name = pickFiles)]
+    pub(crate) fn pick_files(may_be_many: bool);
+    pub(crate) fn fragment() -> String;
+    #[wasm_bindgen(js_name = isEmbedded)]
+    pub(crate) fn is_embedded() -> bool;
+    pub(crate) fn describe(grid: &str, notices: &str, has_work_at_risk: bool);
+    pub(crate) fn fail(cause: &str);
+}
+
+#[wasm_bindgen(raw_module = "./turns.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = canPause)]
+    pub(crate) fn can_pause() -> bool;
+    #[wasm_bindgen(js_name = startJob)]
+    pub(super) fn start_job();
+}
+
+// wasm-bindgen would wrap this in JavaScript, through which a job can't be paused.
+// SAFETY: it takes and gives nothing, and `turns.js` puts the caller's stack back before it returns.
+#[allow(unsafe_code)]
+#[link(wasm_import_module = "./turns.js")]
+unsafe extern "C" {
+    #[link_name = "pauseJob"]
+    pub(super) safe fn pause_job();
+}

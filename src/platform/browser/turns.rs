@@ -1,0 +1,104 @@
+//! Work beside the frame, by taking turns with it.
+//!
+//! Threads that share memory need special headers from the web host, so a page has only the one. Instead, each job
+//! runs on a stack of its own, and is paused wherever it [gives way](give_way) once its turn is up. The browser then
+//! reads input and draws, and the job goes on. So a job is the same code here as on a desktop. It must only not give
+//! way while it fills a `LazyLock` or borrows a `RefCell` that others use.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::time::Duration;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+use web_time::Instant;
+
+use super::clock::PAUSED;
+use super::page;
+
+/// Half of a frame.
+const TURN: Duration = Duration::from_millis(8);
+
+thread_local! {
+    static WAITING: RefCell<VecDeque<Box<dyn FnOnce()>>> = const { RefCell::new(VecDeque::new()) };
+    /// `None` unless a job is running that can be paused.
+    static END_OF_TURN: Cell<Option<Instant>> = const { Cell::new(None) };
+    static STEPS: Cell<u8> = const { Cell::new(0) };
+}
+
+pub(crate) fn cores() -> usize {
+    1
+}
+
+/// Starts `work` once the caller has returned to the browser, and never behind other work.
+pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
+    WAITING.with_borrow_mut(|waiting| waiting.push_back(Box::new(work)));
+    page::start_job();
+}
+
+/// The page calls this once for each `spawn`.
+#[wasm_bindgen]
+pub fn run_job() {
+    END_OF_TURN.set(page::can_pause().then(|| Instant::now() + TURN));
+    run_next();
+    END_OF_TURN.set(None);
+    PAUSED.take();
+}
+
+fn run_next() -> bool {
+    WAITING.with_borrow_mut(VecDeque::pop_front).map(|work| work()).is_some()
+}
+
+pub(crate) fn on_threads(_count: usize, work: impl Fn() + Sync) {
+    work();
+}
+
+/// Lets the frame and other work have a turn, if this job's is up.
+#[inline]
+pub(crate) fn give_way() {
+    if END_OF_TURN.get().is_some_and(|end| Instant::now() >= end) {
+        pause();
+    }
+}
+
+/// The same, for loops whose steps are shorter than a look at the clock.
+#[inline]
+pub(crate) fn give_way_sometimes() {
+    if STEPS.replace(STEPS.get().wrapping_add(1)) == 0 {
+        give_way();
+    }
+}
+
+#[cold]
+fn pause() {
+    let (began, earlier) = (Instant::now(), PAUSED.take());
+    END_OF_TURN.take().expect("only a job is paused");
+    page::pause_job();
+    END_OF_TURN.set(Some(Instant::now() + TURN));
+    PAUSED.set(earlier + began.elapsed());
+}
+
+/// Only a job may wait for what another holds.
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    loop {
+        match shared.try_lock() {
+            Ok(guard) => return guard,
+            Err(TryLockError::Poisoned(poisoned)) => return poisoned.into_inner(),
+            Err(TryLockError::WouldBlock) => pause(),
+        }
+    }
+}
+
+/// For the page's last moment: does the work that is waiting until `is_done`. A job that is paused will never go on,
+/// so this gives up when nothing more turns up.
+pub(crate) fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let mut idle_rounds = 0;
+    while !is_done() && idle_rounds < 8 {
+        idle_rounds = if run_next() { 0 } else { idle_rounds + 1 };
+    }
+}
+
+/// Drops something after the frame. Freeing a large pattern takes longer than drawing it.
+pub(crate) fn discard(value: impl Send + 'static) {
+    spawn(move || drop(value));
+}

@@ -1,0 +1,7 @@
+//! Where the program is running, as far as keys and menus are concerned.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct System {
+    pub(crate) is_mac: bool,
+    pub(crate) is_browser: bool,
+}
