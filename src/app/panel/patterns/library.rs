@@ -1,4 +1,4 @@
-//! The library, by category.
+//! The library, by category or by how well each pattern matches a search.
 
 use bevy_egui::egui::{self, Ui};
 use rustc_hash::FxHashMap;
@@ -10,14 +10,34 @@ use crate::app::panel::thumbnail::Thumbnail;
 use crate::app::panel::{Model, widgets};
 use crate::app::view::PickUp;
 use crate::app::work::{Item, OWN_CATEGORY};
+use crate::formats::Document;
 use crate::library::mentions;
+use crate::platform::system;
 
 #[derive(Default)]
 pub(super) struct State {
     /// The items that the search finds, and what that answer depends on.
-    found: Vec<usize>,
+    found: Vec<(Match, usize)>,
     found_for: (String, Option<String>, u32, usize, bool),
     thumbnails: FxHashMap<usize, Thumbnail>,
+}
+
+/// The best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    WholeName,
+    PartOfName,
+    Notes,
+}
+
+impl Match {
+    fn of(name: &str, document: &Document, search: &str) -> Option<Self> {
+        match (name.to_lowercase(), search.trim().to_lowercase()) {
+            (name, search) if name == search => Some(Self::WholeName),
+            (name, search) if name.contains(&search) => Some(Self::PartOfName),
+            _ => mentions(document, search).then_some(Self::Notes),
+        }
+    }
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
@@ -28,26 +48,29 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     if state.found_for != question {
         let is_in_category =
             |item: &Item| category.as_ref().is_none_or(|category| *category == item.category);
-        let is_found = |item: &Item| {
-            item.name.to_lowercase().contains(&search.to_lowercase())
-                || mentions(&item.loaded.document, search)
-        };
+        let found =
+            |(at, item): (usize, &Item)| Some((Match::of(&item.name, &item.loaded.document, search)?, at));
         state.found =
-            (0..items.len()).filter(|&at| is_in_category(&items[at]) && is_found(&items[at])).collect();
+            items.iter().enumerate().filter(|(_, item)| is_in_category(item)).filter_map(found).collect();
+        state.found.sort();
         state.found_for = question;
         state.thumbnails.clear();
     }
 
-    let found = state.found.clone();
+    let (found, is_searching) = (state.found.clone(), !search.trim().is_empty());
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut category = None;
-        for &at in &found {
-            let name = &model.library.items[at].category;
-            if category.as_ref() != Some(name) {
-                widgets::heading(ui, name);
+        let mut last_heading = String::new();
+        for &(how, at) in &found {
+            let heading = match how {
+                _ if !is_searching => &model.library.items[at].category,
+                Match::WholeName | Match::PartOfName => "By name",
+                Match::Notes => "By description",
+            };
+            if last_heading != heading {
+                widgets::heading(ui, heading);
                 ui.add_space(4.0);
-                category = Some(name.clone());
+                last_heading = heading.into();
             }
             row(ui, model, at);
         }
@@ -55,6 +78,9 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         ui.add_space(10.0);
         if found.is_empty() {
             ui.label("No pattern matches.");
+        }
+        if system().is_browser {
+            return;
         }
         widgets::note(
             ui,
@@ -77,4 +103,19 @@ fn row(ui: &mut Ui, model: &mut Model, at: usize) {
     let picture = model.panels.patterns.library.thumbnails.entry(at).or_insert_with(make);
     row.paint(ui, Some(picture), [name.clone(), summary(document)], model.settings.theme());
     row.tooltip(|ui| describe(ui, name, document, PICK_OR_OPEN));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_of_the_very_name_comes_before_those_that_mention_it() {
+        let mut found: Vec<_> = ["beacon", "blocker", "block", "glider"]
+            .into_iter()
+            .filter_map(|name| Some((Match::of(name, &Document::built_in(name)?, "Block ")?, name)))
+            .collect();
+        found.sort();
+        assert_eq!(found.iter().map(|it| it.1).collect::<Vec<_>>(), ["block", "blocker", "beacon"]);
+    }
 }
