@@ -5,7 +5,7 @@ mod measure;
 use std::path::Path;
 
 use measure::common::{has, soup};
-use measure::{Entrant, best_of, from_golly, golly_patterns, is_wanted, race, saved};
+use measure::{Entrant, best_of, from_golly, giant, golly_patterns, is_wanted, race, saved};
 
 /// Side, rule and generations.
 const SOUPS: [(i64, &str, u128); 5] = [
@@ -26,7 +26,7 @@ const FILES: [(&str, u128, bool); 6] = [
 ];
 const METACATACRYST: &str = "HashLife/metacatacryst.mc";
 
-/// Each with its generations. `GIANTS` names their folder.
+/// Each with its generations.
 const GIANTS: [(&str, u128); 6] = [
     ("gemini", 1 << 17),
     ("0hd-demonoid-p438852", 1 << 17),
@@ -114,13 +114,11 @@ fn engines(folder: &Path) {
 }
 
 fn giants(folder: &Path) {
-    let Some(giants) = std::env::var_os("GIANTS") else {
-        return eprintln!("skipped: giants, because GIANTS doesn't name their folder");
-    };
     let row = table(folder);
     for (name, generations) in GIANTS {
-        let file = Path::new(&giants).join(format!("{name}.mc.gz"));
-        row(name, &file, generations, Entrant::golly(&file, generations, "HashLife"));
+        if let Some(file) = giant(name) {
+            row(name, &file, generations, Entrant::golly(&file, generations, "HashLife"));
+        }
     }
 }
 

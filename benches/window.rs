@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use measure::common::window::{Frame, HEIGHT, Screen, TOOLS, WIDTH, eventually};
 use measure::common::{has, soup};
-use measure::{from_golly, is_wanted, percentile, saved};
+use measure::{Entrant, best_of, from_golly, giant, is_wanted, percentile, saved};
 
 fn main() {
     if !is_wanted("window") || !has(&TOOLS, "the window's benchmark") {
@@ -18,6 +18,39 @@ fn main() {
     if let Some(file) = from_golly("HashLife/metapixel-galaxy.mc.gz") {
         exercise("metapixel galaxy", &file, 12);
     }
+    for (name, generations) in [("gemini", 1 << 20), ("caterloopillar-c17", 1 << 17)] {
+        if let Some(file) = giant(name) {
+            beside_command_line(name, &file, generations);
+        }
+    }
+}
+
+/// Goes to a generation while the view is zoomed and panned twice a second.
+fn beside_command_line(name: &str, file: &Path, generations: u128) {
+    let [plain] = best_of([Entrant::vivify(file, generations, "")]);
+    let screen = Screen::new();
+    let _window = screen.open(Some(file));
+    screen.xdo(&format!("getwindowfocus windowsize {WIDTH} {HEIGHT} sleep 5"));
+    screen.click(WIDTH - 220, HEIGHT - 42);
+    screen.xdo(&format!("type {generations}"));
+    screen.xdo("sleep 2 mousemove 480 380 key Return");
+    let (began, first) = (Instant::now(), screen.frames().len());
+    let has_arrived = || screen.frames().last().unwrap().generation == generations as f64;
+    for (wheel, x) in [(4, 520), (4, 480), (5, 520), (5, 480)].into_iter().cycle() {
+        screen.xdo(&format!("click {wheel} mousedown 2 mousemove {x} 380 mouseup 2"));
+        let moved = Instant::now();
+        eventually("it is time to move", || has_arrived() || moved.elapsed().as_millis() > 500);
+        if has_arrived() {
+            break;
+        }
+        assert!(began.elapsed().as_secs_f64() < 20.0 * plain.seconds, "{name} never arrived");
+    }
+    let (seconds, frames) = (began.elapsed().as_secs_f64(), screen.frames().len() - first);
+    println!(
+        "{name} to {generations}: {seconds:.1} s and {frames} frames, {:.2}× the command line's {:.1} s",
+        seconds / plain.seconds,
+        plain.seconds
+    );
 }
 
 /// Runs `file` at the speed that is `notches` above the usual one.
