@@ -2,8 +2,8 @@
 //!
 //! The tiles are steady: a moment's measurement tells what a generation costs, and so what the whole run would.
 //! HashLife is a gamble: it starts slowly and then may be faster without limit. So the tiles set the pace, and
-//! HashLife is staked a share of their time. Each jump earns it what the tiles would have taken, and costs it what
-//! it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked
+//! HashLife is staked a share of their time. A jump that beats the tiles earns it the difference, and any other costs
+//! it what it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked
 //! again if the run proves longer than it seemed. All its losses together stay within the share.
 //!
 //! Little or nothing is staked while a soup is cooling, since waiting makes that cheaper for both. More is staked on a
@@ -213,7 +213,9 @@ impl Auto {
         (self.last_price, self.time_on_credit) = (took / earnings, self.time_on_credit + took);
         match outcome {
             Ok(true) => {
-                self.credit = (self.credit + earnings - took).min(self.stake + MOST_WINNINGS);
+                // The tiles may have grown cheaper since they were measured, so a jump that loses earns nothing.
+                let gain = if took <= earnings { earnings - took } else { -took };
+                self.credit = (self.credit + gain).min(self.stake + MOST_WINNINGS);
                 if self.should_measure_tiles(state, run) {
                     return state.bench_hashlife(run.max_memory);
                 }
