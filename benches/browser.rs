@@ -22,7 +22,7 @@ fn main() {
         return eprintln!("skipped: browser, because .ci/build-web hasn't been run");
     }
     let folder = tempfile::tempdir().unwrap();
-    let soups = [("B3/S23", 2048, 30_000), ("B3/S2-i34q", 2048, 10_000), ("/2/3", 256, 3000)];
+    let soups = [("B3/S23", 2048, 30_000), ("B3/S2-i34q", 2048, 10_000), ("/2/3", 256, 1000)];
     let soups = soups.into_iter().enumerate().map(|(at, (rule, side, generations))| {
         let file = folder.path().join(format!("{at}.rle"));
         soup(side, side, 1, rule).save(&file).unwrap();

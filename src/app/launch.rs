@@ -23,7 +23,9 @@ pub(super) fn engine_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
 pub(super) fn assemble(engine: impl PluginGroup, setup: Setup, argument: Argument) -> App {
     let mut app = App::new();
     register_sources(&mut app, &setup);
-    app.add_plugins((engine, EguiPlugin::default())).insert_resource(setup).insert_resource(argument);
+    app.add_plugins((engine, EguiPlugin::default()));
+    let jobs = sleep::jobs_that_wake(&app);
+    app.insert_resource(Setup { jobs, ..setup }).insert_resource(argument);
     app.add_plugins((super::plugin, sleep::plugin));
     app
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
-use bevy::winit::{UpdateMode, WinitSettings};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 
 use super::action::Action;
 use super::notices::{Notices, Tone};
@@ -13,11 +13,31 @@ use super::setup::Setup;
 use super::simulation::{Sheets, Worker};
 use super::study::SlowMotion;
 use super::work::{Library, Transfers};
-use crate::jobs::Kind;
+use crate::jobs::{Jobs, Kind};
+use crate::platform::spawn;
+
+/// Work that has gone on for this long is waited for at a few frames a second, which leaves it the cores.
+const LONG: Duration = Duration::from_millis(600);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Wakefulness>().add_systems(Last, sleep_when_idle);
     app.add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
+}
+
+/// Each wakes the window as it ends, so that the next can start at once.
+pub(super) fn jobs_that_wake(app: &App) -> Jobs {
+    let window = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    Jobs::run_by(move |work, is_quick| {
+        if is_quick {
+            return work();
+        }
+        let window = window.clone();
+        spawn(move || {
+            work();
+            // An event loop that has ended needs no waking.
+            let _ = window.send_event(WinitUserEvent::WakeUp);
+        });
+    })
 }
 
 /// A change takes a few frames to pass from the panels through the systems and the renderer to the screen.
@@ -45,15 +65,19 @@ fn sleep_when_idle(
     (slow_motion, transfers): (Res<SlowMotion>, Res<Transfers>),
     mut events: MessageReader<WindowEvent>,
     (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
+    mut long_jobs: Local<usize>,
 ) {
     let has_input = events.read().any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
     events.clear();
     let jobs = setup.jobs.under_way();
-    let is_working = worker.is_busy()
-        || library.is_loading()
-        || transfers.is_pasting
-        || jobs.iter().any(|job| job.kind != Kind::Hidden);
-    if has_input || is_working || slow_motion.is_playing() || sheets.sheet().playback().is_going() {
+    let (long, young): (Vec<_>, Vec<_>) =
+        jobs.iter().filter(|job| job.kind != Kind::Hidden).partition(|job| job.began.elapsed() > LONG);
+    let is_on_long_journey = worker.long_journey(sheets.sheet().generation()).is_some();
+    let is_running = (worker.is_busy() || sheets.sheet().playback().is_going()) && !is_on_long_journey;
+    let is_working = library.is_loading() || transfers.is_pasting || !young.is_empty();
+    let now_long = long.len() + usize::from(is_on_long_journey);
+    let has_result = std::mem::replace(&mut *long_jobs, now_long) > now_long;
+    if has_input || is_running || is_working || has_result || slow_motion.is_playing() {
         awake.renew();
     }
     awake.frames_left = awake.frames_left.saturating_sub(1);

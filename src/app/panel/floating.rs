@@ -117,7 +117,7 @@ fn progress(ui: &mut Ui, model: &mut Model) {
     let queue = || (backlog > 1).then(|| ("Editing".into(), 0.0, true));
     let Some((label, fraction, can_stop)) = job.or_else(journey).or_else(queue) else { return };
     pill(ui, |ui| {
-        ui.add(egui::Spinner::new().size(14.0));
+        spinner(ui);
         ui.label(label);
         if fraction > 0.0 {
             ui.add(
@@ -134,6 +134,14 @@ fn progress(ui: &mut Ui, model: &mut Model) {
             model.button(ui, "Stop", Action::Escape);
         }
     });
+}
+
+/// egui's own asks for every frame that there can be, which would slow the work that it stands for.
+fn spinner(ui: &mut Ui) {
+    let centre = ui.allocate_space(vec2(14.0, 14.0)).1.center();
+    let turned = ui.input(|input| (4.0 * input.time % std::f64::consts::TAU) as f32);
+    let arc = (0..=16).map(|step| centre + 5.5 * egui::Vec2::angled(turned + 0.28 * step as f32));
+    ui.painter().line(arc.collect(), egui::Stroke::new(2.0, ui.visuals().text_color()));
 }
 
 fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {

@@ -1,11 +1,10 @@
 //! The worker's side of a job. It keeps its universe between jobs, and with it all that HashLife has learnt.
 
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use crate::engine::lists::Lists;
 use crate::engine::{Engine, Moment, Options, Stop, Universe};
-use crate::platform::{Instant, cores};
+use crate::platform::Instant;
 use crate::progress::Progress;
 use crate::sheet::Measured;
 
@@ -41,9 +40,7 @@ pub(super) struct Runner {
 
 impl Default for Runner {
     fn default() -> Self {
-        // One core is left for the window.
-        let threads = NonZeroUsize::new(cores() - 1).or(NonZeroUsize::new(1));
-        let universe = Universe::at(Moment::default(), Options { threads, ..Options::default() });
+        let universe = Universe::at(Moment::default(), Options::default());
         Self { universe, held: None, snapshot_time: Duration::ZERO, next_lists: Instant::now() }
     }
 }

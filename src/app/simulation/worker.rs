@@ -198,13 +198,17 @@ fn give_job(
     } else if worker.journey.as_ref().is_none_or(|journey| journey.to != to) {
         worker.journey = Some(Journey { from: start.generation, to, began: Instant::now() });
     }
+    // Each return leaves the engine idle for part of a frame, so a long journey makes fewer.
+    let patience = worker.journey.as_ref().map_or(Duration::from_millis(30), |journey| {
+        journey.began.elapsed().clamp(Duration::from_millis(250), Duration::from_secs(1))
+    });
     let order = Order {
         start: start.clone(),
         generations,
         // The lens wants the lists to look at, but has no need of them on the way.
         engine: if matches!(purpose, Purpose::Reach(_)) { settings.engine } else { chosen },
         max_memory: sheets.memory_for_engine(),
-        patience: Duration::from_millis(if is_flat_out { 30 } else { 250 }),
+        patience,
         lists_within,
     };
     let runner = Arc::clone(&worker.runner);

@@ -17,7 +17,9 @@ use super::clock::PAUSED;
 use super::page;
 
 /// Half of a frame.
-const TURN: Duration = Duration::from_millis(8);
+const SHORTEST_TURN: Duration = Duration::from_millis(8);
+/// Where frames are slow, turns grow with them so that jobs still get on. Input waits for a turn's end.
+const LONGEST_TURN: Duration = Duration::from_millis(50);
 
 thread_local! {
     static WAITING: RefCell<VecDeque<Box<dyn FnOnce()>>> = const { RefCell::new(VecDeque::new()) };
@@ -39,7 +41,7 @@ pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) {
 /// The page calls this once for each `spawn`.
 #[wasm_bindgen]
 pub fn run_job() {
-    END_OF_TURN.set(page::can_pause().then(|| Instant::now() + TURN));
+    END_OF_TURN.set(page::can_pause().then(|| Instant::now() + SHORTEST_TURN));
     run_next();
     END_OF_TURN.set(None);
     PAUSED.take();
@@ -74,8 +76,9 @@ fn pause() {
     let (began, earlier) = (Instant::now(), PAUSED.take());
     END_OF_TURN.take().expect("only a job is paused");
     page::pause_job();
-    END_OF_TURN.set(Some(Instant::now() + TURN));
-    PAUSED.set(earlier + began.elapsed());
+    let away = began.elapsed();
+    END_OF_TURN.set(Some(Instant::now() + (2 * away).clamp(SHORTEST_TURN, LONGEST_TURN)));
+    PAUSED.set(earlier + away);
 }
 
 /// Only a job may wait for what another holds.
