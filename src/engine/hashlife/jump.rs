@@ -59,8 +59,9 @@ pub(super) struct Jump<'a, 'run, L: Leaf> {
     pub(super) run: &'a mut Run<'run>,
     /// After a halt, what was being worked on.
     pub(super) unfinished: Keep,
+    /// The most squares in a batch.
+    pub(super) batch: usize,
     exponent: u8,
-    batch: usize,
     /// Lists to use again, since allocating would cost a small batch more than its work.
     spare: Vec<(Vec<Id>, Vec<Task>)>,
 }

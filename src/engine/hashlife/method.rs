@@ -8,8 +8,8 @@ use super::table::{EMPTY, Id};
 
 /// The branches to be made between one survey and the next. A survey takes about as long as making 20,000.
 const BETWEEN_SURVEYS: usize = 200_000;
-/// The share of the work that StreamLife must save, since it makes the rest slower.
-const LEAST_SAVING: f64 = 0.5;
+/// The share of the work that StreamLife must save, since it takes about three times as long over the rest.
+const LEAST_SAVING: f64 = 2.0 / 3.0;
 
 /// When opposed streams of ships are kept apart.
 #[derive(Clone, Copy, PartialEq)]

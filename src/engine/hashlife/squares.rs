@@ -172,7 +172,7 @@ fn fours(&[a, b, c, d, e, f, g, h, i]: &[Id; 9]) -> [[Id; 4]; 4] {
 
 /// The children of the five squares that straddle these four: north, west, middle, east and south.
 #[inline(always)]
-pub(super) fn straddlers(branches: &[Branch], [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 5] {
+fn straddlers(branches: &[Branch], [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 5] {
     let children = |id: Id| branches[id as usize].children();
     let (a, b, c, d) = (children(nw), children(ne), children(sw), children(se));
     [

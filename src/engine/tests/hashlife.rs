@@ -63,8 +63,13 @@ fn streams_pass_or_collide_as_they_should_at_every_distance() {
 
 #[test]
 fn auto_keeps_streams_apart_only_where_that_pays() {
-    let streams = opposed_streams("glider", 500, 60, &mut Rng::with_seed(1));
-    for (start, generations, pays) in [(streams, 1 << 22, true), (soup(4, 300, "B3/S23"), 1 << 12, false)] {
+    // One lane of LWSSs runs along the rims of the lowest branches.
+    let streams = [("glider", 60, 0), ("lwss", 138, 28)].map(|(ship, offset, down)| {
+        let mut start = opposed_streams(ship, 1000, offset, &mut Rng::with_seed(1));
+        start.pattern = start.pattern.cells().map(|cell| cell + Point::new(0, down)).collect();
+        (start, 1 << 22, true)
+    });
+    for (start, generations, pays) in streams.into_iter().chain([(soup(4, 300, "B3/S23"), 1 << 12, false)]) {
         let mut universe = on(Engine::Auto, &start);
         universe.state.hand_to_hashlife(crate::engine::hashlife::Streams::WhenItPays, usize::MAX).unwrap();
         let progress = Progress::default();

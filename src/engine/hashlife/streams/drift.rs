@@ -4,7 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::engine::hashlife::jump::{Halt, Jump};
 use crate::engine::hashlife::leaf::{BitLeaf, Leaf};
-use crate::engine::hashlife::squares::{self, Squares};
+use crate::engine::hashlife::squares::Squares;
+use crate::engine::hashlife::store::Needs;
 use crate::engine::hashlife::table::{EMPTY, Id};
 use crate::engine::kernel::bits::Scratch;
 use crate::pattern::node::Rows;
@@ -42,54 +43,70 @@ impl Drift {
         self
     }
 
-    /// A square drifts if its nine overlapping parts do. Each is sure of all but a rim of four cells, and so is the whole.
+    /// The ways that all these squares may drift, going by those that have been [worked out](Self::work_out).
     #[inline]
-    pub(super) fn of(jump: &mut Jump<BitLeaf>, id: Id, level: u8) -> Result<Self, Halt> {
-        Self::known(&jump.store.squares, id).map_or_else(|| Self::work_out(jump, id, level), Ok)
+    pub(super) fn of(squares: &Squares<BitLeaf>, ids: &[Id]) -> Self {
+        Self(ids.iter().fold(u8::MAX, |ways, &id| ways & Self::known(squares, id).unwrap_or(Self::ANY).0))
     }
 
-    fn work_out(jump: &mut Jump<BitLeaf>, id: Id, level: u8) -> Result<Self, Halt> {
-        if level == BitLeaf::LOWEST_BRANCH {
-            let (squares, desk) = jump.store.at_desk();
-            return Ok(Self::of_lowest(squares, id, &mut desk.scratch));
-        }
-        if jump.run.is_interrupted(8) {
+    /// Finds which ways each of these squares drifts.
+    pub(super) fn work_out(jump: &mut Jump<BitLeaf>, mut ids: Vec<Id>, level: u8) -> Result<(), Halt> {
+        ids.retain(|&id| Self::known(&jump.store.squares, id).is_none());
+        ids.sort_unstable();
+        ids.dedup();
+        let outcome = ids.chunks(jump.batch).try_for_each(|batch| Self::work_out_batch(jump, batch, level));
+        outcome.inspect_err(|_| jump.unfinished.branches.extend(ids))
+    }
+
+    /// A square drifts if its nine overlapping parts do. Each is sure of all but a rim of four cells, and so is the whole.
+    fn work_out_batch(jump: &mut Jump<BitLeaf>, ids: &[Id], level: u8) -> Result<(), Halt> {
+        if jump.run.is_interrupted(8 * ids.len()) {
             return Err(Halt::Interrupted);
         }
-        let children = jump.store.squares.children(id);
-        let mut drift = Self::ANY.shared_with(jump, &children, level - 1)?;
-        if drift != Self::NONE {
-            let mut straddlers = [EMPTY; 5];
-            for (id, family) in
-                straddlers.iter_mut().zip(squares::straddlers(jump.store.squares.branches.items(), children))
-            {
-                *id = jump.store.join(family, level - 1)?;
-            }
-            drift = drift.shared_with(jump, &straddlers, level - 1)?;
+        if level == BitLeaf::LOWEST_BRANCH {
+            return Ok(jump.store.share(&mut ids.to_vec(), Needs::default(), |squares, desk, ids| {
+                ids.iter().for_each(|&id| _ = Self::of_lowest(squares, id, &mut desk.scratch));
+            })?);
         }
-        Ok(drift.note(&jump.store.squares, id))
-    }
+        let may_drift = |jump: &Jump<BitLeaf>, id: Id, parts: &[Id]| {
+            let is_ruled_out = Self::of(&jump.store.squares, parts) == Self::NONE;
+            is_ruled_out.then(|| Self::NONE.note(&jump.store.squares, id)).is_none()
+        };
+        let children = |jump: &Jump<BitLeaf>, id: Id| jump.store.squares.children(id);
 
-    fn shared_with(mut self, jump: &mut Jump<BitLeaf>, ids: &[Id], level: u8) -> Result<Self, Halt> {
-        // What is known may already rule it out.
-        ids.iter().filter_map(|&id| Self::known(&jump.store.squares, id)).for_each(|known| self.0 &= known.0);
-        for &id in ids {
-            if self != Self::NONE {
-                self.0 &= Self::of(jump, id, level).inspect_err(|_| jump.unfinished.branches.extend(ids))?.0;
-            }
-        }
-        Ok(self)
+        // The children often rule it out, which saves making the five that straddle them.
+        let mut open: Vec<_> = ids.iter().map(|&id| (id, [EMPTY; 9])).collect();
+        open.retain(|&(id, _)| may_drift(jump, id, &children(jump, id)));
+        Self::work_out(jump, open.iter().flat_map(|&(id, _)| children(jump, id)).collect(), level - 1)?;
+        open.retain(|&(id, _)| may_drift(jump, id, &children(jump, id)));
+
+        jump.store.share(&mut open, Needs { branches: 5, ..Needs::default() }, |squares, desk, open| {
+            desk.parts.extend(open.iter().map(|&(id, _)| id));
+            squares.split_in_nine(desk, level - 1);
+            open.iter_mut().zip(desk.parts.as_chunks().0).for_each(|((_, parts), &nine)| *parts = nine);
+        })?;
+        open.retain(|(id, nine)| may_drift(jump, *id, nine));
+        Self::work_out(jump, open.iter().flat_map(|&(_, nine)| nine).collect(), level - 1)?;
+        let squares = &jump.store.squares;
+        open.iter().for_each(|(id, nine)| _ = Self::of(squares, nine).note(squares, *id));
+        Ok(())
     }
 
     pub(super) fn of_lowest(squares: &Squares<BitLeaf>, id: Id, scratch: &mut Scratch) -> Self {
-        Self::known(squares, id).unwrap_or_else(|| {
-            let mut cells = Rows::default();
-            squares.paste(id, BitLeaf::LOWEST_BRANCH, &mut cells, 0, 0);
-            let later = BitLeaf::advance_sheet(squares.simd, &cells, &squares.kernel, 4, scratch);
-            let ways = COURSES.into_iter().chain(COURSES.map(|(x, y)| (-x, -y)));
-            let bits = ways.map(|way| u8::from(strays(&cells, &later, way) == Rows::default()));
-            Self(bits.rev().fold(0, |drift, bit| drift << 1 | bit)).note(squares, id)
-        })
+        Self::known(squares, id)
+            .unwrap_or_else(|| Self::of_leaves(squares, squares.children(id), scratch).note(squares, id))
+    }
+
+    pub(super) fn of_leaves(squares: &Squares<BitLeaf>, leaves: [Id; 4], scratch: &mut Scratch) -> Self {
+        let mut cells = Rows::default();
+        for (at, leaf) in leaves.into_iter().enumerate() {
+            let [x, y] = [at % 2, at / 2].map(|half| half << BitLeaf::LEVEL);
+            squares.paste(leaf, BitLeaf::LEVEL, &mut cells, x, y);
+        }
+        let later = BitLeaf::advance_sheet(squares.simd, &cells, &squares.kernel, 4, scratch);
+        let ways = COURSES.into_iter().chain(COURSES.map(|(x, y)| (-x, -y)));
+        let bits = ways.map(|way| u8::from(strays(&cells, &later, way) == Rows::default()));
+        Self(bits.rev().fold(0, |drift, bit| drift << 1 | bit))
     }
 }
 

@@ -84,9 +84,15 @@ impl Subject<BitLeaf, 2> for Paired<'_> {
             return Ok(&mut []);
         }
 
+        for layer in 0..2 {
+            let squares = &jump.store.squares;
+            let pairs = ids.iter().map(|&id| squares.pairs[id].key().0);
+            let open = pairs.filter(|layers| Drift::of(squares, &layers[..layer]) != Drift::NONE);
+            Drift::work_out(jump, open.map(|layers| layers[layer]).collect(), level)?;
+        }
         let mut apart = Vec::new();
         for at in 0..ids.len() {
-            if let Some(layers) = self.separate(jump, ids[at], level)? {
+            if let Some(layers) = self.separate(&jump.store.squares, ids[at], level) {
                 apart.push((ids[at], layers));
                 ids.swap(at, apart.len() - 1);
             }
@@ -112,27 +118,22 @@ impl Subject<BitLeaf, 2> for Paired<'_> {
 
 impl Paired<'_> {
     /// The pair's layers in their proper order, if each can be left to itself.
-    fn separate(&mut self, jump: &mut Jump<BitLeaf>, id: Id, level: u8) -> Result<Option<[Id; 2]>, Halt> {
-        let [under, over] = jump.store.squares.pairs[id].key().0;
-        let under_drift = Drift::of(jump, under, level)?;
-        if under_drift == Drift::NONE {
-            return Ok(None);
-        }
-        let over_drift = Drift::of(jump, over, level)?;
+    fn separate(&mut self, squares: &Squares<BitLeaf>, id: Id, level: u8) -> Option<[Id; 2]> {
+        let [under, over] = squares.pairs[id].key().0;
         if under == EMPTY || over == EMPTY {
-            let drift = Drift(under_drift.0 & over_drift.0);
+            let drift = Drift::of(squares, &[under, over]);
             let is_misplaced = if over == EMPTY { drift.forward() == 0 } else { drift.backward() == 0 };
-            return Ok((drift != Drift::NONE).then_some(if is_misplaced {
+            return (drift != Drift::NONE).then_some(if is_misplaced {
                 [over, under]
             } else {
                 [under, over]
-            }));
+            });
         }
-        let courses = under_drift.forward() & over_drift.backward();
+        let courses = Drift::of(squares, &[under]).forward() & Drift::of(squares, &[over]).backward();
         let is_apart = courses != 0
             && level <= lanes::HIGHEST_LEVEL
-            && self.0.are_apart(&jump.store.squares, [under, over], level, courses.trailing_zeros() as u8);
-        Ok(is_apart.then_some([under, over]))
+            && self.0.are_apart(squares, [under, over], level, courses.trailing_zeros() as u8);
+        is_apart.then_some([under, over])
     }
 }
 

@@ -22,20 +22,41 @@ pub(in crate::engine::hashlife) fn opposed_share(squares: &Squares<BitLeaf>, fir
     worked_on.filter(|&id| is_opposed(squares, id, scratch)).count() as f64 / SAMPLES as f64
 }
 
-fn is_opposed(squares: &Squares<BitLeaf>, id: Id, scratch: &mut Scratch) -> bool {
-    let (mut waiting, mut seen) = (vec![id], Drift::NONE);
+/// A column and a row of leaves, counted from the corner of a sample.
+type Place = [i128; 2];
+
+fn is_opposed(squares: &Squares<BitLeaf>, sample: Id, scratch: &mut Scratch) -> bool {
+    let (mut waiting, mut seen) = (vec![(sample, [0, 0])], Drift::NONE);
     for _ in 0..GLANCE {
-        let Some(id) = waiting.pop() else { break };
-        if squares.branches[id].level() > BitLeaf::LOWEST_BRANCH {
-            waiting.extend(squares.children(id).into_iter().filter(|&child| child != EMPTY));
+        let Some((id, [x, y])) = waiting.pop() else { break };
+        let level = squares.branches[id].level();
+        if level > BitLeaf::LOWEST_BRANCH {
+            let places = four_places([x, y], 1 << (level - 1 - BitLeaf::LEVEL));
+            waiting.extend(squares.children(id).into_iter().zip(places).filter(|&(id, _)| id != EMPTY));
             continue;
         }
-        match Drift::of_lowest(squares, id, scratch) {
-            Drift::NONE => return false,
-            // Only a scrap of a ship at the rim fits several ways.
-            Drift(way) if way.is_power_of_two() => seen.0 |= way,
-            _ => {}
+        // A ship at the rim fits several ways, and its whole lane may run along rims. A leaf to one side, it is clear.
+        let drift = Drift::of_lowest(squares, id, scratch);
+        let beside = [[x, y - 1], [x, y + 1], [x - 1, y], [x + 1, y]].into_iter().filter_map(|corner| {
+            let [nw, ne, sw, se] = four_places(corner, 1).map(|place| leaf_at(squares, sample, place));
+            Some(Drift::of_leaves(squares, [nw?, ne?, sw?, se?], scratch))
+        });
+        match std::iter::once(drift).chain(beside).find(|drift| drift.0.count_ones() <= 1) {
+            Some(Drift::NONE) => return false,
+            Some(Drift(way)) => seen.0 |= way,
+            None => {}
         }
     }
     seen.forward().is_power_of_two() && seen.forward() == seen.backward()
+}
+
+fn four_places([x, y]: Place, apart: i128) -> [Place; 4] {
+    [[x, y], [x + apart, y], [x, y + apart], [x + apart, y + apart]]
+}
+
+/// `None` outside the sample.
+fn leaf_at(squares: &Squares<BitLeaf>, sample: Id, [x, y]: Place) -> Option<Id> {
+    let depth = squares.branches[sample].level() - BitLeaf::LEVEL;
+    let child = |id, bit: u8| squares.children(id)[((y >> bit & 1) * 2 + (x >> bit & 1)) as usize];
+    ((x | y) >> depth == 0).then(|| (0..depth).rev().fold(sample, child))
 }
