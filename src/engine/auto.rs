@@ -3,8 +3,8 @@
 //! The tiles are steady: a moment's measurement tells what a generation costs, and so what the whole run would.
 //! HashLife is a gamble: it starts slowly and then may be faster without limit. So the tiles set the pace, and
 //! HashLife is staked a share of their time. A jump that beats the tiles earns it the difference, and any other costs
-//! it what it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked
-//! again if the run proves longer than it seemed. All its losses together stay within the share.
+//! it what it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is
+//! staked again if the run proves longer than it seemed. All its losses together stay within the share.
 //!
 //! Little or nothing is staked while a soup is cooling, since waiting makes that cheaper for both. More is staked on a
 //! first jump that is only a few times too dear, since in chaos it is far worse. In a close race the tiles are
@@ -24,6 +24,8 @@ const LEAF_GENERATION: f64 = 10e-9;
 const TILE_HANDOVER: f64 = 2e-6;
 /// The tiles' first turn. Each later one lasts as long as all before it.
 const FIRST_TURN: f64 = 0.0005;
+/// A turn that falls short of this in both ways is too easily upset, as by threads starting, to stake anything on.
+const SOUND_TURN: Turn = Turn { time: 0.004, generations: 64.0 };
 /// The share of the tiles' time that HashLife may lose.
 const SHARE: f64 = 0.15;
 /// A pattern is cooling if a turn leaves it less than this part of its cells, or of its busy tiles.
@@ -48,6 +50,7 @@ pub(super) struct Auto {
     /// The time spent on this pattern in earlier runs. There will probably be as much again.
     earlier_runs: f64,
     time_on_tiles: f64,
+    turns: u32,
     /// The tiles' turn so far, which may span several short runs.
     turn: Turn,
     /// Where the tiles took over, while they have gone so little way that HashLife would rather start from there.
@@ -65,6 +68,8 @@ pub(super) struct Auto {
     last_price: f64,
     /// The time that its jumps have taken since it was last staked.
     time_on_credit: f64,
+    /// The generations that it has made since the tiles were last measured.
+    jumped: f64,
 }
 
 #[derive(Default)]
@@ -152,18 +157,28 @@ impl Auto {
 
         let turn = std::mem::take(&mut self.turn);
         self.time_on_tiles += turn.time;
-        self.tile_cost = turn.time / turn.generations;
+        let tile_cost = turn.time / turn.generations;
+        // If the pattern has been warming up, HashLife's last try was worth more than it was paid.
+        let back_pay = std::mem::take(&mut self.jumped) * (tile_cost - self.tile_cost);
+        self.losses -= back_pay.clamp(0.0, self.losses);
+        self.tile_cost = tile_cost;
         let now = tiles.activity();
+        let is_second_turn = self.turns == 1;
+        self.turns += 1;
         let kept = self.last_activity.replace(now).map_or(0.0, |before| {
-            (now.awake as f64 / before.awake as f64).min(now.population as f64 / before.population as f64)
+            // Every tile starts awake, so the first to fall asleep are no sign of cooling.
+            let awake = if is_second_turn { 1.0 } else { now.awake as f64 / before.awake as f64 };
+            awake.min(now.population as f64 / before.population as f64)
         });
-        if kept < COOLING_FAST {
+        if kept < COOLING_FAST || turn.time < SOUND_TURN.time && turn.generations < SOUND_TURN.generations {
             return Ok(());
         }
         let stake =
             self.fair_stake(self.time_left(state, run) * if kept < COOLING { AFTER_COOLING } else { 1.0 });
+        // A fresh pattern needn't be gathered from the tiles, which is most of a handover.
+        let handover = now.tiles as f64 * TILE_HANDOVER * if self.fresh.is_some() { 0.25 } else { 2.0 };
         // A try that is shorter than those that have failed would fail too.
-        if stake > self.losses / 2.0 + 2.0 * now.tiles as f64 * TILE_HANDOVER {
+        if stake > self.losses / 2.0 + handover {
             self.get_in_step(state, run, turn.generations)?;
             if state.generation() == run.target {
                 return Ok(());
@@ -202,7 +217,8 @@ impl Auto {
             // A jump that is given up is wasted, so a close race is run in short ones.
             hashlife.hold_back((self.stake.max(self.credit) / self.tile_cost) as u128);
         }
-        let earnings = hashlife.next_jump(run) as f64 * self.tile_cost;
+        let generations = hashlife.next_jump(run) as f64;
+        let earnings = generations * self.tile_cost;
         let began = Instant::now();
         run.deadline = deadline(began, self.credit + earnings);
         let outcome = hashlife.jump(run);
@@ -213,6 +229,7 @@ impl Auto {
         (self.last_price, self.time_on_credit) = (took / earnings, self.time_on_credit + took);
         match outcome {
             Ok(true) => {
+                self.jumped += generations;
                 // The tiles may have grown cheaper since they were measured, so a jump that loses earns nothing.
                 let gain = if took <= earnings { earnings - took } else { -took };
                 self.credit = (self.credit + gain).min(self.stake + MOST_WINNINGS);
