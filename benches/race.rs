@@ -5,7 +5,7 @@ mod measure;
 use std::path::Path;
 
 use measure::common::{has, soup};
-use measure::{Entrant, best_of, from_golly, giant, golly_patterns, is_wanted, race, saved};
+use measure::{Entrant, GIANTS, best_of, from_golly, giant, golly_patterns, is_wanted, race, saved};
 
 /// Side, rule and generations.
 const SOUPS: [(i64, &str, u128); 5] = [
@@ -26,15 +26,6 @@ const FILES: [(&str, u128, bool); 6] = [
 ];
 const METACATACRYST: &str = "HashLife/metacatacryst.mc";
 
-/// Each with its generations.
-const GIANTS: [(&str, u128); 6] = [
-    ("gemini", 1 << 17),
-    ("0hd-demonoid-p438852", 1 << 17),
-    ("waterbear", 1 << 12),
-    ("lightspeed-telegraph", 1 << 16),
-    ("pi", 1 << 28),
-    ("caterloopillar-c17", 1 << 14),
-];
 /// Side, rule, generations, and Golly's algorithm and its best step.
 const SOUPS_OF_STATES: [(i64, &str, u128, &str, &str); 3] = [
     (256, "/2/3", 768, "Generations", "64"),

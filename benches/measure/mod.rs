@@ -7,10 +7,19 @@ pub mod common;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use vivify::Document;
 
+/// Each with its generations.
+pub const GIANTS: [(&str, u128); 6] = [
+    ("gemini", 1 << 17),
+    ("0hd-demonoid-p438852", 1 << 17),
+    ("waterbear", 1 << 12),
+    ("lightspeed-telegraph", 1 << 16),
+    ("pi", 1 << 28),
+    ("caterloopillar-c17", 1 << 14),
+];
 const HEATS: usize = 3;
 const GNU_TIME: &str = "/usr/bin/time";
 
@@ -75,6 +84,13 @@ impl Entrant {
     fn new(program: &str, flags: &str, file: &Path) -> Self {
         let words = [program].into_iter().chain(flags.split_whitespace()).chain(file.to_str());
         Self(words.map(String::from).collect())
+    }
+
+    /// `None` if it fails, or has to be stopped.
+    pub fn seconds_within(&self, seconds: f64) -> Option<f64> {
+        let (began, mut command) = (Instant::now(), assert_cmd::Command::new(&self.0[0]));
+        command.args(&self.0[1..]).timeout(Duration::from_secs_f64(seconds)).ok().ok()?;
+        Some(began.elapsed().as_secs_f64())
     }
 
     pub fn run(&self) -> Outcome {
