@@ -6,9 +6,13 @@
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use crate::platform::{self, Instant, lock};
 use crate::progress::Progress;
+
+/// Work that has gone on for this long is something that the user is waiting for.
+pub(crate) const LONG: Duration = Duration::from_millis(600);
 
 /// How a job appears to the user.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,11 +68,25 @@ pub(crate) struct Jobs {
 
 impl Default for Jobs {
     fn default() -> Self {
-        Self::run_by(|work, is_quick| if is_quick { work() } else { platform::spawn(work) })
+        Self::waking(|| {})
     }
 }
 
 impl Jobs {
+    /// Each job that runs beside the frame calls `wake` as it ends, so that the next can start at once.
+    pub(crate) fn waking(wake: impl Fn() + Clone + Send + Sync + 'static) -> Self {
+        Self::run_by(move |work, is_quick| {
+            if is_quick {
+                return work();
+            }
+            let wake = wake.clone();
+            platform::spawn(move || {
+                work();
+                wake();
+            });
+        })
+    }
+
     /// `run` is told whether the work is quick. Tests hold the work back, to finish it late and in any order.
     pub(crate) fn run_by(run: impl Fn(Work, bool) + Send + Sync + 'static) -> Self {
         Self { run: Arc::new(run), started: Arc::default() }

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::Stage;
@@ -16,6 +15,7 @@ use super::notices::{Notice, Notices};
 use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::Sheets;
+use super::sleep::waker;
 use super::work::Argument;
 use crate::formats::{LARGEST_FILE, ReadError};
 use crate::platform::{files, page};
@@ -48,7 +48,7 @@ pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| page::fail(&panic.to_string())));
     let engine = engine_plugins(window).disable::<bevy::app::PanicHandlerPlugin>();
     let mut app = assemble(engine, setup, link.map_or(Argument::Nothing, Argument::Unread));
-    WAKER.set(Some((**app.world().resource::<EventLoopProxyWrapper>()).clone()));
+    WAKER.set(Box::new(waker(&app)));
     app.init_resource::<Picking>().add_observer(pick_files).add_systems(Startup, start);
     app.add_systems(Update, (take_arrivals.in_set(Stage::ReadInput), describe.in_set(Stage::Draw)));
     run_on_one_thread(&mut app);
@@ -73,13 +73,12 @@ enum Arrival {
 
 thread_local! {
     static ARRIVALS: RefCell<Vec<Arrival>> = const { RefCell::new(Vec::new()) };
-    static WAKER: RefCell<Option<EventLoopProxy<WinitUserEvent>>> = const { RefCell::new(None) };
+    static WAKER: RefCell<Box<dyn Fn()>> = RefCell::new(Box::new(|| {}));
 }
 
 fn arrive(arrival: Arrival) {
     ARRIVALS.with_borrow_mut(|arrivals| arrivals.push(arrival));
-    // An event loop that has ended needs no waking.
-    WAKER.with_borrow(Clone::clone).map(|waker| waker.send_event(WinitUserEvent::WakeUp));
+    WAKER.with_borrow(|wake| wake());
 }
 
 /// The page reads no file of more bytes than this.

@@ -9,6 +9,7 @@ use bevy_egui::EguiPlugin;
 use super::setup::Setup;
 use super::sleep;
 use super::work::{Argument, register_sources};
+use crate::jobs::Jobs;
 
 /// Bevy's own plugins, for this window.
 pub(super) fn engine_plugins(window: Window) -> bevy::app::PluginGroupBuilder {
@@ -24,7 +25,7 @@ pub(super) fn assemble(engine: impl PluginGroup, setup: Setup, argument: Argumen
     let mut app = App::new();
     register_sources(&mut app, &setup);
     app.add_plugins((engine, EguiPlugin::default()));
-    let jobs = sleep::jobs_that_wake(&app);
+    let jobs = Jobs::waking(sleep::waker(&app));
     app.insert_resource(Setup { jobs, ..setup }).insert_resource(argument);
     app.add_plugins((super::plugin, sleep::plugin));
     app

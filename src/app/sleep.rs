@@ -13,31 +13,18 @@ use super::setup::Setup;
 use super::simulation::{Sheets, Worker};
 use super::study::SlowMotion;
 use super::work::{Library, Transfers};
-use crate::jobs::{Jobs, Kind};
-use crate::platform::spawn;
-
-/// Work that has gone on for this long is waited for at a few frames a second, which leaves it the cores.
-const LONG: Duration = Duration::from_millis(600);
+use crate::jobs::{Kind, LONG};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Wakefulness>().add_systems(Last, sleep_when_idle);
     app.add_observer(|_: On<Action>, mut awake: ResMut<Wakefulness>| awake.renew());
 }
 
-/// Each wakes the window as it ends, so that the next can start at once.
-pub(super) fn jobs_that_wake(app: &App) -> Jobs {
+/// Makes the window run a frame. It may be called from any thread.
+pub(super) fn waker(app: &App) -> impl Fn() + Clone + Send + Sync + use<> {
     let window = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-    Jobs::run_by(move |work, is_quick| {
-        if is_quick {
-            return work();
-        }
-        let window = window.clone();
-        spawn(move || {
-            work();
-            // An event loop that has ended needs no waking.
-            let _ = window.send_event(WinitUserEvent::WakeUp);
-        });
-    })
+    // An event loop that has ended needs no waking.
+    move || _ = window.send_event(WinitUserEvent::WakeUp)
 }
 
 /// A change takes a few frames to pass from the panels through the systems and the renderer to the screen.
@@ -65,18 +52,21 @@ fn sleep_when_idle(
     (slow_motion, transfers): (Res<SlowMotion>, Res<Transfers>),
     mut events: MessageReader<WindowEvent>,
     (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
-    mut long_jobs: Local<usize>,
+    mut awaited: Local<usize>,
 ) {
     let has_input = events.read().any(|event| !matches!(event, WindowEvent::MouseMotion(_)));
     events.clear();
+    // Long work is waited for at a few frames a second, which leaves it the cores.
     let jobs = setup.jobs.under_way();
     let (long, young): (Vec<_>, Vec<_>) =
         jobs.iter().filter(|job| job.kind != Kind::Hidden).partition(|job| job.began.elapsed() > LONG);
-    let is_on_long_journey = worker.long_journey(sheets.sheet().generation()).is_some();
-    let is_running = (worker.is_busy() || sheets.sheet().playback().is_going()) && !is_on_long_journey;
+    let sheet = sheets.sheet();
+    let is_on_long_journey = worker.long_journey(sheet.generation()).is_some();
+    let awaits_worker = is_on_long_journey || worker.is_busy() && sheet.playback().goal().is_some();
+    let is_running = (worker.is_busy() || sheet.playback().is_going()) && !awaits_worker;
     let is_working = library.is_loading() || transfers.is_pasting || !young.is_empty();
-    let now_long = long.len() + usize::from(is_on_long_journey);
-    let has_result = std::mem::replace(&mut *long_jobs, now_long) > now_long;
+    let now_awaited = long.len() + usize::from(awaits_worker);
+    let has_result = std::mem::replace(&mut *awaited, now_awaited) > now_awaited;
     if has_input || is_running || is_working || has_result || slow_motion.is_playing() {
         awake.renew();
     }
@@ -85,8 +75,11 @@ fn sleep_when_idle(
     let wait = match awake.frames_left {
         // A hidden window has no vertical sync to wait for, so even a busy one must not spin.
         1.. => Duration::from_millis(8),
-        0 if !jobs.is_empty() => Duration::from_millis(100),
-        0 if !sheets.is_stored() || autosave.is_behind(&settings) || has_passing_notice => {
+        0 if !jobs.is_empty()
+            || !sheets.is_stored()
+            || autosave.is_behind(&settings)
+            || has_passing_notice =>
+        {
             Duration::from_millis(250)
         }
         0 => Duration::from_secs(3600),

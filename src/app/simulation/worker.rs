@@ -17,7 +17,7 @@ use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::engine::Engine;
-use crate::jobs::{Job, Kind, Task};
+use crate::jobs::{Job, Kind, LONG, Task};
 use crate::platform::{Instant, lock};
 use crate::sheet::{Grid, Playback, Revision, Sheet, Speed};
 
@@ -79,8 +79,7 @@ impl Worker {
     /// If the worker has been on its way to some generation for long enough to be worth mentioning: which,
     /// and what part of the way it has come.
     pub(crate) fn long_journey(&self, generation: u128) -> Option<(u128, f64)> {
-        let journey =
-            self.journey.as_ref().filter(|journey| journey.began.elapsed() > Duration::from_millis(600))?;
+        let journey = self.journey.as_ref().filter(|journey| journey.began.elapsed() > LONG)?;
         let (done, left) =
             (generation.saturating_sub(journey.from) as f64, journey.to.saturating_sub(generation) as f64);
         let in_hand = self.job.as_ref()?.status().progress.fraction() * left;
