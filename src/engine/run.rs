@@ -104,6 +104,11 @@ impl Threads {
     pub(super) fn pool(&self) -> Option<&ThreadPool> {
         self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.count).build().ok()).as_ref()
     }
+
+    #[cfg(test)]
+    pub(super) fn have_started(&self) -> bool {
+        self.pool.get().is_some()
+    }
 }
 
 /// Half of the memory that this process may have.

@@ -186,11 +186,12 @@ fn famous_patterns_come_out_right_on_every_engine() {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let start = soup(1, 600, "B3/S23:T640,640");
+    let start = soup(1, 800, "B3/S23:T840,840");
     let results = [1, 2, 5].map(|threads| {
         let mut universe = on(Engine::Tiles, &start);
         universe.threads = Threads::exactly(threads);
         universe.advance(202).unwrap();
+        assert_eq!(universe.threads.have_started(), threads > 1);
         universe.moment()
     });
     assert!(results.iter().all(|result| *result == results[0]));

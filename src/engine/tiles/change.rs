@@ -17,13 +17,10 @@ impl Change {
     /// is the north margin, and the sixth is the south.
     #[inline(always)]
     pub(super) fn from_lanes(anywhere: u64, west: u64, east: u64) -> Self {
-        let across = |lanes: u64| {
-            u16::from(west & lanes != 0)
-                | u16::from(anywhere & lanes != 0) << 1
-                | u16::from(east & lanes != 0) << 2
-        };
-        let middle = across(0b11_1111);
-        Self(across(0b1) | (middle & 1) << 3 | (middle & 4) << 2 | across(0b10_0000) << 5 | (middle & 2) << 7)
+        const WEST: [u16; 64] = seen_in_column([0, 3, 5]);
+        const MIDDLE: [u16; 64] = seen_in_column([1, 8, 6]);
+        const EAST: [u16; 64] = seen_in_column([2, 4, 7]);
+        Self(WEST[west as usize % 64] | MIDDLE[anywhere as usize % 64] | EAST[east as usize % 64])
     }
 
     /// From the bounds of the cells that differ, counted from the tile's corner.
@@ -46,6 +43,16 @@ impl Change {
     pub(super) fn is_seen_from(self, way: usize) -> bool {
         self.0 >> way & 1 == 1
     }
+}
+
+/// For each set of six lanes that differ, which of three tiles in a column can see it, given the numbers of their bits.
+const fn seen_in_column([north, level, south]: [u8; 3]) -> [u16; 64] {
+    let (mut table, mut lanes) = ([0; 64], 1);
+    while lanes < 64 {
+        table[lanes as usize] = (lanes & 1) << north | 1 << level | (lanes >> 5) << south;
+        lanes += 1;
+    }
+    table
 }
 
 impl BitOr for Change {

@@ -106,13 +106,14 @@ impl Layout {
     }
 
     /// Wakes a tile that has changed, and the tiles that can see the change.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wake_around(&mut self, tile: u32, change: Change) {
-        self.awake[tile as usize] |= u8::from(change != Change::NONE);
-        for (way, neighbour) in self.links[tile as usize].into_iter().enumerate() {
-            self.awake[neighbour as usize] |= u8::from(change.is_seen_from(way));
+        let awake = self.awake.as_mut_slice();
+        awake[tile as usize] |= u8::from(change != Change::NONE);
+        for (way, &neighbour) in self.links[tile as usize].iter().enumerate() {
+            awake[neighbour as usize] |= u8::from(change.is_seen_from(way));
         }
-        if self.awake[ABSENT as usize] != 0 || self.at_edge[tile as usize] && change != Change::NONE {
+        if awake[ABSENT as usize] != 0 || self.at_edge[tile as usize] && change != Change::NONE {
             self.make_and_wake_around(tile, change);
         }
     }
@@ -159,20 +160,18 @@ impl Layout {
     pub(super) fn take_awake(&mut self, list: &mut Vec<u32>) {
         list.clear();
         for (flags, first) in self.awake.chunks_mut(64).zip((0..).step_by(64)) {
-            if flags.iter().fold(0, |any, flag| any | flag) != 0 {
-                let (mut found, mut count) = ([0; 65], 0);
-                for (flag, tile) in flags.iter_mut().zip(first..) {
-                    found[count] = tile;
-                    count += usize::from(std::mem::take(flag));
-                }
-                list.extend_from_slice(&found[..count]);
+            let mut bits = as_bits(flags);
+            flags.fill(0);
+            while bits != 0 {
+                list.push(first + bits.trailing_zeros());
+                bits &= bits - 1;
             }
         }
     }
 
     /// Now and then, frees the tiles that life has left.
     pub(super) fn tidy(&mut self, is_empty: impl Fn(usize) -> bool) {
-        if self.made_since_tidying < self.len() / 8 + 64 {
+        if self.made_since_tidying < self.len() / 3 + 64 {
             return;
         }
         self.made_since_tidying = 0;
@@ -198,4 +197,14 @@ impl Layout {
     pub(super) fn numbers(&self) -> usize {
         self.links.len()
     }
+}
+
+/// Up to 64 flags, each 0 or 1, as the bits of a word.
+#[inline]
+fn as_bits(flags: &[u8]) -> u64 {
+    let (eights, rest) = flags.as_chunks();
+    let last = rest.iter().rfold(0, |bits, &flag| bits << 1 | u64::from(flag));
+    // The product has each byte's lowest bit in its top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    eights.iter().rfold(last, |bits, eight| bits << 8 | gather(eight))
 }

@@ -31,7 +31,7 @@ use crate::pattern::{Pattern, Rect};
 use crate::rule::{Edges, Law, Rule};
 
 /// Below the work of this many tiles of bits, sharing a pass between threads costs more than it saves.
-const WORTH_SHARING: usize = 256;
+const WORTH_SHARING: usize = 1024;
 
 pub(super) struct Tiles {
     layout: Layout,

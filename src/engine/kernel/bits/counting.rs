@@ -27,7 +27,8 @@ pub(super) struct TwoRows<S: Simd> {
 impl<S: Simd> Sum<S> {
     #[inline(always)]
     fn of(a: u32x8<S>, b: u32x8<S>, c: u32x8<S>) -> Self {
-        Self { ones: a ^ b ^ c, twos: (a & b) | ((a ^ b) & c) }
+        let differ = a ^ b;
+        Self { ones: differ ^ c, twos: (differ & c) | (!differ & a) }
     }
 
     /// Each cell with the two beside it.
