@@ -2,6 +2,9 @@
 
 mod measure;
 
+use std::path::Path;
+use std::time::Duration;
+
 use measure::common::browser::{Browser, TOOLS, Tab, built_page};
 use measure::common::{has, soup};
 use measure::{Entrant, best_of, from_golly, is_wanted};
@@ -34,16 +37,15 @@ fn main() {
     for (name, file, generations) in soups.chain(files) {
         let Some(file) = file else { continue };
         let [native] = best_of([Entrant::vivify(&file, generations, "--threads 1")]);
-        let heats = [(); 3].map(|()| in_page(&file, generations, native.population));
-        let seconds = heats.iter().map(|heat| heat[0]).fold(f64::INFINITY, f64::min);
-        let escape = heats.iter().map(|heat| heat[1]).fold(0.0, f64::max);
+        let heats = [(); 3].map(|()| time_run(&file, generations, native.population));
+        let seconds = heats.into_iter().fold(f64::INFINITY, f64::min);
+        let escape = time_escape(&file, generations, Duration::from_secs_f64(seconds / 5.0));
         let share = 100.0 * native.seconds / seconds;
         println!("{name:32} {:6.2} s {seconds:6.2} s {share:6.0}% {:5.0} ms", native.seconds, 1e3 * escape);
     }
 }
 
-/// The seconds to reach the generation, and then those that Escape takes to stop a run that has no end.
-fn in_page(file: &std::path::Path, generations: u128, population: u128) -> [f64; 2] {
+fn open(file: &Path) -> (Browser, Tab) {
     let mut browser = Browser::new();
     let tab = browser.new_tab(SCREEN);
     browser.prepare(&tab, STOPWATCH);
@@ -58,25 +60,40 @@ fn in_page(file: &std::path::Path, generations: u128, population: u128) -> [f64;
         );
     }
     browser.until(&tab, "String(times.at(-1)[0].startsWith('block'))", "false");
-    std::thread::sleep(std::time::Duration::from_secs(2));
-
-    go_to(&mut browser, &tab, &generations.to_string());
-    let label = "times.at(-1)[0].replace(/,(?=\\d)/g, '')";
-    browser.until(&tab, label, &format!("generation {generations}, population {population}, stopped"));
-    let run = since(&mut browser, &tab, "Enter");
-    go_to(&mut browser, &tab, "1000000000000000000");
-    std::thread::sleep(std::time::Duration::from_secs(2));
-    browser.press(&tab, "Escape");
-    browser.expect(&tab, "stopped");
-    [run, since(&mut browser, &tab, "Escape")]
+    std::thread::sleep(Duration::from_secs(2));
+    (browser, tab)
 }
 
-fn go_to(browser: &mut Browser, tab: &Tab, generation: &str) {
+fn time_run(file: &Path, generations: u128, population: u128) -> f64 {
+    let (mut browser, tab) = open(file);
+    go_to(&mut browser, &tab, generations);
+    let label = "times.at(-1)[0].replace(/,(?=\\d)/g, '')";
+    browser.until(&tab, label, &format!("generation {generations}, population {population}, stopped"));
+    since(&mut browser, &tab, "Enter")
+}
+
+/// The slowest of three stops, each after a `wait` that is too short for the run to end by itself.
+fn time_escape(file: &Path, generations: u128, wait: Duration) -> f64 {
+    let (mut browser, tab) = open(file);
+    let times = [(); 3].map(|()| {
+        go_to(&mut browser, &tab, 1000 * generations);
+        browser.expect(&tab, "running");
+        std::thread::sleep(wait);
+        browser.press(&tab, "Escape");
+        browser.expect(&tab, "stopped");
+        let time = since(&mut browser, &tab, "Escape");
+        assert!(time > 0.0, "the run had already ended");
+        time
+    });
+    times.into_iter().fold(0.0, f64::max)
+}
+
+fn go_to(browser: &mut Browser, tab: &Tab, generation: u128) {
     let field = [SCREEN[0] - 220, SCREEN[1] - 42];
     browser.frames(tab);
     browser.drag(tab, field, field);
     browser.frames(tab);
-    generation.chars().for_each(|digit| browser.press(tab, &digit.to_string()));
+    generation.to_string().chars().for_each(|digit| browser.press(tab, &digit.to_string()));
     browser.frames(tab);
     browser.press(tab, "Enter");
 }

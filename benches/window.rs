@@ -25,9 +25,18 @@ fn main() {
     }
 }
 
-/// Goes to a generation while the view is zoomed and panned twice a second.
 fn beside_command_line(name: &str, file: &Path, generations: u128) {
     let [plain] = best_of([Entrant::vivify(file, generations, "")]);
+    println!("{name} to {generations}: {:.1} s on the command line", plain.seconds);
+    for (label, is_moved) in [("left alone", false), ("zoomed and panned twice a second", true)] {
+        let heats = [(); 3].map(|()| go_to(file, generations, is_moved));
+        let (seconds, frames) = heats.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        println!("  {label}: {seconds:.1} s and {frames} frames, {:.2}×", seconds / plain.seconds);
+    }
+}
+
+/// The seconds and the frames that the window takes.
+fn go_to(file: &Path, generations: u128, is_moved: bool) -> (f64, usize) {
     let screen = Screen::new();
     let _window = screen.open(Some(file));
     screen.xdo(&format!("getwindowfocus windowsize {WIDTH} {HEIGHT} sleep 5"));
@@ -37,20 +46,17 @@ fn beside_command_line(name: &str, file: &Path, generations: u128) {
     let (began, first) = (Instant::now(), screen.frames().len());
     let has_arrived = || screen.frames().last().unwrap().generation == generations as f64;
     for (wheel, x) in [(4, 520), (4, 480), (5, 520), (5, 480)].into_iter().cycle() {
-        screen.xdo(&format!("click {wheel} mousedown 2 mousemove {x} 380 mouseup 2"));
+        if is_moved {
+            screen.xdo(&format!("click {wheel} mousedown 2 mousemove {x} 380 mouseup 2"));
+        }
         let moved = Instant::now();
         eventually("it is time to move", || has_arrived() || moved.elapsed().as_millis() > 500);
         if has_arrived() {
             break;
         }
-        assert!(began.elapsed().as_secs_f64() < 20.0 * plain.seconds, "{name} never arrived");
+        assert!(began.elapsed().as_secs() < 300, "{} never arrived", file.display());
     }
-    let (seconds, frames) = (began.elapsed().as_secs_f64(), screen.frames().len() - first);
-    println!(
-        "{name} to {generations}: {seconds:.1} s and {frames} frames, {:.2}× the command line's {:.1} s",
-        seconds / plain.seconds,
-        plain.seconds
-    );
+    (began.elapsed().as_secs_f64(), screen.frames().len() - first)
 }
 
 /// Runs `file` at the speed that is `notches` above the usual one.
