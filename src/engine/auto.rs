@@ -2,9 +2,9 @@
 //!
 //! The tiles are steady: a moment's measurement tells what a generation costs, and so what the whole run would.
 //! HashLife is a gamble: it starts slowly and then may be faster without limit. So the tiles set the pace, and
-//! HashLife is staked a share of their time. A jump that beats the tiles earns it the difference, and any other costs
-//! it what it took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is
-//! staked again if the run proves longer than it seemed. All its losses together stay within the share.
+//! HashLife is staked a share of their time. Each jump earns it what the tiles would have taken, and costs it what it
+//! took. While it is in credit it keeps the pattern. When it loses it keeps what it has learnt, and is staked again
+//! if the run proves longer than it seemed. All its losses together stay within the share.
 //!
 //! Little or nothing is staked while a soup is cooling, since waiting makes that cheaper for both. More is staked on a
 //! first jump that is only a few times too dear, since in chaos it is far worse. In a close race the tiles are
@@ -25,7 +25,7 @@ const TILE_HANDOVER: f64 = 2e-6;
 /// The tiles' first turn. Each later one lasts as long as all before it.
 const FIRST_TURN: f64 = 0.0005;
 /// A turn that falls short of this in both ways is too easily upset, as by threads starting, to stake anything on.
-const SOUND_TURN: Turn = Turn { time: 0.004, generations: 64.0 };
+const SOUND_TURN: Stretch = Stretch { time: 0.004, generations: 64.0 };
 /// The share of the tiles' time that HashLife may lose.
 const SHARE: f64 = 0.15;
 /// A pattern is cooling if a turn leaves it less than this part of its cells, or of its busy tiles.
@@ -52,7 +52,7 @@ pub(super) struct Auto {
     time_on_tiles: f64,
     turns: u32,
     /// The tiles' turn so far, which may span several short runs.
-    turn: Turn,
+    turn: Stretch,
     /// Where the tiles took over, while they have gone so little way that HashLife would rather start from there.
     fresh: Option<Moment>,
     last_activity: Option<Activity>,
@@ -68,12 +68,13 @@ pub(super) struct Auto {
     last_price: f64,
     /// The time that its jumps have taken since it was last staked.
     time_on_credit: f64,
-    /// The generations that it has made since the tiles were last measured.
-    jumped: f64,
+    /// The generations that it has made since the tiles were last measured, and what they earned.
+    jumped: Stretch,
 }
 
+/// Some generations, and the time that the tiles take for them.
 #[derive(Default)]
-struct Turn {
+struct Stretch {
     time: f64,
     generations: f64,
 }
@@ -157,11 +158,10 @@ impl Auto {
 
         let turn = std::mem::take(&mut self.turn);
         self.time_on_tiles += turn.time;
-        let tile_cost = turn.time / turn.generations;
+        self.tile_cost = turn.time / turn.generations;
         // If the pattern has been warming up, HashLife's last try was worth more than it was paid.
-        let back_pay = std::mem::take(&mut self.jumped) * (tile_cost - self.tile_cost);
-        self.losses -= back_pay.clamp(0.0, self.losses);
-        self.tile_cost = tile_cost;
+        let jumped = std::mem::take(&mut self.jumped);
+        self.losses -= (jumped.generations * self.tile_cost - jumped.time).clamp(0.0, self.losses);
         let now = tiles.activity();
         let is_second_turn = self.turns == 1;
         self.turns += 1;
@@ -229,10 +229,9 @@ impl Auto {
         (self.last_price, self.time_on_credit) = (took / earnings, self.time_on_credit + took);
         match outcome {
             Ok(true) => {
-                self.jumped += generations;
-                // The tiles may have grown cheaper since they were measured, so a jump that loses earns nothing.
-                let gain = if took <= earnings { earnings - took } else { -took };
-                self.credit = (self.credit + gain).min(self.stake + MOST_WINNINGS);
+                self.jumped.generations += generations;
+                self.jumped.time += earnings;
+                self.credit = (self.credit + earnings - took).min(self.stake + MOST_WINNINGS);
                 if self.should_measure_tiles(state, run) {
                     return state.bench_hashlife(run.max_memory);
                 }
