@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::change::Change;
 use super::edges;
 use super::shape::Shape;
+use crate::pattern::node::set_bits;
 use crate::pattern::{Point, Rect};
 use crate::rule::{AROUND, Topology};
 
@@ -160,12 +161,8 @@ impl Layout {
     pub(super) fn take_awake(&mut self, list: &mut Vec<u32>) {
         list.clear();
         for (flags, first) in self.awake.chunks_mut(64).zip((0..).step_by(64)) {
-            let mut bits = as_bits(flags);
+            list.extend(set_bits(as_bits(flags)).map(|at| first + at as u32));
             flags.fill(0);
-            while bits != 0 {
-                list.push(first + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
         }
     }
 
