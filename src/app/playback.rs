@@ -37,7 +37,7 @@ fn handle_playback_action(
         PlaybackAction::Move(how) => {
             slow_motion.stop();
             if how == Move::Reset && !lens.is_on {
-                view.follow_script(sheet);
+                view.follow_viewer_script(sheet);
             }
             if lens.is_on {
                 sheet.ask(Request::Move(move_under_lens(how, &mut lens, is_in_lesson)));

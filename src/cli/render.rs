@@ -16,7 +16,7 @@ use crate::picture::{self, Direction, PictureFormat, Shot, Style, Theme};
 use crate::support::progress::Progress;
 use crate::support::text::parse_count;
 use crate::teaching::lens::{self, Grain, Names, Walk};
-use crate::viewer::{Playhead, Script};
+use crate::viewer::{Playhead, ViewerScript};
 
 const MOST_LENS_STEPS: i64 = 10_000;
 
@@ -133,7 +133,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let (Loaded { document, listed, .. }, script) = if is_plain {
         (arguments.source.load_whole()?, None)
     } else {
-        arguments.source.load_with_script()?
+        arguments.source.load_with_viewer_script()?
     };
     let style = arguments.style();
     watch("Drawing", |progress| {
@@ -163,7 +163,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
 fn draw_scripted(
     arguments: &Arguments,
     document: &Document,
-    script: Script,
+    script: ViewerScript,
     progress: &Progress,
 ) -> anyhow::Result<()> {
     let (document, script) = (script.opened(document), Arc::new(script));

@@ -13,7 +13,7 @@ use crate::formats::link::Link;
 use crate::formats::{Document, Loaded, ReadError, Reader, Reading, apgcode, soup};
 use crate::support::progress::Progress;
 use crate::support::text::excerpt;
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
@@ -55,11 +55,11 @@ impl Source {
     }
 
     /// The same, for a command that carries out LifeViewer's. Those that it ignores are named.
-    pub(super) fn load_with_script(&self) -> anyhow::Result<(Loaded, Option<Script>)> {
+    pub(super) fn load_with_viewer_script(&self) -> anyhow::Result<(Loaded, Option<ViewerScript>)> {
         let mut loaded = self.open_with_advice()?;
-        let script = Script::of(&loaded.document);
+        let script = ViewerScript::of(&loaded.document);
         if let Some(script) = &script {
-            loaded.drop_script_warning();
+            loaded.drop_viewer_script_warning();
             if let Some(notice) = script.notice(&[]) {
                 super::say(if script.ignored.changes_cells() { "warning" } else { "note" }, &notice);
             }
@@ -128,7 +128,7 @@ fn follow(fragment: &str, reader: Reader) -> anyhow::Result<Loaded> {
     let link = Link::parse(fragment).map_err(ReadError::from)?;
     let mut loaded = link.read(reader).map_err(ReadError::from)?;
     if let Some(generation) = link.showing.generation {
-        let script = Script::of(&loaded.document).unwrap_or_default();
+        let script = ViewerScript::of(&loaded.document).unwrap_or_default();
         let start = script.opened(&loaded.document);
         let mut universe = Universe::at(start.moment(), Options::default());
         script.pastes.advance(&mut universe, generation - start.generation, &Progress::default(), None)?;

@@ -29,8 +29,8 @@ impl Opening {
     /// One that can be had again by its name: a built-in pattern, or a soup.
     pub(crate) fn by_name(loaded: &Loaded) -> Self {
         let mut loaded = loaded.clone();
-        if !loaded.document.script_anchor().is_off {
-            loaded.drop_script_warning();
+        if !loaded.document.viewer_script_anchor().is_off {
+            loaded.drop_viewer_script_warning();
         }
         Self {
             sheet: Snapshot { listed: loaded.listed.clone(), ..Snapshot::of(&loaded.document) },
@@ -85,7 +85,7 @@ impl Opening {
         is_untouched
             && sheet.file() == self.file.as_ref()
             && sheet.notes().name == self.sheet.notes().name
-            && sheet.notes().script_words() == self.sheet.notes().script_words()
+            && sheet.notes().viewer_script_words() == self.sheet.notes().viewer_script_words()
             && sheet.timeline().edits().next().is_none()
             && *sheet.timeline().start() == self.sheet.present.moment
     }
@@ -160,7 +160,7 @@ impl Editor {
         // A link says for itself where to start, and whether to run.
         match link {
             Some(link) => self.events.push(Event::Show(link.showing, link.lens_place)),
-            None => self.sheet_mut().begin_script(),
+            None => self.sheet_mut().begin_viewer_script(),
         }
     }
 

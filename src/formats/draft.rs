@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use super::lines::Line;
 use super::ruling::Ruling;
-use super::script::{Anchor, ScriptLines};
+use super::viewer_script::{Anchor, ScriptLines};
 use super::{Document, Loaded, Loss, Losses, ReadError, Reading};
 use crate::model::pattern::{Builder, Point, Rect};
 use crate::model::rule::{BOUNDARY, Rule};

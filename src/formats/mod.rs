@@ -44,10 +44,10 @@ mod rule_text;
 mod ruling;
 mod runs;
 mod sample;
-pub(crate) mod script;
 mod separate_rule;
 mod sized;
 pub(crate) mod soup;
+pub(crate) mod viewer_script;
 
 use std::fmt;
 use std::io::Read;
@@ -90,7 +90,7 @@ pub struct Document {
     pub comments: Vec<String>,
     pub(crate) facts: Facts,
     /// Where a script in the comments counts from, unless that is these very cells.
-    pub(crate) anchor: Option<script::Anchor>,
+    pub(crate) anchor: Option<viewer_script::Anchor>,
 }
 
 /// What reading gives.

@@ -13,7 +13,7 @@ use super::rule_finder::{self, Place, RuleFinder};
 use super::ruling::Ruling;
 use super::{
     Format, Loaded, Loss, ReadError, Reading, apgcode, bitmap, coordinates, dblife, input, json, life_105,
-    life_106, macrocell, matrix, mcell, pbm, plaintext, rle, ron, script, separate_rule, soup,
+    life_106, macrocell, matrix, mcell, pbm, plaintext, rle, ron, separate_rule, soup, viewer_script,
 };
 use crate::model::rule::{Found, Rule, RuleError};
 use crate::support::platform::files;
@@ -149,7 +149,7 @@ impl Reader {
         }?;
         let mut loaded = Loaded { format, ..draft.finish()? };
         if !self.is_stored_work {
-            loaded.warnings.extend(script::warning(loaded.document.commands_changing_cells()));
+            loaded.warnings.extend(viewer_script::warning(loaded.document.commands_changing_cells()));
         }
         if !self.is_stored_work && self.rule.is_none() && format != Some(Format::Ron) {
             loaded.warnings.extend(inverted_b0::warning(&loaded.document.rule));

@@ -195,7 +195,7 @@ impl Player {
         }
         let mut view = View::following(present, screen);
         if script.as_ref().is_some_and(|it| it.sets_camera() || it.has_text() || it.loops_at.is_some()) {
-            view.guide = Guide::Script;
+            view.guide = Guide::ViewerScript;
         } else if showing.has_lens && view.camera.zoom() < LEGIBLE_CELL {
             view = View::held(view.camera.zoomed(LEGIBLE_CELL / view.camera.zoom() * 1.001, [0.0; 2]));
         } else if matches!(document.facts.behaviour, Some(Behaviour::Gun { .. })) {

@@ -8,7 +8,7 @@ use super::timeline::Timeline;
 use crate::engine::Stop;
 use crate::formats::Document;
 use crate::support::text::grouped;
-use crate::viewer::{Cue, Playhead, Script};
+use crate::viewer::{Cue, Playhead, ViewerScript};
 
 /// The notches of the speed control, in generations a second.
 const SPEEDS: [f64; 15] = [1., 2., 4., 8., 15., 30., 60., 120., 250., 500., 1e3, 5e3, 25e3, 1e6, 1e9];
@@ -28,7 +28,7 @@ pub(super) struct Playback {
 }
 
 impl Playback {
-    pub(super) fn new(document: &Document, script: Option<Arc<Script>>) -> Self {
+    pub(super) fn new(document: &Document, script: Option<Arc<ViewerScript>>) -> Self {
         let pastes = script.as_ref().map(|script| script.pastes.clone()).unwrap_or_default();
         Self {
             timeline: Timeline::new(document.moment(), pastes),

@@ -11,7 +11,7 @@ use crate::model::pattern::Point;
 use crate::model::rule::RuleError;
 use crate::picture::Theme;
 use crate::support::text::{excerpt, grouped, parse_count};
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 
 /// An element's attributes, as they were written.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -52,7 +52,7 @@ pub(super) enum SourceError {
 pub(super) struct Opened {
     /// As it is at first, and after Reset.
     pub(super) document: Document,
-    pub(super) script: Option<Arc<Script>>,
+    pub(super) script: Option<Arc<ViewerScript>>,
     /// The cells in the order in which CreateLists reads them.
     pub(super) listed: Option<Arc<[Point]>>,
     pub(super) showing: Showing,
@@ -71,9 +71,9 @@ impl Source {
         };
         let (mut loaded, link) = self.read()?;
         let mut showing = link.as_ref().map_or_else(Showing::default, |link| link.showing);
-        let script = Script::of(&loaded.document).map(Arc::new);
+        let script = ViewerScript::of(&loaded.document).map(Arc::new);
         if let Some(script) = &script {
-            loaded.drop_script_warning();
+            loaded.drop_viewer_script_warning();
             loaded.warnings.extend(script.notice(&[]));
             loaded.document = script.opened(&loaded.document);
             showing.generation = showing.generation.or(script.opens_at);

@@ -18,7 +18,7 @@ const NARROWEST_SCRIPTED: u32 = 480;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Guide {
-    Script,
+    ViewerScript,
     /// The camera fits the pattern again whenever it leaves the view, but no further out than `least_zoom`.
     Pattern {
         least_zoom: f64,
@@ -70,7 +70,7 @@ impl View {
         seconds: f64,
     ) {
         match (self.guide, playhead) {
-            (Guide::Script, Some(playhead)) => {
+            (Guide::ViewerScript, Some(playhead)) => {
                 let scale = script_scale(playhead, screen);
                 let viewer::Camera { centre, zoom, angle } =
                     playhead.camera(moment, screen.in_points().map(|side| side / scale));

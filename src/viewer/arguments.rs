@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::ignored::Mistake;
 use super::names;
-use crate::formats::script::Word;
+use crate::formats::viewer_script::Word;
 use crate::support::text::grouped;
 
 /// The furthest that a script may reach, in cells or in generations. An `f64` is exact well beyond this.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Cue, Playhead, Script};
+use super::{Cue, Playhead, ViewerScript};
 use crate::formats::Document;
 use crate::model::Moment;
 
 /// Plays the document's script, though not its cells. The camera must always be somewhere.
 pub(crate) fn play_briefly(document: &Document) {
-    let Some(script) = Script::of(document).map(Arc::new) else { return };
+    let Some(script) = ViewerScript::of(document).map(Arc::new) else { return };
     let start = script.opened(document);
     let (mut playhead, mut shown) = (Playhead::new(Arc::clone(&script), &start), start.moment());
     for elapsed in [0.0, 0.01, 0.5, 3.0, 1e6, 0.1] {

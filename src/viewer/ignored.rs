@@ -1,6 +1,6 @@
 //! The commands that aren't carried out, and how to say so.
 
-use crate::formats::script::{self, changes_cells};
+use crate::formats::viewer_script::{self, changes_cells};
 use crate::support::text::{excerpt, grouped, listed};
 
 /// A notice names this many commands of each kind.
@@ -91,7 +91,7 @@ impl Ignored {
     }
 
     pub(super) fn sentences(&self) -> Option<String> {
-        let mut sentences = Vec::from_iter(script::warning(self.changing_cells.iter().copied()));
+        let mut sentences = Vec::from_iter(viewer_script::warning(self.changing_cells.iter().copied()));
         let Listing { phrases, has_more } = &self.names;
         if !phrases.is_empty() {
             let names = listed(phrases.iter().cloned().chain(has_more.then(|| "others".into())));

@@ -1,6 +1,6 @@
 //! LifeViewer's commands, for every part of Vivify that carries them out. `docs/lifeviewer.md` lists them.
 //!
-//! 1. [`Script::of`] reads the commands in a document's comments. Its times and places are then Vivify's own
+//! 1. [`ViewerScript::of`] reads the commands in a document's comments. Its times and places are then Vivify's own
 //!    generations and cells.
 //! 2. [`Pastes`] are the part of a script that changes the cells. They run a pattern, pasting on the way.
 //! 3. A [`Playhead`] follows the clock. It says which generation is due, and gives the [`Scene`] to draw it in.
@@ -32,12 +32,12 @@ pub(crate) use playhead::{Cue, Playhead, Scene};
 use waypoints::Waypoints;
 
 use crate::formats::Document;
-use crate::formats::script::Anchor;
+use crate::formats::viewer_script::Anchor;
 use crate::model::pattern::Point;
 
 /// All that a document's commands say.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Script {
+pub(crate) struct ViewerScript {
     /// The generation that its times count from.
     pub(crate) first_generation: u128,
     /// `AUTOSTART`.
@@ -65,16 +65,16 @@ pub(crate) struct Script {
     commands: BTreeSet<&'static str>,
 }
 
-impl Script {
+impl ViewerScript {
     /// The script in a document's comments, if it has one that isn't turned off.
     pub(crate) fn of(document: &Document) -> Option<Self> {
-        let (words, anchor) = (document.script_words(), document.script_anchor());
+        let (words, anchor) = (document.viewer_script_words(), document.viewer_script_anchor());
         (!words.is_empty() && !anchor.is_off).then(|| parse::parse(&words, document.rule, anchor))
     }
 
     /// The document as it is first shown: with the pastes of the script's first generation made, if it lacks them.
     pub(crate) fn opened(&self, document: &Document) -> Document {
-        let anchor = document.script_anchor();
+        let anchor = document.viewer_script_anchor();
         let lacks_pastes = !anchor.is_pasted && document.generation == self.first_generation;
         match self.pastes.apply(&document.moment()).filter(|_| lacks_pastes) {
             Some(pasted) => {

@@ -1,6 +1,6 @@
 //! The names of LifeViewer's commands.
 
-use crate::formats::script::changes_cells;
+use crate::formats::viewer_script::changes_cells;
 
 const CARRIED_OUT: &str = "ANGLE AUTOFIT AUTOSTART BEZIER COLOR COLOUR GPS GRID GRIDMAJOR HARDRESET HEIGHT \
     HISTORYFIT LABEL LABELALIGN LABELALPHA LABELANGLE LABELSHADOW LABELSIZE LABELT LABELTRACK LABELVIEWDIST \

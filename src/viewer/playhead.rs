@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Script;
+use super::ViewerScript;
 use super::camera::Camera;
 use super::labels::{ShownLabel, Time, substituted};
 use super::look::Look;
@@ -40,7 +40,7 @@ pub(crate) struct Scene {
 /// A place in a script.
 #[derive(Clone)]
 pub(crate) struct Playhead {
-    script: Arc<Script>,
+    script: Arc<ViewerScript>,
     name: String,
     author: String,
     /// The part of the page that the first generation covers.
@@ -58,8 +58,8 @@ pub(crate) struct Playhead {
 }
 
 impl Playhead {
-    /// At the generation of the document, which is as [`Script::opened`] gave it.
-    pub(crate) fn new(script: Arc<Script>, document: &Document) -> Self {
+    /// At the generation of the document, which is as [`ViewerScript::opened`] gave it.
+    pub(crate) fn new(script: Arc<ViewerScript>, document: &Document) -> Self {
         let extent = document.rule.tiling().extent(&document.pattern);
         let mut playhead = Self {
             name: document.name.clone().unwrap_or_default(),
@@ -77,7 +77,7 @@ impl Playhead {
         playhead
     }
 
-    pub(crate) fn script(&self) -> &Arc<Script> {
+    pub(crate) fn script(&self) -> &Arc<ViewerScript> {
         &self.script
     }
 

@@ -22,18 +22,18 @@ fn document(commands: &str, cells: &str) -> Document {
     read(&format!("#C [[ {commands} ]]\n{cells}"))
 }
 
-fn script(commands: &str) -> Script {
-    Script::of(&document(commands, GLIDER)).unwrap()
+fn script(commands: &str) -> ViewerScript {
+    ViewerScript::of(&document(commands, GLIDER)).unwrap()
 }
 
 fn playhead(commands: &str) -> (Playhead, Moment) {
     let document = document(commands, GLIDER);
-    (Playhead::new(Arc::new(Script::of(&document).unwrap()), &document), document.moment())
+    (Playhead::new(Arc::new(ViewerScript::of(&document).unwrap()), &document), document.moment())
 }
 
 /// As a player runs it.
 fn run(document: &Document, generations: u128) -> Document {
-    let script = Script::of(document).unwrap();
+    let script = ViewerScript::of(document).unwrap();
     let start = script.opened(document);
     let mut universe = Universe::at(start.moment(), Options::default());
     script.pastes.advance(&mut universe, generations, &Progress::default(), None).unwrap();
@@ -67,16 +67,16 @@ fn cues(commands: &str, frames: usize) -> Vec<Cue> {
 #[test]
 fn only_what_stands_between_double_brackets_is_a_script() {
     for comment in ["ZOOM 4", "see [[Glider]] and [[Gosper glider gun]]", "[[ ]] ZOOM 4"] {
-        assert!(Script::of(&read(&format!("#C {comment}\n{GLIDER}"))).is_none(), "{comment}");
+        assert!(ViewerScript::of(&read(&format!("#C {comment}\n{GLIDER}"))).is_none(), "{comment}");
     }
     for text in
         ["#C [[ STOP\n#C 9 ]] STOP 3", "[[ STOP 9 ]]", "#C [[STOP 9]]", "#C [[ \"a ]] b\n#C c\" STOP 9 ]]"]
     {
-        let script = Script::of(&read(&format!("{text}\n{GLIDER}"))).unwrap();
+        let script = ViewerScript::of(&read(&format!("{text}\n{GLIDER}"))).unwrap();
         assert_eq!((script.stops_at, script.notice(&[])), (Some(9), None), "{text}");
     }
     let unclosed = read(&format!("#C [[ \"never closed\n#C STOP 9 \"another\" ]]\n{GLIDER}"));
-    assert_eq!(Script::of(&unclosed).unwrap().stops_at, Some(9));
+    assert_eq!(ViewerScript::of(&unclosed).unwrap().stops_at, Some(9));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn an_ignored_command_that_changes_the_cells_is_a_warning() {
         let script = script(commands);
         assert!(script.ignored.changes_cells() && script.notice(&[]).unwrap().contains(words), "{commands}");
     }
-    let inverted = Script::of(&document("PASTE o!", "x = 1, y = 1, rule = B0/S8\no!")).unwrap();
+    let inverted = ViewerScript::of(&document("PASTE o!", "x = 1, y = 1, rule = B0/S8\no!")).unwrap();
     assert!(inverted.pastes.is_empty() && inverted.notice(&[]).unwrap().contains("B0"));
 }
 
@@ -115,7 +115,8 @@ fn an_ignored_command_that_changes_the_cells_is_a_warning() {
 fn the_camera_counts_from_the_middle_of_the_cells() {
     let camera = |text: &str| {
         let document = read(text);
-        Playhead::new(Arc::new(Script::of(&document).unwrap()), &document).camera(&document.moment(), VIEW)
+        Playhead::new(Arc::new(ViewerScript::of(&document).unwrap()), &document)
+            .camera(&document.moment(), VIEW)
     };
     let given = camera(&format!("#C [[ X 10 Y -1/2 Z -4 ANGLE 90 ]]\n{GLIDER}"));
     assert_eq!(given, Camera { centre: [11.0, 0.5], zoom: 0.25, angle: 90.0 });
@@ -207,7 +208,8 @@ fn colours_lie_over_the_theme() {
         (Some([1, 2, 3]), Some(true), Some(4))
     );
     assert_eq!(script("THEME 6").look_at(0.0), script("THEME inverse").look_at(0.0));
-    let history = Script::of(&document("COLOR MARK1 Red", "x = 1, y = 1, rule = LifeHistory\nC!")).unwrap();
+    let history =
+        ViewerScript::of(&document("COLOR MARK1 Red", "x = 1, y = 1, rule = LifeHistory\nC!")).unwrap();
     assert_eq!(history.look_at(0.0).states, [(3, [255, 0, 0])]);
 }
 
@@ -266,7 +268,7 @@ fn a_file_saved_at_any_generation_runs_on_the_same() {
             let saved = read(&run(&original, generation).to_text(format).unwrap());
             assert_eq!(saved.comments, original.comments);
             assert_eq!(run(&saved, 30 - generation).moment(), run(&original, 30).moment(), "{generation}");
-            assert_eq!(Script::of(&saved).unwrap().origin, Script::of(&original).unwrap().origin);
+            assert_eq!(ViewerScript::of(&saved).unwrap().origin, ViewerScript::of(&original).unwrap().origin);
         }
     }
     let untouched = document(commands, GLIDER);
@@ -288,7 +290,7 @@ proptest! {
     ) {
         let commands = format!("PASTEMODE {mode} PASTET EVERY {interval} 2 PASTEDELTA 1 -1 PASTE 3o$bo! {x} 1");
         let document = document(&commands, &format!("x = 3, y = 3, rule = {rule}\nb2o$2o$bo!"));
-        let pastes = Script::of(&document).unwrap().pastes;
+        let pastes = ViewerScript::of(&document).unwrap().pastes;
         let plainly = (0..24).fold(document.moment(), |moment, _| {
             let next = step_plainly(&moment);
             let cells = next.pattern.states().chain(pastes.changes(&next));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::widgets::note;
-use super::{Model, lens, script};
+use super::{Model, lens, viewer_script};
 use crate::app::action::Action;
 use crate::app::input::Binding;
 use crate::app::panel_state::{Modal, PanelAction};
@@ -182,7 +182,7 @@ fn view(ui: &mut Ui, model: &mut Model) {
         model.menu_item(ui, &format!("    {}", excerpt(&named.name)), NamedViewAction::Show(at), false);
     }
     model.menu_switch(ui, CameraAction::ToggleFollow, model.view.is_following());
-    script::switch(ui, model);
+    viewer_script::switch(ui, model);
     model.menu_switch(ui, LensAction::Toggle, model.lens.is_on);
     model.menu_items(ui, &[PanelAction::ToggleSidePanel.into(), Action::TogglePresenting]);
     ui.separator();

@@ -25,7 +25,6 @@ mod place;
 mod places;
 mod question;
 mod rule_editor;
-mod script;
 mod search_page;
 mod sharing;
 mod state_icons;
@@ -36,6 +35,7 @@ mod thumbnail;
 mod timebar;
 mod toolbar;
 mod versions;
+mod viewer_script;
 mod widgets;
 
 use bevy::ecs::system::SystemParam;

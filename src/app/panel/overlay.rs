@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Shape, Stroke, Texture
 
 use super::place::{axes, corners_of, fill_cell, paint_area, paint_cell};
 use super::style::colour;
-use super::{Model, lens, lesson, script};
+use super::{Model, lens, lesson, viewer_script};
 use crate::app::tools::Tool;
 use crate::app::view::View;
 use crate::model::pattern::{Point, Rect};
@@ -31,7 +31,7 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
         }
     }
     edge(painter, model);
-    script::paint_text(painter, model);
+    viewer_script::paint_text(painter, model);
 
     let (accent, marker) = (colour(theme.accent), colour(theme.newborn));
     for &place in model.study.marked_places(model.sheet()) {
@@ -101,7 +101,7 @@ fn grid_lines(painter: &Painter, model: &Model, opacity: f32) {
     let (cells, canvas, pixel) = (view.visible_cells(), painter.clip_rect(), 1.0 / view.pixels_per_point);
     let mut mesh = egui::Mesh::default();
     // Every tenth line is stronger, to count by, unless a script has its own major lines.
-    let (interval, origin, strong) = match model.sheet().script() {
+    let (interval, origin, strong) = match model.sheet().viewer_script() {
         Some(script) if look.major_every.is_some() || look.has_grid.is_some() => {
             (look.major_interval(), script.origin, theme.major_line(look))
         }

@@ -130,7 +130,7 @@ fn speed(ui: &mut Ui, model: &mut Model, width: f32) {
     ui.allocate_ui_with_layout(vec2(84.0, 28.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(84.0);
         let driver = model.sheets.driver();
-        let label = driver.script_speed().map_or_else(|| driver.speed().label(), Speed::label_of);
+        let label = driver.viewer_script_speed().map_or_else(|| driver.speed().label(), Speed::label_of);
         ui.label(egui::RichText::new(label).size(13.0));
     });
 }

@@ -15,12 +15,12 @@ mod random_actions;
 mod rules;
 mod running;
 mod saving;
-mod scripts;
 mod search;
 mod states;
 mod systems;
 mod tabs;
 mod versions;
+mod viewer_scripts;
 mod workspace;
 
 use std::path::Path;

@@ -49,7 +49,7 @@ pub(crate) enum Follow {
     /// Keeps pace with a spaceship. It was last level with it at this generation.
     Ship(Motion, u128),
     /// Goes where the pattern's script says, until anything else moves it.
-    Script,
+    ViewerScript,
 }
 
 #[derive(Resource, Clone, Debug, PartialEq)]
@@ -195,11 +195,11 @@ impl View {
         let y = y.clamp(-reach, reach);
         self.centre = [x.clamp(-reach - self.lean(y), reach - self.lean(y)), y];
         self.fitted = None;
-        self.leave_script();
+        self.leave_viewer_script();
     }
 
-    pub(super) fn leave_script(&mut self) {
-        if self.follow == Follow::Script {
+    pub(super) fn leave_viewer_script(&mut self) {
+        if self.follow == Follow::ViewerScript {
             self.follow = Follow::Nothing;
         }
     }
@@ -210,10 +210,10 @@ impl View {
     }
 
     /// `centre` is on the plane, in cells.
-    pub(super) fn place_for_script(&mut self, centre: [f64; 2], zoom: Zoom) {
+    pub(super) fn place_for_viewer_script(&mut self, centre: [f64; 2], zoom: Zoom) {
         (self.centre, self.zoom) = (centre.map(|cells| (cells * PARTS as f64) as i128), zoom);
         self.move_by([0; 2]);
-        (self.follow, self.target) = (Follow::Script, None);
+        (self.follow, self.target) = (Follow::ViewerScript, None);
     }
 
     /// As a script knows it, with the zoom in points.
@@ -259,7 +259,7 @@ impl View {
 
     pub(crate) fn look_at(&mut self, cell: Point, zoom: Zoom) {
         (self.centre, self.zoom, self.fitted) = (self.middle_of(Rect::spanning(cell, cell)), zoom, None);
-        self.leave_script();
+        self.leave_viewer_script();
     }
 
     fn middle_of(&self, area: Rect) -> [i128; 2] {
@@ -275,7 +275,7 @@ impl View {
     /// Shows all of `area`, as large as it will go.
     pub(crate) fn fit(&mut self, area: Rect) {
         (self.fitted, self.target) = (Some((area, self.canvas)), None);
-        self.leave_script();
+        self.leave_viewer_script();
         if self.has_canvas() {
             self.zoom = self.zoom_to_fit(area);
             self.centre = self.middle_of(area);
@@ -347,7 +347,7 @@ fn handle_camera_action(
 }
 
 fn refit(mut view: ResMut<View>) {
-    if view.follow == Follow::Script {
+    if view.follow == Follow::ViewerScript {
         return;
     }
     if let Some((area, _)) = view.fitted.filter(|&(_, canvas)| canvas != view.canvas) {

@@ -8,8 +8,8 @@ mod glow;
 mod hexagons;
 mod icons;
 mod per_tab;
-mod script;
 mod sprites;
+mod viewer_script;
 mod zoom;
 
 use bevy::prelude::App;
@@ -23,16 +23,16 @@ pub(super) use hexagons::Hexagons;
 #[cfg(test)]
 pub(super) use icons::IconMaterial;
 pub(super) use per_tab::{NamedViewAction, follow_shown_tab};
-pub(super) use script::IGNORED_IN_WINDOW;
 #[cfg(test)]
 pub(super) use sprites::Sprites;
+pub(super) use viewer_script::IGNORED_IN_WINDOW;
 pub(super) use zoom::Zoom;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         camera::plugin,
         per_tab::plugin,
-        script::plugin,
+        viewer_script::plugin,
         colours::plugin,
         ghost::plugin,
         clashes::plugin,

@@ -28,7 +28,7 @@ pub(crate) enum EditAction {
     Select(Choice),
     Annotate(Notes, Gesture),
     /// Turns LifeViewer's commands in the notes on or off.
-    SwitchScript(bool),
+    SwitchViewerScript(bool),
     /// An arrow key. It nudges the ghost or the selection if there is one, and otherwise pans.
     Arrow(Point),
 }
@@ -70,7 +70,7 @@ fn handle_edit_action(
         }
         EditAction::Select(choice) => sheets.ask(Request::Select(choice)),
         EditAction::Annotate(ref notes, gesture) => sheets.ask(Request::Annotate(notes.clone(), gesture)),
-        EditAction::SwitchScript(is_on) => sheets.ask(Request::SwitchScript(is_on)),
+        EditAction::SwitchViewerScript(is_on) => sheets.ask(Request::SwitchViewerScript(is_on)),
         EditAction::Arrow(way) if ghost.is_held() => commands.trigger(GhostAction::Nudge(way)),
         EditAction::Arrow(way) if has_selection => sheets.ask(Request::edit(Edit::Nudge(way))),
         EditAction::Arrow(way) => view.stride(way),

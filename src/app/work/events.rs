@@ -23,7 +23,7 @@ fn poll_tabs(mut sheets: ResMut<Sheets>, time: Res<Time<Real>>) {
 
 /// What a tab's script has that isn't carried out, and whether the pattern may run differently for that.
 fn ignored_commands(sheets: &Sheets, tab: TabId) -> Option<(String, bool)> {
-    let script = sheets.all()[sheets.position_of(tab)?].sheet().script()?;
+    let script = sheets.all()[sheets.position_of(tab)?].sheet().viewer_script()?;
     Some((script.notice(&IGNORED_IN_WINDOW)?, script.ignored.changes_cells()))
 }
 
@@ -41,7 +41,7 @@ fn report(
                 }
                 ghost.dismiss(&mut notices);
                 if tab == sheets.shown().id() {
-                    view.follow_script(sheets.sheet());
+                    view.follow_viewer_script(sheets.sheet());
                 }
                 match ignored_commands(&sheets, tab) {
                     Some((text, changes_cells)) if changes_cells || !warnings.is_empty() => {

@@ -65,7 +65,7 @@ fn copy_link(
     // A link counts in points, so that it looks alike on a phone's fine screen.
     let pixels_per_cell = view.zoom.pixels_per_cell() / f64::from(view.pixels_per_point);
     // While the pattern's own commands move the camera, they are left to move the reader's too.
-    let has_view = view.follow != Follow::Script;
+    let has_view = view.follow != Follow::ViewerScript;
     let span = has_view.then(|| span_of_interest(&view, sheets.sheet().moment()));
     let view = has_view.then(|| Viewpoint { pixels_per_cell, ..view.viewpoint() });
     let (page, has_lens) = (own_address().unwrap_or_else(|| settings.page_address.clone()), lens.is_on);
@@ -139,7 +139,7 @@ fn show_as_linked(
                     span.map(|span| Framing { tab, wanted, span, shown: wanted });
             }
             // A ship would be out of sight before anyone looked.
-            None if (is_running || ahead > 0) && camera.follow != Follow::Script => {
+            None if (is_running || ahead > 0) && camera.follow != Follow::ViewerScript => {
                 camera.follow = Follow::Pattern
             }
             None => {}

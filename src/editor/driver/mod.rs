@@ -9,10 +9,10 @@ mod grid;
 mod measured;
 mod playback;
 mod runner;
-mod script;
 mod speed;
 mod tick;
 mod timeline;
+mod viewer_script;
 
 use std::time::Duration;
 
@@ -22,10 +22,10 @@ pub(crate) use grid::Grid;
 pub(crate) use measured::{Measured, MomentId};
 pub(crate) use playback::Playback;
 pub(crate) use runner::MOST_LISTED_CELLS;
-use script::Scripted;
 pub(crate) use speed::Speed;
 pub(super) use timeline::Samples;
 pub(crate) use timeline::Timeline;
+use viewer_script::Scripted;
 
 use crate::engine::Stop;
 use crate::engine::lists::Lists;
@@ -100,7 +100,7 @@ impl Driver {
 
     pub(crate) fn set_speed(&mut self, speed: Speed) {
         self.playback.set_speed(speed);
-        self.drop_script_speed();
+        self.drop_viewer_script_speed();
     }
 
     pub(super) fn start(&mut self) {

@@ -16,7 +16,7 @@ impl Driver {
                 self.keep_present();
             }
             if self.playback.is_running() {
-                self.follow_script(time);
+                self.follow_viewer_script(time);
             }
         }
     }

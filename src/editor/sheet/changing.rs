@@ -54,7 +54,7 @@ impl Sheet {
         }
         let start = self.timeline().start().generation;
         change(&mut self.driver);
-        self.update_script();
+        self.update_viewer_script();
         if self.timeline().start().generation > start {
             self.events.push(Event::TimelineFull(self.timeline().start().generation));
         }
@@ -78,15 +78,15 @@ impl Sheet {
             self.begin_change(Step::Annotate, gesture);
             self.details.notes = Arc::new(self.with_anchor(notes, None));
             self.details.has_typed_notes = true;
-            self.update_script();
+            self.update_viewer_script();
         }
     }
 
-    pub(super) fn switch_script(&mut self, is_on: bool) {
-        if self.has_commands() && self.script().is_some() != is_on {
-            self.begin_change(Step::SwitchScript, Gesture::fresh());
+    pub(super) fn switch_viewer_script(&mut self, is_on: bool) {
+        if self.has_commands() && self.viewer_script().is_some() != is_on {
+            self.begin_change(Step::SwitchViewerScript, Gesture::fresh());
             self.details.notes = Arc::new(self.with_anchor(self.notes().clone(), Some(!is_on)));
-            self.update_script();
+            self.update_viewer_script();
         }
     }
 
@@ -158,7 +158,7 @@ impl Sheet {
         self.driver.replace(present, timeline);
         self.selection = selection;
         self.details = details;
-        self.load_script();
+        self.load_viewer_script();
         self.events.push(Event::Reshaped);
     }
 
@@ -199,7 +199,7 @@ impl Sheet {
         self.undo.open_gesture = None;
         self.revision = Revision::fresh();
         self.driver.replace(present, timeline);
-        self.load_script();
+        self.load_viewer_script();
         if let Some(goal) = version.timeline.goal.or(missing_present) {
             self.driver.go_to(goal);
         }

@@ -145,7 +145,7 @@ impl Sheet {
     fn must_arrive_before(&self, request: &Request) -> bool {
         match request {
             Request::Undo | Request::Redo | Request::GoBack(_) | Request::GoBackToFile(..) => false,
-            Request::Annotate(..) | Request::SwitchScript(_) | Request::DeleteOtherVersions => false,
+            Request::Annotate(..) | Request::SwitchViewerScript(_) | Request::DeleteOtherVersions => false,
             Request::TakeBack(_) => false,
             Request::Move(Move::Forward(_)) => self.timeline().has_edits_after(self.driver.destination()),
             Request::Move(Move::Back | Move::GoTo(_) | Move::Reset) => false,
@@ -171,7 +171,7 @@ impl Sheet {
             Request::Paint { cells, state, gesture } => self.paint(cells, state, gesture),
             Request::Select(choice) => self.selection = self.selection.changed_to(choice, self.moment()),
             Request::Annotate(notes, gesture) => self.annotate(notes, gesture),
-            Request::SwitchScript(is_on) => self.switch_script(is_on),
+            Request::SwitchViewerScript(is_on) => self.switch_viewer_script(is_on),
             Request::Undo => self.begin_loading(Navigation::Undo, self.history().undo_target()),
             Request::TakeBack(gesture) if self.undo.open_gesture == Some(gesture) => {
                 self.begin(Request::Undo)

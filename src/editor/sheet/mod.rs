@@ -16,13 +16,13 @@ mod queue;
 mod record;
 mod request;
 mod saving;
-mod script;
 mod selection;
 mod snapshot;
 mod stamp;
 mod states;
 mod tiling;
 mod undo;
+mod viewer_script;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,12 +37,12 @@ pub(crate) use request::{Gesture, Move, Request};
 use rustc_hash::FxHashSet;
 pub(super) use saving::SavedState;
 use saving::Saver;
-use script::ScriptSource;
 pub(crate) use selection::{Choice, Selection, object_near};
 pub(crate) use snapshot::{Revision, Snapshot};
 pub(crate) use stamp::{Blend, Stamp};
 pub(crate) use states::Dropped;
 use undo::Undo;
+use viewer_script::ViewerScriptSource;
 
 use super::driver::{Driver, Grid, MomentId, Playback, Timeline};
 use super::history::{Details, History, HistoryStore, LoadedVersion, ReplacedFile, SheetState, Step};
@@ -59,7 +59,7 @@ pub(crate) struct Sheet {
     driver: Driver,
     selection: Selection,
     details: Details,
-    script_source: ScriptSource,
+    viewer_script_source: ViewerScriptSource,
     undo: Undo,
     queue: RequestQueue,
     saver: Saver,
@@ -96,7 +96,7 @@ impl Sheet {
             driver: Driver::new(present, timeline, speed, Duration::ZERO),
             selection,
             details,
-            script_source: ScriptSource::default(),
+            viewer_script_source: ViewerScriptSource::default(),
             undo: Undo::new(history),
             queue: RequestQueue::default(),
             saver: Saver::new(saved, Vec::new()),
@@ -107,7 +107,7 @@ impl Sheet {
             events: Vec::new(),
             services,
         };
-        sheet.load_script();
+        sheet.load_viewer_script();
         sheet
     }
 
@@ -117,7 +117,7 @@ impl Sheet {
             driver: Driver::new(current.present, current.timeline, record.speed, record.run_time),
             selection: Selection::of_area(current.version.selection),
             details: current.version.details.clone(),
-            script_source: ScriptSource::default(),
+            viewer_script_source: ViewerScriptSource::default(),
             undo: Undo::new(record.history),
             queue: RequestQueue::default(),
             saver: Saver::new(record.saved, record.replaced),
@@ -128,7 +128,7 @@ impl Sheet {
             events: Vec::new(),
             services,
         };
-        sheet.load_script();
+        sheet.load_viewer_script();
         if let Some(generation) = current.missing_present {
             sheet.driver.go_to(generation);
         } else if let Some(place) = record.lens {

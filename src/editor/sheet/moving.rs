@@ -45,7 +45,7 @@ impl Sheet {
             Move::GoTo(generation) => self.rewind(Step::GoTo, Gesture::REWINDING, generation),
             Move::Reset => {
                 self.rewind(Step::Reset, Gesture::fresh(), 0);
-                self.driver.take_script_speed();
+                self.driver.take_viewer_script_speed();
             }
         }
     }

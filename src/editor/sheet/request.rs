@@ -24,7 +24,7 @@ pub(crate) enum Request {
     Select(Choice),
     Annotate(Notes, Gesture),
     /// Turns LifeViewer's commands in the notes on or off.
-    SwitchScript(bool),
+    SwitchViewerScript(bool),
     Undo,
     Redo,
     /// Undoes this gesture, if it was the last step.

@@ -7,10 +7,10 @@ use super::selection::Selection;
 use crate::editor::driver::{Measured, Speed, Timeline};
 use crate::editor::history::Details;
 use crate::formats::Document;
-use crate::formats::script::Anchor;
+use crate::formats::viewer_script::Anchor;
 use crate::model::pattern::Point;
 use crate::model::{LensPlace, Moment};
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 
 /// Changes with every edit and undo, but not with the passing of time. No two sheets have the same. A result that was
 /// worked out from another revision is stale.
@@ -57,7 +57,7 @@ pub(super) fn anchored(notes: &Document, start: &Moment) -> Document {
 impl Snapshot {
     /// A pattern that has just been opened.
     pub(in crate::editor) fn of(document: &Document) -> Self {
-        let opened = Script::of(document).map(|script| script.opened(document));
+        let opened = ViewerScript::of(document).map(|script| script.opened(document));
         let document = opened.as_ref().unwrap_or(document);
         let present = Measured::new(document.moment());
         let notes = Arc::new(document.at(Moment::default()));

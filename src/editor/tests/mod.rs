@@ -5,7 +5,7 @@ mod damage;
 mod keeping;
 mod migration;
 mod one_rule;
-mod scripts;
+mod viewer_scripts;
 
 use std::path::Path;
 use std::sync::Mutex;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::editor::driver::{MomentId, Speed};
 use crate::editor::history::{Details, MomentFacts, Step, TimelineIds, Version, VersionId};
 use crate::editor::sheet::{File, Fingerprint, Usage};
-use crate::formats::script::Anchor;
+use crate::formats::viewer_script::Anchor;
 use crate::formats::{Document, Facts, Format, Losses};
 use crate::model::LensPlace;
 use crate::model::Viewpoint;

@@ -24,7 +24,7 @@ use crate::formats::{Document, WriteError, write_atomically};
 use crate::model::Moment;
 use crate::model::pattern::Rect;
 use crate::support::progress::Progress;
-use crate::viewer::{Camera, Look, Playhead, Scene, Script};
+use crate::viewer::{Camera, Look, Playhead, Scene, ViewerScript};
 
 /// The view's size in pixels, unless the script has `WIDTH` or `HEIGHT`.
 const USUAL_SIZE: [f64; 2] = [800.0, 600.0];
@@ -78,7 +78,7 @@ impl Direction {
         })
     }
 
-    fn script(&self) -> &Arc<Script> {
+    fn script(&self) -> &Arc<ViewerScript> {
         self.playhead.script()
     }
 
@@ -184,7 +184,7 @@ fn styled(style: &Style, look: &Look) -> Style {
 
 /// Runs the pattern, calling `show` with each frame's time in the script.
 fn play(
-    script: &Script,
+    script: &ViewerScript,
     timing: &Timing,
     start: &Moment,
     progress: &Progress,

@@ -6,7 +6,7 @@ use crate::model::Moment;
 use crate::picture::Style;
 use crate::picture::animation::{USUAL_FRAMES, period_in_place};
 use crate::support::progress::Progress;
-use crate::viewer::{Playhead, Script};
+use crate::viewer::{Playhead, ViewerScript};
 
 /// Enough for a camera to glide, and no divisor of LifeViewer's 60, at which a blinker would seem to stand still.
 const CLOCK_FRAMES_PER_SECOND: u32 = 25;
@@ -74,7 +74,7 @@ impl Timing {
     }
 
     /// A frame's time in the script, and its generation.
-    pub(super) fn of_frame(&self, frame: u32, script: &Script) -> (f64, u128) {
+    pub(super) fn of_frame(&self, frame: u32, script: &ViewerScript) -> (f64, u128) {
         match self.pace {
             Pace::Steps { first, step } => {
                 let generation = first.saturating_add(step * u128::from(frame));
@@ -89,7 +89,7 @@ impl Timing {
 }
 
 /// The frames after which an oscillator is as it was.
-fn frames_of_period(script: &Script, start: &Moment, step: u128, progress: &Progress) -> Option<u32> {
+fn frames_of_period(script: &ViewerScript, start: &Moment, step: u128, progress: &Progress) -> Option<u32> {
     if script.pastes.next_after(start.generation).is_some() {
         return None;
     }

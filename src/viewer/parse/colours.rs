@@ -4,7 +4,7 @@ use color::Srgb;
 
 use crate::model::rule::{Law, Rule};
 use crate::support::text::excerpt;
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 use crate::viewer::arguments::Arguments;
 use crate::viewer::ignored::Mistake;
 use crate::viewer::labels::LabelStyle;
@@ -16,7 +16,7 @@ const HISTORY_STATES: [&str; 7] = ["OFF", "ON", "HISTORY", "MARK1", "MARKOFF", "
 pub(super) fn read(
     arguments: &mut Arguments,
     rule: &Rule,
-    script: &mut Script,
+    script: &mut ViewerScript,
     label_style: &mut LabelStyle,
 ) -> Result<(), Mistake> {
     let target = arguments.take(Some).ok_or(Mistake::needs("something to colour"))?;

@@ -13,8 +13,8 @@ use route::RouteReader;
 
 use super::arguments::Arguments;
 use super::ignored::Mistake;
-use super::{Script, names};
-use crate::formats::script::{Anchor, Word};
+use super::{ViewerScript, names};
+use crate::formats::viewer_script::{Anchor, Word};
 use crate::model::pattern::Point;
 use crate::model::rule::Rule;
 
@@ -32,7 +32,7 @@ type Outcome = Result<Known, Mistake>;
 struct Parser<'a> {
     arguments: Arguments<'a>,
     rule: Rule,
-    script: Script,
+    script: ViewerScript,
     route: RouteReader,
     labels: LabelReader,
     pastes: PasteReader<'a>,
@@ -40,11 +40,11 @@ struct Parser<'a> {
     offset: Point,
 }
 
-pub(super) fn parse(words: &[Word], rule: Rule, anchor: Anchor) -> Script {
+pub(super) fn parse(words: &[Word], rule: Rule, anchor: Anchor) -> ViewerScript {
     let mut parser = Parser {
         arguments: Arguments { words },
         rule,
-        script: Script { first_generation: anchor.generation, ..Script::default() },
+        script: ViewerScript { first_generation: anchor.generation, ..ViewerScript::default() },
         route: RouteReader::new(rule.tiling()),
         labels: LabelReader::default(),
         pastes: PasteReader::new(rule, anchor.generation),
@@ -125,7 +125,7 @@ impl Parser<'_> {
     }
 
     /// `middle` is half the pattern's size.
-    fn finish(self, middle: Point) -> Script {
+    fn finish(self, middle: Point) -> ViewerScript {
         let Self { mut script, offset, .. } = self;
         // LifeViewer's grid has its middle at the middle of the cells, where Vivify's plane has their corner.
         let zero = Point::default();

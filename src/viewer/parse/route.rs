@@ -2,7 +2,7 @@
 
 use super::{Known, Outcome};
 use crate::model::rule::Tiling;
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 use crate::viewer::arguments::Arguments;
 use crate::viewer::camera::Track;
 use crate::viewer::ignored::Mistake;
@@ -138,7 +138,7 @@ impl RouteReader {
         (self.current.fits, self.has_speed, self.is_in_poi) = (false, false, false);
     }
 
-    pub(super) fn finish(mut self, script: &mut Script) {
+    pub(super) fn finish(mut self, script: &mut ViewerScript) {
         self.close_waypoint();
         if self.finished.len() > 1 && self.track.take().is_some() {
             script.ignored.add_mistake("TRACK", &Mistake::Unusable("with waypoints"));

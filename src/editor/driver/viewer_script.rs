@@ -31,17 +31,17 @@ impl Driver {
     }
 
     /// Takes the script that the timeline was made with.
-    pub(in crate::editor) fn set_script(&mut self, playhead: Option<Playhead>) {
+    pub(in crate::editor) fn set_viewer_script(&mut self, playhead: Option<Playhead>) {
         self.grid.set_pastes(playhead.as_ref().map(|it| Arc::clone(&it.script().pastes)).unwrap_or_default());
         self.scripted = playhead.map(|playhead| Scripted { playhead, generation: 0, is_pacing: false });
-        self.take_script_speed();
+        self.take_viewer_script_speed();
         self.seek_playhead();
     }
 
     /// Takes another script. If its pastes differ, all that running gave is computed again.
-    pub(in crate::editor) fn change_script(&mut self, playhead: Option<Playhead>) {
+    pub(in crate::editor) fn change_viewer_script(&mut self, playhead: Option<Playhead>) {
         let before = Arc::clone(self.pastes());
-        self.set_script(playhead);
+        self.set_viewer_script(playhead);
         if *self.pastes() != before {
             let (generation, edits) = (self.destination(), self.timeline.edited_moments().cloned().collect());
             self.replace(self.timeline.edit_before(generation).clone(), Timeline::of_edits(edits));
@@ -50,27 +50,27 @@ impl Driver {
     }
 
     /// Goes at the script's speed again, if it has one.
-    pub(in crate::editor) fn take_script_speed(&mut self) {
+    pub(in crate::editor) fn take_viewer_script_speed(&mut self) {
         if let Some(scripted) = &mut self.scripted {
             scripted.is_pacing = scripted.playhead.script().sets_speed();
         }
     }
 
-    pub(super) fn drop_script_speed(&mut self) {
+    pub(super) fn drop_viewer_script_speed(&mut self) {
         if let Some(scripted) = &mut self.scripted {
             scripted.is_pacing = false;
         }
     }
 
     /// Generations a second, if the script sets them.
-    pub(crate) fn script_speed(&self) -> Option<f64> {
+    pub(crate) fn viewer_script_speed(&self) -> Option<f64> {
         let Scripted { playhead, .. } = self.scripted.as_ref().filter(|scripted| scripted.is_pacing)?;
         Some(playhead.script().speed_at(playhead.seconds()))
     }
 
     /// The notch that is nearest to the speed in force, be it the script's or the user's.
     pub(crate) fn speed(&self) -> Speed {
-        self.script_speed().map_or(self.playback.speed(), Speed::from)
+        self.viewer_script_speed().map_or(self.playback.speed(), Speed::from)
     }
 
     pub(super) fn seek_playhead(&mut self) {
@@ -91,7 +91,7 @@ impl Driver {
     }
 
     /// Lets the script decide what is due, now that `time` has passed while running.
-    pub(super) fn follow_script(&mut self, time: Duration) {
+    pub(super) fn follow_viewer_script(&mut self, time: Duration) {
         let (generation, start) = (self.generation(), self.timeline.start().generation);
         let Some(scripted) = &mut self.scripted else { return };
         // Running from the start again would pass over later edits.

@@ -10,7 +10,7 @@ use crate::app::Stage;
 use crate::app::simulation::Sheets;
 use crate::editor::TabId;
 use crate::editor::sheet::{Revision, Sheet};
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (notice_changes, direct_camera).chain().in_set(Stage::MoveCamera));
@@ -24,16 +24,16 @@ const SLACK: f64 = 1.15;
 
 impl View {
     /// Gives the camera to the sheet's script, if that has a use for it.
-    pub(crate) fn follow_script(&mut self, sheet: &Sheet) {
-        if sheet.script().is_some_and(|script| script.sets_camera()) {
-            self.follow = Follow::Script;
+    pub(crate) fn follow_viewer_script(&mut self, sheet: &Sheet) {
+        if sheet.viewer_script().is_some_and(|script| script.sets_camera()) {
+            self.follow = Follow::ViewerScript;
         }
     }
 }
 
 struct Seen {
     tab: TabId,
-    script: Option<Arc<Script>>,
+    script: Option<Arc<ViewerScript>>,
     revision: Revision,
 }
 
@@ -44,20 +44,21 @@ fn notice_changes(sheets: Res<Sheets>, mut view: ResMut<View>, mut last: Local<O
         return;
     }
     let sheet = sheets.sheet();
-    let now = Seen { tab: sheets.shown().id(), script: sheet.script().cloned(), revision: sheet.revision() };
+    let now =
+        Seen { tab: sheets.shown().id(), script: sheet.viewer_script().cloned(), revision: sheet.revision() };
     let Some(before) = last.replace(now).filter(|before| before.tab == sheets.shown().id()) else { return };
-    if before.script.as_ref().map(Arc::as_ptr) != sheet.script().map(Arc::as_ptr) {
-        view.leave_script();
-        view.follow_script(sheet);
+    if before.script.as_ref().map(Arc::as_ptr) != sheet.viewer_script().map(Arc::as_ptr) {
+        view.leave_viewer_script();
+        view.follow_viewer_script(sheet);
     } else if before.revision != sheet.revision()
-        && sheet.script().is_some_and(|script| script.has("AUTOFIT"))
+        && sheet.viewer_script().is_some_and(|script| script.has("AUTOFIT"))
     {
-        view.leave_script();
+        view.leave_viewer_script();
     }
 }
 
 fn direct_camera(mut sheets: ResMut<Sheets>, mut view: ResMut<View>) {
-    if view.follow != Follow::Script || !view.has_canvas() || !sheets.shown().is_loaded() {
+    if view.follow != Follow::ViewerScript || !view.has_canvas() || !sheets.shown().is_loaded() {
         return;
     }
     let (shown, scale) = (sheets.sheet().moment().clone(), f64::from(view.pixels_per_point));
@@ -67,7 +68,7 @@ fn direct_camera(mut sheets: ResMut<Sheets>, mut view: ResMut<View>) {
     let wanted = camera.zoom * scale;
     let is_fitted = playhead.script().has("AUTOFIT") || !playhead.script().has("ZOOM");
     let zoom = if is_fitted { zoom_to_fit(wanted, view.zoom) } else { Zoom::nearest(wanted) };
-    view.place_for_script(camera.centre_on_page(shown.rule.tiling()), zoom);
+    view.place_for_viewer_script(camera.centre_on_page(shown.rule.tiling()), zoom);
 }
 
 /// The largest zoom within a fit. A pattern that pulses at the edge of a notch must not make it flicker.

@@ -6,7 +6,7 @@ use crate::editor::sheet::Notes;
 use crate::engine::lists::Phase;
 use crate::engine::tests::step_plainly;
 use crate::teaching::lens::Grain;
-use crate::viewer::Script;
+use crate::viewer::ViewerScript;
 
 const PASTES: &str = "PASTEMODE XOR PASTE 2o$2o! -8 0 PASTET EVERY 5 5 PASTEDELTA 1 0 PASTE 3o! 6 1";
 
@@ -23,7 +23,7 @@ fn opened(store: &Memory, commands: &str) -> Editor {
 
 fn expected(commands: &str, generations: u128) -> Moment {
     let document = Document::read(text(commands).as_bytes()).unwrap().document;
-    let script = Script::of(&document).unwrap();
+    let script = ViewerScript::of(&document).unwrap();
     let step = |moment: Moment, _| {
         let next = step_plainly(&moment);
         script.pastes.apply(&next).unwrap_or(next)
@@ -115,13 +115,13 @@ fn switching_or_retyping_the_commands_computes_the_run_again() {
     let (store, commands) = (Memory::default(), "PASTET 5 PASTE 2o$2o! 20 0");
     let mut editor = opened(&store, commands);
     editor.travel(Move::GoTo(12));
-    editor.perform(Request::SwitchScript(false)).unwrap();
+    editor.perform(Request::SwitchViewerScript(false)).unwrap();
     assert_eq!(editor.present(), expected("GRID", 12));
     editor.end();
 
     let mut editor = start(&store);
     assert_eq!(editor.travel(Move::GoTo(9)), expected("GRID", 9));
-    editor.perform(Request::SwitchScript(true)).unwrap();
+    editor.perform(Request::SwitchViewerScript(true)).unwrap();
     assert_eq!(editor.present(), expected(commands, 9));
     let retyped = "PASTET 3 PASTE 3o! 20 0";
     let notes = Notes { comments: format!("[[ {retyped} ]]"), ..Notes::default() };

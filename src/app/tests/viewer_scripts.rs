@@ -34,7 +34,7 @@ fn the_colours_are_that_tabs_alone_and_can_be_turned_off() {
     app.frames(2);
     assert_eq!(app.texels(), [[250, 0, 0, 255]; 5]);
     assert_eq!(app.get::<ClearColor>().0, Color::srgb_u8(255, 255, 255));
-    app.act(EditAction::SwitchScript(false));
+    app.act(EditAction::SwitchViewerScript(false));
     assert_eq!(app.get::<Colours>().theme, usual);
     app.act(EditAction::Undo);
     assert_ne!(app.get::<Colours>().theme, usual);

@@ -16,25 +16,25 @@ const WARNING_START: &str = "The comments have LifeViewer's ";
 
 impl Document {
     /// The words of its script, in order.
-    pub(crate) fn script_words(&self) -> Vec<Word<'_>> {
+    pub(crate) fn viewer_script_words(&self) -> Vec<Word<'_>> {
         words::between_brackets(
             self.name.iter().chain(&self.author).chain(&self.comments).map(String::as_str),
         )
     }
 
     /// Where its script counts from.
-    pub(crate) fn script_anchor(&self) -> Anchor {
+    pub(crate) fn viewer_script_anchor(&self) -> Anchor {
         self.anchor.unwrap_or_else(|| Anchor::of(&self.pattern, self.generation))
     }
 
     /// The anchor, if it has a script. A document that takes other cells keeps this.
     pub(crate) fn lasting_anchor(&self) -> Option<Anchor> {
-        self.anchor.or_else(|| (!self.script_words().is_empty()).then(|| self.script_anchor()))
+        self.anchor.or_else(|| (!self.viewer_script_words().is_empty()).then(|| self.viewer_script_anchor()))
     }
 
     /// Takes a line that gives the anchor out of the comments. Without one, the anchor is `assumed`.
     pub(super) fn read_anchor(&mut self, assumed: Anchor) {
-        if self.script_words().is_empty() {
+        if self.viewer_script_words().is_empty() {
             return;
         }
         let line = self.comments.iter().position(|line| Anchor::parse(line).is_some());
@@ -45,7 +45,7 @@ impl Document {
 
     /// The anchor, unless a reader would assume it.
     pub(super) fn anchor_to_write(&self) -> Option<Anchor> {
-        let anchor = self.anchor.filter(|_| !self.script_words().is_empty())?;
+        let anchor = self.anchor.filter(|_| !self.viewer_script_words().is_empty())?;
         (anchor != Anchor::of(&self.pattern, self.generation)).then_some(anchor)
     }
 
@@ -53,7 +53,7 @@ impl Document {
     pub(crate) fn commands_changing_cells(&self) -> BTreeSet<&'static str> {
         let mut found = BTreeSet::new();
         let mut previous = "";
-        for word in self.script_words() {
+        for word in self.viewer_script_words() {
             let Word::Plain(word) = word else { continue };
             // After `COLOR`, a word such as `PASTE` only names what is to be coloured.
             if !["COLOR", "COLOUR"].iter().any(|colour| previous.eq_ignore_ascii_case(colour)) {
@@ -83,7 +83,7 @@ pub(crate) fn warning<'a>(commands: impl IntoIterator<Item = &'a str>) -> Option
 
 impl Loaded {
     /// Drops the warning that commands weren't carried out, for a caller that carries them out and says what it ignores.
-    pub(crate) fn drop_script_warning(&mut self) {
+    pub(crate) fn drop_viewer_script_warning(&mut self) {
         self.warnings.retain(|warning| !warning.starts_with(WARNING_START));
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn switch(ui: &mut Ui, model: &mut Model) {
     if !model.sheet().has_commands() {
         return;
     }
-    let script = model.sheet().script();
+    let script = model.sheet().viewer_script();
     let ignored = script.and_then(|script| script.notice(&IGNORED_IN_WINDOW)).unwrap_or_default();
     let tip = format!("Carry out the commands between [[ and ]] in this pattern's notes. {ignored}");
     let mut is_on = script.is_some();
@@ -86,6 +86,6 @@ pub(super) fn switch(ui: &mut Ui, model: &mut Model) {
         .on_hover_text(tip.trim_end())
         .changed()
     {
-        model.actions.trigger(EditAction::SwitchScript(is_on));
+        model.actions.trigger(EditAction::SwitchViewerScript(is_on));
     }
 }
