@@ -42,7 +42,7 @@ mod variant;
 use fearless_simd::Level;
 use garbage::GcRoots;
 use jump::{Halt, Jump};
-use leaf::Leaf;
+use leaf::{ByteLeafKernel, Leaf};
 use root::Root;
 use rustc_hash::FxHashMap;
 use store::{Needs, NodeStore};
@@ -107,7 +107,7 @@ pub(super) fn new(rule: &Rule, streams: SeparateStreams, simd: Level) -> Box<dyn
         }
         law => Box::new(HashLife::new(
             ManyState(streams),
-            ByteKernel::new(law).expect("HashLife can run the rule"),
+            ByteLeafKernel::new(ByteKernel::new(law).expect("HashLife can run the rule")),
             simd,
         )),
     }

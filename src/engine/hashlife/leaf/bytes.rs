@@ -4,21 +4,33 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x32};
 
 use super::Leaf;
+use super::lookups::{Cells, LookupKernel, MARGIN, WIDTH};
 use crate::engine::hashlife::records::StoredLeaf;
 use crate::engine::hashlife::table::{Item, Key, mix};
 use crate::engine::kernel::bytes::{ByteKernel, LANES};
 use crate::model::pattern::node::{Bytes, Node};
 
-const SIDE: usize = 8;
-/// The width of four leaves.
-const WIDTH: usize = 2 * SIDE;
+const SIDE: usize = WIDTH / 2;
 
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(16))]
 pub(in crate::engine) struct ByteLeaf([[u8; SIDE]; SIDE]);
 
-/// Two copies of four leaves' cells, and what changed between them, each with room for the last lanes to overrun.
-pub(in crate::engine) struct Scratch([[u8; WIDTH * WIDTH + 2 * LANES]; 4]);
+pub(in crate::engine) struct ByteLeafKernel {
+    general: ByteKernel,
+    /// A faster way, which most rule files allow.
+    lookups: Option<LookupKernel>,
+}
+
+impl ByteLeafKernel {
+    pub(in crate::engine) fn new(general: ByteKernel) -> Self {
+        Self { lookups: LookupKernel::new(&general), general }
+    }
+}
+
+/// Two copies of four leaves' cells, and what changed between them.
+#[repr(align(64))]
+pub(in crate::engine) struct Scratch([Cells; 4]);
 
 impl Default for Scratch {
     fn default() -> Self {
@@ -42,7 +54,7 @@ impl Key for ByteLeaf {
 impl Leaf for ByteLeaf {
     const LEVEL: u8 = SIDE.ilog2() as u8;
     type Stored = StoredLeaf<Self, { SIDE * SIDE / 8 }>;
-    type Kernel = ByteKernel;
+    type Kernel = ByteLeafKernel;
     type Scratch = Scratch;
     type Block = Bytes;
 
@@ -66,28 +78,40 @@ impl Leaf for ByteLeaf {
     fn result(
         simd: Level,
         quarters: [&Self::Stored; 4],
-        kernel: &ByteKernel,
+        kernel: &ByteLeafKernel,
         generations: u8,
         scratch: &mut Scratch,
     ) -> Self {
-        dispatch!(simd, simd => step(simd, quarters, kernel, generations.into(), scratch))
+        let [cells, next, changes, next_changes] = scratch.0.each_mut();
+        let (general, generations) = (&kernel.general, generations.into());
+        let cells = dispatch!(simd, simd => {
+            for (at, quarter) in quarters.into_iter().enumerate() {
+                for (y, row) in quarter.key().0.iter().enumerate() {
+                    cells[MARGIN + (at / 2 * SIDE + y) * WIDTH + at % 2 * SIDE..][..SIDE].copy_from_slice(row);
+                }
+            }
+            match &kernel.lookups {
+                Some(lookups) => &lookups.run(simd, general, [cells, next], generations)[MARGIN..],
+                None => run(simd, general, [cells, next, changes, next_changes], generations),
+            }
+        });
+        let mut middle = ByteLeaf::default();
+        for (y, row) in middle.0.iter_mut().enumerate() {
+            row.copy_from_slice(&cells[(SIDE / 2 + y) * WIDTH + SIDE / 2..][..SIDE]);
+        }
+        middle
     }
 }
 
+/// Runs the cells in the first buffer on, and gives them. Only the central square is right.
 #[inline(always)]
-fn step<S: Simd>(
+fn run<'a, S: Simd>(
     simd: S,
-    quarters: [&<ByteLeaf as Leaf>::Stored; 4],
     kernel: &ByteKernel,
+    buffers: [&'a mut Cells; 4],
     generations: usize,
-    scratch: &mut Scratch,
-) -> ByteLeaf {
-    let [mut cells, mut next, mut changes, mut next_changes] = scratch.0.each_mut();
-    for (at, quarter) in quarters.into_iter().enumerate() {
-        for (y, row) in quarter.key().0.iter().enumerate() {
-            cells[(at / 2 * SIDE + y) * WIDTH + at % 2 * SIDE..][..SIDE].copy_from_slice(row);
-        }
-    }
+) -> &'a [u8] {
+    let [mut cells, mut next, mut changes, mut next_changes] = buffers.map(|buffer| &mut buffer[MARGIN..]);
     kernel.mark_unstable(simd, &cells[..WIDTH * WIDTH], changes);
     for generation in 0..generations {
         // Only the cells that the result depends on are worked out, which is a ring fewer each time.
@@ -106,9 +130,5 @@ fn step<S: Simd>(
         }
         (cells, next, changes, next_changes) = (next, cells, next_changes, changes);
     }
-    let mut middle = ByteLeaf::default();
-    for (y, row) in middle.0.iter_mut().enumerate() {
-        row.copy_from_slice(&cells[(SIDE / 2 + y) * WIDTH + SIDE / 2..][..SIDE]);
-    }
-    middle
+    cells
 }

@@ -2,9 +2,10 @@
 
 mod bits;
 mod bytes;
+mod lookups;
 
 pub(super) use bits::BitLeaf;
-pub(super) use bytes::ByteLeaf;
+pub(super) use bytes::{ByteLeaf, ByteLeafKernel};
 use fearless_simd::Level;
 
 use super::table::{Item, Key};

@@ -10,6 +10,7 @@
 mod appearance;
 mod compiled;
 mod icons;
+mod lookups;
 mod sections;
 mod source;
 mod state_set;
@@ -27,6 +28,7 @@ use appearance::Appearance;
 pub(crate) use compiled::CompiledRule;
 pub(crate) use icons::{Icons, Ink};
 use include_dir::{Dir, include_dir};
+pub(crate) use lookups::TwoLookups;
 pub(crate) use sections::RuleFileError;
 use sections::Sections;
 use source::Source;

@@ -69,8 +69,8 @@ impl VonNeumannRule {
         let is_ahead =
             self == Self::Hutton32 && matches!(cell, Cell::Arrow(arrow) if arrow.direction == side);
         // Most of a neighbour's states look the same to the cell, and share a branch.
-        let mut built: Vec<(Link, u32)> = Vec::new();
-        let mut branches = Vec::new();
+        let mut built: Vec<(Link, u32)> = Vec::with_capacity(self.states().into());
+        let mut branches = Vec::with_capacity(self.states().into());
         for neighbour in self.cells() {
             let link = Link::to(neighbour, side);
             if let Some(&(_, branch)) = built.iter().find(|earlier| earlier.0 == link && !is_ahead) {
