@@ -2,8 +2,10 @@
 
 use crate::analysis::search::Tally;
 use crate::formats::link::Link;
-use crate::formats::{Document, Reader};
+use crate::formats::viewer_script::PlacedLabel;
+use crate::formats::{Document, Reader, rules_without_pattern};
 use crate::model::Moment;
+use crate::model::pattern::Point;
 use crate::teaching::homework::mark;
 use crate::teaching::lesson::Lesson;
 use crate::viewer::fuzzing::play_briefly;
@@ -49,4 +51,20 @@ pub fn homework(text: &str) {
     let walled = Moment::new(on_plane.pattern.clone(), "Life:P6,7".parse().unwrap(), 0);
     let _ = mark(&on_plane, text, Some(3));
     let _ = mark(&walled, text, None);
+}
+
+/// Pasted rules are refused, or have names that stay within a folder.
+pub fn pasted_rules(text: &str) {
+    for (name, _) in rules_without_pattern(text).unwrap_or_default() {
+        assert!(!name.contains(['/', '\\']) && !name.starts_with('.'));
+    }
+}
+
+/// Whatever is typed as a label is one label and no other command, also after it has been posted.
+pub fn label(text: &str) {
+    let label = PlacedLabel { cell: Point::new(1, 2), zoom: 8, text: text.chars().take(200).collect() };
+    let labelled = Document::built_in("glider").unwrap().with_label(&label);
+    let read = Document::read(labelled.to_forum_post().unwrap().as_bytes()).unwrap().document;
+    assert!(read.pattern == labelled.pattern && !read.has_commands_besides_labels());
+    assert_eq!(read.placed_labels().count(), labelled.placed_labels().count());
 }

@@ -1,5 +1,6 @@
 //! Whether a pattern, taken whole, comes to repeat itself.
 
+use super::building::{Circuit, MOST_CIRCUIT_CELLS};
 use super::growth::{Growth, GrowthDetector};
 use super::limited_run::{AnalysisError, LimitedRun, Limits};
 use super::motion::{Freedom, Motion};
@@ -32,6 +33,8 @@ pub(crate) enum Identity {
     Unsettled {
         watched: u64,
     },
+    /// Objects that take a signal and give others, with their repeat time.
+    Circuit(Box<Circuit>, Option<u64>),
 }
 
 impl Identity {
@@ -41,7 +44,7 @@ impl Identity {
             Self::Periodic { motion, .. } if motion.period == 1 => "still-life",
             Self::Periodic { .. } => "oscillator",
             Self::Dies { .. } => "dies",
-            Self::Growing(_) | Self::Unsettled { .. } => "unsettled",
+            Self::Growing(_) | Self::Unsettled { .. } | Self::Circuit(..) => "unsettled",
         }
     }
 
@@ -76,6 +79,10 @@ impl Identity {
             Self::Growing(None) => {
                 "It grows for ever, from parts that go different ways. A census counts them.".into()
             }
+            Self::Circuit(ref circuit, Some(time)) => {
+                format!("{} Its repeat time is {}.", circuit.describe(), grouped(time))
+            }
+            Self::Circuit(ref circuit, None) => circuit.describe() + " A second signal doesn't get through.",
             Self::Dies { after: 0 } => "There are no live cells.".into(),
             Self::Dies { after } => format!("It dies out after {}.", counted(after.into(), "generation")),
             Self::Unsettled { watched } => format!(
@@ -87,7 +94,20 @@ impl Identity {
     }
 }
 
+/// A pattern that repeats within this time isn't tried as a circuit.
+const BEFORE_CIRCUIT: Limits = Limits { generations: 128, ..Limits::USUAL };
+
 pub(crate) fn identify(moment: &Moment, progress: &Progress) -> Result<Identity, AnalysisError> {
+    if without_marks(moment).pattern.population() <= MOST_CIRCUIT_CELLS {
+        let soon = identify_within(moment, BEFORE_CIRCUIT, &progress.quiet())?;
+        if !matches!(soon, Identity::Unsettled { .. }) {
+            return Ok(soon);
+        }
+        if let Some(circuit) = Circuit::of(moment, progress)?.filter(|circuit| !circuit.outputs.is_empty()) {
+            let repeat_time = circuit.repeat_time(progress)?;
+            return Ok(Identity::Circuit(circuit.into(), repeat_time));
+        }
+    }
     identify_within(moment, Limits::USUAL, progress)
 }
 

@@ -4,6 +4,7 @@ use super::runner::Runner;
 use crate::engine::lists::Lists;
 use crate::engine::{Stop, default_max_memory};
 use crate::model::Moment;
+use crate::model::pattern::Pattern;
 use crate::support::progress::Progress;
 use crate::support::text::grouped;
 
@@ -28,8 +29,17 @@ const MOST_CELLS: u128 = 2_000_000;
 pub(crate) enum AnalysisError {
     #[error("{} cells are too many to analyse; the limit is {}", grouped(.0), grouped(MOST_CELLS))]
     TooLarge(u128),
+    #[error("the copies would have over {} cells in all", grouped(.0))]
+    TooManyCopies(u128),
     #[error(transparent)]
     Stopped(#[from] Stop),
+}
+
+pub(super) fn check_size(pattern: &Pattern) -> Result<(), AnalysisError> {
+    match pattern.population() {
+        population if population > MOST_CELLS => Err(AnalysisError::TooLarge(population)),
+        _ => Ok(()),
+    }
 }
 
 /// A run that records its populations, and ends when it reaches its [`Limits`].
@@ -49,10 +59,7 @@ impl<'a> LimitedRun<'a> {
         limits: Limits,
         progress: &'a Progress,
     ) -> Result<Self, AnalysisError> {
-        let population = moment.pattern.population();
-        if population > MOST_CELLS {
-            return Err(AnalysisError::TooLarge(population));
-        }
+        check_size(&moment.pattern)?;
         // A few cells may be scattered over a great many of the engine's chunks.
         if Lists::memory_for(moment.pattern.footprint().leaves) > default_max_memory() as u128 / 8 {
             return Err(Stop::OutOfMemory.into());

@@ -2,12 +2,15 @@
 //!
 //! - [`identify`](fn@identify) says what a pattern is as a whole: a still life, an oscillator, a spaceship, a gun and so on.
 //! - [`census`](fn@census) runs a pattern until it settles, and counts the objects that are left, which are called its *ash*.
+//! - [`building`] rewinds objects, finds their copies, and reads circuits.
 //! - [`search`] takes the census of many soups, by way of [`quick`], and adds them up.
 //!
 //! An object's *orbit* is its cells in each phase of one period. Its *envelope* is the rectangle that holds them all. A
 //! *species* is a kind of object, whatever its place, phase and orientation, and is named by its *apgcode*.
 
 mod ash;
+#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+pub(crate) mod building;
 mod census;
 mod growth;
 mod identify;
@@ -65,6 +68,16 @@ impl Behaviour {
             Self::Dies { lifespan } => format!("vanishes at generation {}", grouped(lifespan)),
             Self::Replicator { period } => format!("copies itself every {period} generations"),
             Self::Constructor { period } => format!("builds a copy in {period} generations"),
+            Self::Reflector { degrees, repeat_time } => {
+                format!("turns {degrees}°, repeat time {repeat_time}")
+            }
+            Self::Splitter { gliders, repeat_time } => {
+                format!("gives {gliders} gliders, repeat time {repeat_time}")
+            }
+            Self::Eater { repeat_time } => format!("eats a glider, repeat time {repeat_time}"),
+            Self::Conduit { generations, repeat_time } => {
+                format!("Herschel in {generations}, repeat time {repeat_time}")
+            }
             Self::Highway { from, .. } => format!("builds a road from generation {}", grouped(from)),
         }
     }

@@ -14,7 +14,7 @@ use super::separate::separate;
 use super::tally::Species;
 use crate::model::Moment;
 use crate::model::pattern::{Pattern, Point};
-use crate::model::rule::{Edges, Rule, Topology};
+use crate::model::rule::{BOUNDARY, Edges, Rule, Topology};
 
 pub(super) struct Object {
     /// Shared by all objects that are in the same phase and orientation.
@@ -24,6 +24,12 @@ pub(super) struct Object {
 }
 
 impl Object {
+    /// Its name, or else its apgcode.
+    pub(super) fn name(&self) -> String {
+        let code = apgcode_of(&self.orbit);
+        names::of(&self.orbit, &code).map_or(code, str::to_owned)
+    }
+
     pub(super) fn cells_at(&self, age: i64) -> impl ExactSizeIterator<Item = Cell> {
         self.orbit.cells_at(age).map(|(point, state)| (point + self.offset, state))
     }
@@ -86,12 +92,11 @@ impl Orbits {
 pub(super) fn species_of(objects: &[Object], age: i64) -> Vec<Species> {
     let mut by_orbit: FxHashMap<*const Orbit, usize> = FxHashMap::default();
     let mut species: Vec<Species> = Vec::new();
-    for object in objects {
+    for object in objects.iter().filter(|object| !is_boundary(object)) {
         let at = *by_orbit.entry(Rc::as_ptr(&object.orbit)).or_insert_with(|| {
             let on_plane = on_the_plane(&object.orbit);
             let orbit = on_plane.as_ref().unwrap_or(&object.orbit);
-            // This is Catagolue's way to name an object that is too large to draw.
-            let apgcode = orbit.apgcode().unwrap_or_else(|| format!("ov_p{}", orbit.motion.period));
+            let apgcode = apgcode_of(orbit);
             species.iter().position(|known| known.apgcode == apgcode).unwrap_or_else(|| {
                 species.push(Species { name: names::of(orbit, &apgcode), apgcode, places: Vec::new() });
                 species.len() - 1
@@ -100,6 +105,16 @@ pub(super) fn species_of(objects: &[Object], age: i64) -> Vec<Species> {
         species[at].places.extend(bounds(object.cells_at(age)));
     }
     species
+}
+
+fn apgcode_of(orbit: &Orbit) -> String {
+    // This is Catagolue's way to name an object that is too large to draw.
+    orbit.apgcode().unwrap_or_else(|| format!("ov_p{}", orbit.motion.period))
+}
+
+/// History's boundary cells are part of the grid, and no object.
+fn is_boundary(object: &Object) -> bool {
+    object.orbit.rule.marks().is_some() && object.cells_at(0).all(|(_, state)| state == BOUNDARY)
 }
 
 /// The orbit that an object on a bounded grid would have on the plane, if it doesn't depend on the edges.

@@ -9,7 +9,7 @@ use super::runner::without_marks;
 use crate::model::Moment;
 use crate::model::pattern::Point;
 
-const LONGEST_PERIOD: u64 = 64;
+pub(super) const LONGEST_PERIOD: u64 = 64;
 
 /// Where the second ship is, relative to the first. Lanes are counted to the first one's right, and times are in
 /// generations.
@@ -58,7 +58,7 @@ impl Ship {
     }
 }
 
-fn dot(a: Point, b: Point) -> i128 {
+pub(super) fn dot(a: Point, b: Point) -> i128 {
     i128::from(a.x) * i128::from(b.x) + i128::from(a.y) * i128::from(b.y)
 }
 

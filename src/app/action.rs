@@ -16,7 +16,7 @@ use super::tools::ToolAction;
 use super::view::{CameraAction, GhostAction, NamedViewAction};
 use super::work::{
     ChooseFile, ClipboardAction, CollectionAction, CopyLink, EditAction, Escape, FileAction, FileUse,
-    LibraryAction, Quit, TabAction, VersionAction,
+    LabelAction, LibraryAction, LocateRule, Quit, TabAction, VersionAction,
 };
 use crate::editor::sheet::Edit;
 use crate::model::pattern::Point;
@@ -35,6 +35,7 @@ pub(super) enum Action {
     Edit(EditAction),
     File(FileAction),
     Ghost(GhostAction),
+    Label(LabelAction),
     Lens(LensAction),
     Lesson(LessonAction),
     Library(LibraryAction),
@@ -50,6 +51,7 @@ pub(super) enum Action {
     ChooseFile(FileUse),
     CopyLink(CopyLink),
     Escape,
+    LocateRule(Offer),
     Measure([Point; 2]),
     Quit,
     TogglePresenting,
@@ -68,6 +70,7 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
         Action::Edit(action) => commands.trigger(action),
         Action::File(action) => commands.trigger(action),
         Action::Ghost(action) => commands.trigger(action),
+        Action::Label(action) => commands.trigger(action),
         Action::Lens(action) => commands.trigger(action),
         Action::Lesson(action) => commands.trigger(action),
         Action::Library(action) => commands.trigger(action),
@@ -81,6 +84,7 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
         Action::ChooseFile(purpose) => commands.trigger(ChooseFile(purpose)),
         Action::CopyLink(action) => commands.trigger(action),
         Action::Escape => commands.trigger(Escape),
+        Action::LocateRule(retry) => commands.trigger(LocateRule(retry)),
         Action::Measure(ends) => commands.trigger(MeasureBetween(ends)),
         Action::Quit => commands.trigger(Quit),
         Action::TogglePresenting => commands.trigger(TogglePresenting),
@@ -91,7 +95,9 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
 impl From<Offer> for Action {
     fn from(offer: Offer) -> Self {
         match offer {
-            Offer::SwitchRule(rule) => EditAction::Apply(Edit::SetRule(rule)).into(),
+            Offer::SwitchRule(rule) => GhostAction::SwitchRule(rule).into(),
+            Offer::LocateRule(retry) => Self::LocateRule(*retry),
+            Offer::SetRule(rule) => EditAction::Apply(Edit::SetRule(rule)).into(),
             Offer::Open(source) => FileAction::Open(source).into(),
             Offer::OpenInstead(source) => FileAction::OpenInstead(source).into(),
             Offer::Paste(source) => ClipboardAction::PasteFrom(source).into(),
@@ -122,7 +128,8 @@ wrap_in_action! {
     Edit(EditAction),
     File(FileAction),
     Ghost(GhostAction),
-    Lens(LensAction),
+    Label(LabelAction),
+Lens(LensAction),
     Lesson(LessonAction),
     Library(LibraryAction),
     NamedView(NamedViewAction),

@@ -25,9 +25,9 @@ pub(super) enum PanelAction {
 pub(super) enum Page {
     #[default]
     Patterns,
-    Grid,
+    Rule,
     Study,
-    Search,
+    Soups,
     Lens,
 }
 
@@ -38,6 +38,8 @@ pub(super) struct Focus {
     pub(super) is_dialog_open: bool,
     pub(super) is_typing: bool,
     pub(super) is_menu_open: bool,
+    /// Whether some of the panels' own text is selected, and so is what Copy means.
+    pub(super) has_selected_text: bool,
 }
 
 /// A box over everything else.
@@ -49,6 +51,10 @@ pub(super) enum Modal {
     Notes,
     Places,
     Sharing,
+    Label,
+    Generation,
+    Letters,
+    Manual,
 }
 
 fn handle_panel_action(

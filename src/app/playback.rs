@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::settings::Settings;
 use super::simulation::{Lens, Sheets};
-use super::study::{LensAction, SlowMotion};
+use super::study::{LensAction, LessonAction, SlowMotion};
 use super::view::View;
 use crate::editor::driver::Speed;
 use crate::editor::sheet::{Move, Request};
@@ -31,6 +31,10 @@ fn handle_playback_action(
     (mut view, mut commands): (ResMut<View>, Commands),
 ) {
     let is_in_lesson = sheets.shown().lesson().is_some();
+    if is_in_lesson && *action == PlaybackAction::Move(Move::Reset) {
+        slow_motion.stop();
+        return commands.trigger(LessonAction::RestartPage);
+    }
     let sheet = sheets.sheet_mut();
     let notch = sheet.driver().speed().notch();
     match *action {

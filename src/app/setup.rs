@@ -13,6 +13,8 @@ pub(super) struct Setup {
     pub(super) store: Arc<dyn Store>,
     pub(super) jobs: Jobs,
     pub(super) own_patterns: PathBuf,
+    /// Where pasted rules are installed.
+    pub(super) own_rules: PathBuf,
     pub(super) shipped_patterns: PathBuf,
     pub(super) rule_folders: Vec<PathBuf>,
     /// Cmd+Q on macOS and closing a browser's tab give no last frame: the world is just dropped. Tests drop it to
@@ -27,6 +29,7 @@ impl Setup {
             store,
             jobs: Jobs::default(),
             own_patterns: "patterns".into(),
+            own_rules: PathBuf::new(),
             shipped_patterns: "assets/patterns".into(),
             rule_folders: Vec::new(),
             saves_when_dropped: false,

@@ -7,12 +7,17 @@ use crate::editor::sheet::{Choice, Request};
 use crate::model::rule::Rule;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Tool>().init_resource::<Pen>().add_observer(handle_tool_action);
+    app.init_resource::<Tool>()
+        .init_resource::<Pen>()
+        .init_resource::<AddsToSelection>()
+        .add_observer(handle_tool_action);
 }
 
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub(super) enum ToolAction {
     Use(Tool),
+    /// Whether selecting adds to the selection, as it does with Shift.
+    AddToSelection(bool),
     DrawState(u8),
     /// Draws with the state this many places along, wrapping round at the ends.
     CycleStates(i16),
@@ -27,12 +32,22 @@ pub(super) enum Tool {
     Rectangle,
     Measure,
     Select,
+    Lasso,
+    Label,
     Pan,
     /// Takes the state to draw from a cell, and then changes to `Draw`.
     Eyedropper,
 }
 
+/// For fingers, which have no Shift. It lasts until another tool is chosen, or nothing is selected.
+#[derive(Resource, Default)]
+pub(super) struct AddsToSelection(pub(super) bool);
+
 impl Tool {
+    pub(super) fn selects(self) -> bool {
+        matches!(self, Self::Select | Self::Lasso)
+    }
+
     pub(super) fn draws(self) -> bool {
         matches!(self, Self::Draw | Self::Line | Self::Rectangle)
     }
@@ -57,11 +72,15 @@ fn is_in_palette(state: u8, rule: &Rule) -> bool {
 fn handle_tool_action(
     action: On<ToolAction>,
     (mut tool, mut pen): (ResMut<Tool>, ResMut<Pen>),
-    mut sheets: ResMut<Sheets>,
+    (mut sheets, mut adds): (ResMut<Sheets>, ResMut<AddsToSelection>),
 ) {
     let rule = sheets.sheet().moment().rule;
     match *action {
-        ToolAction::Use(chosen) => use_tool(chosen, &mut tool, &mut sheets),
+        ToolAction::Use(chosen) => {
+            adds.0 &= chosen.selects();
+            use_tool(chosen, &mut tool, &mut sheets);
+        }
+        ToolAction::AddToSelection(is_on) => adds.0 = is_on,
         ToolAction::DrawState(state) => draw_state(state, &mut pen, &mut tool, &mut sheets),
         ToolAction::CycleStates(places) => {
             let state = (i16::from(pen.state_under(&rule)) + places).rem_euclid(rule.states() as i16);
@@ -86,7 +105,7 @@ fn draw_state(state: u8, pen: &mut Pen, tool: &mut Tool, sheets: &mut Sheets) {
     }
     pen.0 = Some(state);
     // A selection is kept, so that it can be filled with the state.
-    let is_selecting = *tool == Tool::Select && sheets.sheet().will_have_selection();
+    let is_selecting = tool.selects() && sheets.sheet().will_have_selection();
     if !tool.draws() && !is_selecting {
         use_tool(Tool::Draw, tool, sheets);
     }

@@ -8,13 +8,14 @@ use serde::Serialize;
 use super::print_json;
 use super::source::Source;
 use super::watch::watch;
+use crate::analysis::building::Circuit;
 use crate::analysis::{Growth, Identity, Output, Profile, identify};
 use crate::model::pattern::{Point, Rect};
 
 /// The most cells that `--map` draws as text.
 const LARGEST_MAP: u128 = 10_000_000;
 
-/// Say whether a pattern is a still life, an oscillator, a spaceship, a gun or a puffer, and measure it
+/// Say whether a pattern is a still life, an oscillator, a spaceship, a gun, a puffer or a circuit, and measure it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -56,6 +57,43 @@ struct Answer<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<Vec<(i64, i64, u64)>>,
     growth: Option<Grows<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    circuit: Option<Reacts<'a>>,
+}
+
+#[derive(Serialize)]
+struct Reacts<'a> {
+    input: &'a str,
+    outputs: Vec<Leaves<'a>>,
+    recovery: u64,
+    repeat_time: Option<u64>,
+}
+
+/// A signal that comes out of a circuit: when and where it is first whole, and how far it moves in a period.
+#[derive(Serialize)]
+struct Leaves<'a> {
+    name: &'a str,
+    generation: u64,
+    x: i64,
+    y: i64,
+    dx: Option<i64>,
+    dy: Option<i64>,
+}
+
+impl<'a> Reacts<'a> {
+    fn of(circuit: &'a Circuit, repeat_time: Option<u64>) -> Self {
+        let outputs = circuit.outputs.iter().map(|signal| {
+            let Point { x, y } = signal.corner();
+            let (dx, dy) = signal.motion.map(|motion| (motion.shift.x, motion.shift.y)).unzip();
+            Leaves { name: &signal.name, generation: signal.generation, x, y, dx, dy }
+        });
+        Self {
+            input: &circuit.input.name,
+            outputs: outputs.collect(),
+            recovery: circuit.recovery,
+            repeat_time,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -78,6 +116,9 @@ impl<'a> Answer<'a> {
         if let Identity::Growing(Some(growth @ Growth { motion, output, .. })) = identity {
             let Point { x: dx, y: dy } = motion.shift;
             answer.growth = Some(Grows { kind: growth.kind(), period: motion.period, dx, dy, output });
+        }
+        if let Identity::Circuit(circuit, repeat_time) = identity {
+            answer.circuit = Some(Reacts::of(circuit, *repeat_time));
         }
         let Some(profile) = profile else { return answer };
         let rule = |at: usize| profile.rules.map(|rules| rules[at].to_string());

@@ -28,6 +28,14 @@ impl Editor {
         has_turned
     }
 
+    /// Opens the lesson's page afresh.
+    pub(crate) fn restart_page(&mut self) {
+        if let Some(mut player) = self.shown_mut().set_lesson(None) {
+            player.restart_page();
+            self.open_page(player, Some(self.shown().id()));
+        }
+    }
+
     /// Leaves the page's pattern as an ordinary tab.
     pub(crate) fn end_lesson(&mut self) {
         self.shown_mut().set_lesson(None);

@@ -27,6 +27,7 @@ mod leaving;
 mod lessons;
 mod memory;
 mod opening;
+mod rule_files;
 mod searches;
 pub(crate) mod sheet;
 mod source;
@@ -48,11 +49,13 @@ use workspace::Views;
 
 pub(crate) use self::leaving::{Answer, Question, UnkeptWork};
 pub(crate) use self::opening::Opening;
+pub(crate) use self::rule_files::{Installed, install_rules};
 pub(crate) use self::searches::{KeptSearch, Searches};
 pub(crate) use self::source::Source;
 pub(crate) use self::tab::{Tab, TabId};
 pub(crate) use self::versions::{VersionKey, VersionRow};
 use crate::formats::Document;
+use crate::model::rule::Rule;
 use crate::support::jobs::{Jobs, Queue};
 
 pub(crate) struct Editor {
@@ -226,9 +229,10 @@ impl Editor {
         self.open.insert(self.shown, tab);
     }
 
-    /// Adds an empty grid with the rule of the one that is shown.
+    /// Adds an empty grid with the rule of the one that is shown. A lesson's rule and board are only for the lesson.
     pub(crate) fn add_blank(&mut self) {
-        let blank = Document { rule: self.sheet().moment().rule, ..Document::default() };
+        let rule = if self.shown().lesson().is_some() { Rule::default() } else { self.sheet().moment().rule };
+        let blank = Document { rule, ..Document::default() };
         self.insert(self.open.len(), self.new_tab(Snapshot::of(&blank), None, Usage::WITH_SOURCE));
     }
 

@@ -46,6 +46,11 @@ impl Source {
         Self { location: Location::Address(fragment.into()), reading: None }
     }
 
+    /// Pasted text, unless it is a link.
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Location::Clipboard(text) = &self.location { Some(text) } else { None }
+    }
+
     pub(crate) fn is_link(&self) -> bool {
         matches!(self.location, Location::Link(_) | Location::Address(_))
     }

@@ -16,6 +16,8 @@ mod dblife;
 mod detect;
 mod draft;
 mod fields;
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+mod forum;
 mod frame;
 mod gzip;
 mod input;
@@ -65,7 +67,10 @@ pub use output::{Format, WriteError};
 pub(crate) use plaintext::{draw, draw_states};
 pub use reader::Reader;
 pub(crate) use reading::Reading;
+#[cfg_attr(not(feature = "window"), allow(unused_imports))]
+pub(crate) use rule_finder::in_folder;
 pub(crate) use runs::letters as state_letters;
+pub(crate) use separate_rule::rules_without_pattern;
 
 use crate::model::Moment;
 use crate::model::pattern::{Pattern, Point};
@@ -134,11 +139,13 @@ pub struct ReadError {
     readings: &'static [Reading],
     /// Whether the cause is only that it is a folder, or an archive with several patterns.
     pub(crate) is_collection: bool,
+    /// Whether the cause is only that its rule file wasn't found.
+    pub(crate) lacks_rule: bool,
 }
 
 impl Document {
     /// Reads a file in any supported format, zipped or not. A History or Super pattern is read as its live
-    /// cells under the base rule, and a rule file is looked for only in and beside it; [`Reader`] can do more.
+    /// cells under the base rule, and a rule file is looked for only in it, beside it and in a folder `Rules` above it; [`Reader`] can do more.
     pub fn open(path: impl AsRef<Path>) -> Result<Loaded, ReadError> {
         Reader::default().open(path)
     }
@@ -166,6 +173,7 @@ impl ReadError {
             cause: printable(&cause.to_string()),
             readings: &[],
             is_collection: false,
+            lacks_rule: false,
         }
     }
 

@@ -70,6 +70,12 @@ impl Reader {
         Rule::parse_with(&name, &|name| self.finder(file.parent()).find(name)).map_err(ReadError::new)
     }
 
+    /// The file that a rule's name stands for, to a pattern in the folder `beside`.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) fn rule_path(&self, name: &str, beside: Option<&Path>) -> Option<PathBuf> {
+        self.finder(beside).path_of(name)
+    }
+
     /// The names of the rules in the rule folders, in alphabetical order.
     #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(crate) fn rule_names(&self) -> Vec<String> {
@@ -120,7 +126,12 @@ impl Reader {
     }
 
     fn finder(&self, beside: Option<&Path>) -> RuleFinder {
-        RuleFinder::in_folders(beside.into_iter().chain(self.rule_folders.iter().map(PathBuf::as_path)))
+        let finder =
+            RuleFinder::in_folders(beside.into_iter().chain(self.rule_folders.iter().map(PathBuf::as_path)));
+        match beside {
+            Some(folder) => finder.with_rules_above(folder),
+            None => finder,
+        }
     }
 
     fn read_sized(

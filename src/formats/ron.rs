@@ -11,10 +11,11 @@ use super::lines::Lines;
 use super::rule_text::{self, Carried};
 use super::{Document, Loss, ReadError, plaintext, runs};
 use crate::model::pattern::Point;
-use crate::model::rule::Rule;
+
 use crate::support::text::excerpt;
 
-/// Version 2 added `states`, `rule_file` and two behaviours. Version 3 stores Larger than Life with B0 inverted.
+/// Version 2 added `states`, `rule_file` and two behaviours. Version 3 stores Larger than Life with B0 inverted,
+/// and added the behaviours of circuits.
 const VERSION: u32 = 3;
 /// A pattern with a longer side than this is written as RLE rather than as a picture.
 const LARGEST_PICTURE: u64 = 100;
@@ -69,6 +70,24 @@ pub(crate) enum Behaviour {
     Highway {
         from: u32,
         period: u32,
+    },
+    /// Turns the glider that it comes with. This and the rest take another signal after their repeat time.
+    Reflector {
+        degrees: u32,
+        repeat_time: u32,
+    },
+    /// Makes this many gliders of its glider or Herschel.
+    Splitter {
+        gliders: u32,
+        repeat_time: u32,
+    },
+    Eater {
+        repeat_time: u32,
+    },
+    /// Gives a Herschel after this many generations.
+    Conduit {
+        generations: u32,
+        repeat_time: u32,
     },
 }
 
@@ -191,8 +210,11 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<(), ReadError
 }
 
 /// A file is written in the oldest version that can hold it, so that older releases open it if they can.
-fn oldest_version_for(rule: &Rule) -> u32 {
-    if rule.inverts_larger_than_life() {
+fn oldest_version_for(Document { rule, facts, .. }: &Document) -> u32 {
+    use Behaviour::{Conduit, Eater, Reflector, Splitter};
+    let is_circuit =
+        matches!(facts.behaviour, Some(Reflector { .. } | Splitter { .. } | Eater { .. } | Conduit { .. }));
+    if rule.inverts_larger_than_life() || is_circuit {
         3
     } else if rule.is_two_state() {
         1
@@ -215,7 +237,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
     let lines_if = |is_wanted, text: &str| text.lines().filter(|_| is_wanted).map(str::to_owned).collect();
     let corner = bounds.map(|bounds| (bounds.left, bounds.top));
     let file = File {
-        version: oldest_version_for(&document.rule),
+        version: oldest_version_for(document),
         name: document.name.clone(),
         category: document.facts.category.clone(),
         discoverer: document.author.clone(),

@@ -17,6 +17,8 @@ pub(super) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 /// Somewhere that rule files may be.
 pub(super) enum Place {
     Folder(PathBuf),
+    /// A collection's folder of rules. Golly's has copies of the built-in rules, which aren't taken for the user's own.
+    Collection(PathBuf),
     Archive(Archive),
 }
 
@@ -24,7 +26,7 @@ impl Place {
     /// The path and text of the file with this name, if there is one.
     fn read(&self, file_name: &str) -> Option<(String, Result<String, ReadError>)> {
         match self {
-            Self::Folder(folder) => {
+            Self::Folder(folder) | Self::Collection(folder) => {
                 let path = Some(folder.join(file_name)).filter(|path| files::is_file(path))?;
                 Some((path.display().to_string(), read_text_file(&path, RuleFile::MOST_BYTES)))
             }
@@ -39,10 +41,18 @@ impl Place {
 
     fn describe(&self) -> String {
         match self {
-            Self::Folder(folder) if folder.as_os_str().is_empty() => files::IN_CURRENT_FOLDER.into(),
-            Self::Folder(folder) => printable(&format!("in {}", folder.display())),
+            Self::Folder(folder) | Self::Collection(folder) => in_folder(folder),
             Self::Archive(_) => "in the archive".into(),
         }
+    }
+}
+
+/// Such as "in rules". A folder's path may be empty, as a browser's one folder's is.
+pub(crate) fn in_folder(folder: &Path) -> String {
+    if folder.as_os_str().is_empty() {
+        files::IN_CURRENT_FOLDER.into()
+    } else {
+        printable(&format!("in {}", folder.display()))
     }
 }
 
@@ -64,6 +74,32 @@ impl RuleFinder {
         Self { carried: Vec::new(), places: unique.into_iter().map(|it| Place::Folder(it.into())).collect() }
     }
 
+    /// Looks last in the nearest folder `Rules` that is in `folder` or above it.
+    pub(super) fn with_rules_above(mut self, folder: &Path) -> Self {
+        let folder = std::path::absolute(folder.join(".")).unwrap_or_default();
+        let mut candidates =
+            folder.ancestors().flat_map(|above| ["Rules", "rules"].map(|name| above.join(name)));
+        self.places.extend(candidates.find(|rules| rules.is_dir()).map(Place::Collection));
+        self
+    }
+
+    fn places_for(&self, name: &str) -> impl Iterator<Item = &Place> {
+        self.places
+            .iter()
+            .filter(move |place| !matches!(place, Place::Collection(_)) || built_in(name).is_none())
+    }
+
+    /// The file in a folder that this name stands for.
+    pub(super) fn path_of(&self, name: &str) -> Option<PathBuf> {
+        self.places_for(name).find_map(|place| match place {
+            Place::Folder(folder) | Place::Collection(folder) => EXTENSIONS
+                .iter()
+                .map(|ending| folder.join(format!("{name}.{ending}")))
+                .find(|path| files::is_file(path)),
+            Place::Archive(_) => None,
+        })
+    }
+
     /// The rule of this name that the pattern file carries.
     pub(super) fn find_carried(&self, name: &str) -> Option<Result<&'static RuleFile, ReadError>> {
         let carried = self.carried.iter().find(|carried| carried.name == name)?;
@@ -75,7 +111,7 @@ impl RuleFinder {
             EXTENSIONS.iter().find_map(|extension| place.read(&format!("{name}.{extension}")))
         };
         let is_for_built_in_rule = |text: &str| has_only_appearance(text) && built_in(name).is_some();
-        let mut files = self.places.iter().filter_map(in_place);
+        let mut files = self.places_for(name).filter_map(in_place);
         let Some((path, text)) = files.find(|(_, text)| !text.as_deref().is_ok_and(is_for_built_in_rule))
         else {
             return Found::Nothing(self.places.iter().map(Place::describe).collect());

@@ -75,7 +75,7 @@ impl Ruling {
     }
 
     fn find(&mut self, text: &str, line: u64) -> Result<Rule, ReadError> {
-        let carried_error = Cell::new(None);
+        let (carried_error, lacks_rule) = (Cell::new(None), Cell::new(false));
         let find = |name: &str| match self.finder.find_carried(name) {
             Some(Ok(file)) => Found::File(file),
             Some(Err(error)) => {
@@ -84,6 +84,7 @@ impl Ruling {
             }
             None => match self.finder.find(name) {
                 Found::Nothing(places) => {
+                    lacks_rule.set(true);
                     Found::Nothing(["in the pattern's own text".into()].into_iter().chain(places).collect())
                 }
                 found => found,
@@ -92,7 +93,9 @@ impl Ruling {
         match Rule::parse_with(text, &find) {
             Ok(rule) => Ok(rule),
             Err(error) => {
-                self.replace_unusable(carried_error.take().unwrap_or_else(|| ReadError::on_line(line, error)))
+                let unusable =
+                    || ReadError { lacks_rule: lacks_rule.get(), ..ReadError::on_line(line, error) };
+                self.replace_unusable(carried_error.take().unwrap_or_else(unusable))
             }
         }
     }

@@ -43,6 +43,23 @@ pub(super) fn take_all(text: &mut Text) -> Result<Vec<Carried>, ReadError> {
     Ok(rules)
 }
 
+/// The name and the text of each rule in a post, once it is known to compile. If the post has a pattern too, there are
+/// none, since the pattern carries them.
+pub(crate) fn rules_without_pattern(text: &str) -> Result<Vec<(String, String)>, ReadError> {
+    let (mut text, mut rules, mut has_met_pattern) = (text.to_owned(), Vec::new(), false);
+    plain_spaces(&mut text);
+    let mut place = 0;
+    while let Some(start) = next_rule(&text[place..], &mut has_met_pattern).map(|start| place + start) {
+        place = start + length_of_rule(&text[start..]).unwrap_or(text.len() - start);
+        let (heading, body) = text[start..place].split_once('\n').unwrap_or((&text[start..place], ""));
+        let line = text[..start].matches('\n').count() as u64 + 1;
+        rules.extend(Carried::new(&format!("{heading}\n{}", unquote(body)), line));
+    }
+    let checked =
+        |rule: Carried| rule.compile(rule.text()).map(|_| (rule.name.clone(), rule.text().to_owned()));
+    rules.into_iter().filter(|_| !has_met_pattern).map(checked).collect()
+}
+
 /// Reads on until the head holds as much as any rule could need.
 fn extend_head(text: &mut Text) -> Result<(), ReadError> {
     let Some(mut rest) = text.rest.take() else { return Ok(()) };

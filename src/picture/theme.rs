@@ -38,6 +38,12 @@ pub(crate) struct Theme {
 }
 
 impl Theme {
+    /// For what fits exactly: a green that stands out from the background.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) fn fitting(&self) -> Colour {
+        Colour(if self.background.is_dark() { [80, 220, 120] } else { [10, 135, 60] })
+    }
+
     /// The built-in themes, the default first.
     pub(crate) fn all() -> &'static [Self] {
         static THEMES: LazyLock<Vec<Theme>> = LazyLock::new(|| {
@@ -61,7 +67,7 @@ impl Theme {
 
 /// How far a texel's colour goes from the background towards a live cell's.
 pub(crate) fn strength(coverage: Coverage) -> f32 {
-    if coverage == 0 { 0.0 } else { (0.52 + 0.62 * (f32::from(coverage) / 255.0).sqrt()).min(1.0) }
+    if coverage == 0 { 0.0 } else { (0.7 + 0.42 * (f32::from(coverage) / 255.0).sqrt()).min(1.0) }
 }
 
 impl Colour {

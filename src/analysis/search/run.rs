@@ -11,7 +11,7 @@ use super::tally::{LONGEST_SEED, SearchError, Tally};
 use super::worker::Worker;
 use crate::engine::Stop;
 use crate::formats::soup::{self, SoupSymmetry};
-use crate::model::rule::Rule;
+use crate::model::rule::{Law, Rule};
 use crate::support::platform::{self, Instant, lock};
 use crate::support::progress::Progress;
 
@@ -43,7 +43,7 @@ impl Search {
         earlier: Option<Tally>,
     ) -> Result<Self, SearchError> {
         let seed = &wanted.seed;
-        if rule.states() > 2 {
+        if rule.states() > 2 && !matches!(rule.law(), Law::Generations(..)) {
             return Err(SearchError::ManyStates(rule));
         } else if seed.chars().count() > LONGEST_SEED || !soup::can_name(seed) {
             return Err(SearchError::BadSeed);

@@ -50,7 +50,7 @@ pub(crate) struct Record {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum SearchError {
-    #[error("soups are searched in rules of two states, and {} has {}", .0, .0.states())]
+    #[error("soups are searched in rules of two states and in Generations, and {0} is neither")]
     ManyStates(Rule),
     #[error(
         "a seed has at most {LONGEST_SEED} characters, and can't have “@”, a control character or an unusual space"

@@ -67,6 +67,7 @@ fn setup_of_this_user() -> Setup {
 pub(super) fn setup_in(config: &Path, data: &Path, assets: &Path) -> Setup {
     Setup {
         own_patterns: data.join("patterns"),
+        own_rules: data.join("rules"),
         rule_folders: vec![data.join("rules")],
         shipped_patterns: assets.join("patterns"),
         ..Setup::with(Arc::new(Disk::new(config, data)))

@@ -34,6 +34,9 @@ pub(super) enum Drag {
         anchor: Point,
         pressed_at: Vec2,
         is_click: bool,
+        is_lasso: bool,
+        /// Whether it adds to the selection.
+        adds: bool,
     },
     Move {
         last: Point,
@@ -71,11 +74,13 @@ impl Drag {
                     gesture: *gesture,
                 })
             }
-            Self::Select { anchor, pressed_at, is_click } => {
+            Self::Select { anchor, pressed_at, is_click, is_lasso, adds } => {
                 if screen.distance(*pressed_at) >= CLICK_SLACK {
                     *is_click = false;
                 }
-                (!*is_click).then(|| Request::Select(Choice::Area(Rect::spanning(*anchor, cell))))
+                // Any other shape is only outlined until the button is let go.
+                let is_plain = !*is_click && !*is_lasso && !*adds;
+                is_plain.then(|| Request::Select(Choice::Area(Rect::spanning(*anchor, cell))))
             }
             Self::Move { last, gesture } => {
                 let from = std::mem::replace(last, cell);
@@ -85,22 +90,42 @@ impl Drag {
         }
     }
 
+    /// Extends the line round what is being selected, now that the pointer is on `cell`.
+    pub(super) fn trace(self, cell: Point, outline: &mut Vec<Point>) {
+        match self {
+            Self::Select { is_lasso: true, .. } if outline.last() != Some(&cell) => outline.push(cell),
+            Self::Select { is_lasso: false, adds: true, anchor, .. } => {
+                *outline = vec![anchor, Point::new(cell.x, anchor.y), cell, Point::new(anchor.x, cell.y)];
+            }
+            _ => {}
+        }
+    }
+
     /// What takes back all that it has done.
     pub(super) fn take_back(self) -> Option<Request> {
         match self {
             Self::Paint { gesture, .. } | Self::Move { gesture, .. } => Some(Request::TakeBack(gesture)),
-            Self::Select { .. } => Some(Request::Select(Choice::Nothing)),
-            Self::Pan | Self::Shape { .. } | Self::Measure { .. } => None,
+            Self::Select { is_lasso: false, adds: false, .. } => Some(Request::Select(Choice::Nothing)),
+            Self::Pan | Self::Select { .. } | Self::Shape { .. } | Self::Measure { .. } => None,
         }
     }
 
     /// What letting go at `screen` asks of the sheet.
-    pub(super) fn end(self, screen: Vec2, is_regular: bool, view: &View) -> Option<Request> {
-        if let Self::Select { anchor, is_click: true, .. } = self {
-            return Some(Request::Select(Choice::Object {
-                near: anchor,
-                texel_level: view.zoom.texel_level(),
-            }));
+    pub(super) fn end(
+        self,
+        screen: Vec2,
+        is_regular: bool,
+        outline: Vec<Point>,
+        view: &View,
+    ) -> Option<Request> {
+        if let Self::Select { anchor, is_click, is_lasso, adds, .. } = self {
+            let texel_level = view.zoom.texel_level();
+            let choice = match (is_click, is_lasso) {
+                (true, _) => Choice::Object { near: anchor, texel_level },
+                (false, true) => Choice::Lasso { corners: outline, texel_level },
+                (false, false) => Choice::Area(Rect::spanning(anchor, view.cell_from_screen(screen))),
+            };
+            return Some(Request::Select(if adds { Choice::Also(choice.into()) } else { choice }));
         }
         let Sketch { cells, state, .. } = self.sketch(screen, is_regular, view)?;
         Some(Request::Paint { cells, state, gesture: Gesture::fresh() })

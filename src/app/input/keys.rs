@@ -40,7 +40,14 @@ const fn repeating(chords: &'static [Chord], action: Action, label: &'static str
     Binding { chords, action, label, repeats: true }
 }
 
+const fn arrow(chords: &'static [Chord], x: i64, y: i64, label: &'static str) -> Binding {
+    repeating(chords, Action::Edit(EditAction::Arrow(Point::new(x, y))), label)
+}
+
 const ARROW: &str = "Pan, or nudge";
+const FAR: &str = "Nudge by ten";
+const DIAGONAL: &str = "Nudge diagonally";
+const FAR_DIAGONAL: &str = "The same by ten";
 const NUMBERED_STATE: &str = "Draw a state by number";
 const NUMBERED_TAB: &str = "Go to a tab by number";
 
@@ -54,6 +61,7 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         repeating(&[typed('+'), typed('=')], Action::Playback(PlaybackAction::Faster), "Faster"),
         repeating(&[typed('-'), typed('_')], Action::Playback(PlaybackAction::Slower), "Slower"),
         once(&[typed('R').ctrl(), typed('R').shift()], Action::Playback(PlaybackAction::Move(Move::Reset)), "Reset"),
+        once(&[typed('Z').shift()], Action::Edit(EditAction::Renumber(0)), "Make this generation 0"),
         once(&[plain(Escape)], Action::Escape, "Stop, cancel or deselect"),
     ]),
     ("View", &[
@@ -63,25 +71,26 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('F').shift()], Action::Camera(CameraAction::FitSelection), "Fit the selection"),
         once(&[typed('G').ctrl()], Action::Panel(PanelAction::ShowModal(Modal::Places)), "Go to a place…"),
         once(&[typed('T')], Action::Camera(CameraAction::ToggleFollow), "Follow the pattern"),
-        repeating(&[plain(Left)], Action::Edit(EditAction::Arrow(Point::new(-1, 0))), ARROW),
-        repeating(&[plain(Right)], Action::Edit(EditAction::Arrow(Point::new(1, 0))), ARROW),
-        repeating(&[plain(Up)], Action::Edit(EditAction::Arrow(Point::new(0, -1))), ARROW),
-        repeating(&[plain(Down)], Action::Edit(EditAction::Arrow(Point::new(0, 1))), ARROW),
+        arrow(&[plain(Left)], -1, 0, ARROW),
+        arrow(&[plain(Right)], 1, 0, ARROW),
+        arrow(&[plain(Up)], 0, -1, ARROW),
+        arrow(&[plain(Down)], 0, 1, ARROW),
         once(&[typed('B').ctrl()], Action::Panel(PanelAction::ToggleSidePanel), "Side panel"),
         once(&[typed('?'), plain(Function(1))], Action::Panel(PanelAction::ToggleHelp), "Keys and mouse"),
     ]),
     ("Study", &[
         once(&[typed('I')], Action::Analysis(AnalysisAction::Identify), "Identify"),
         once(&[typed('C')], Action::Analysis(AnalysisAction::TakeCensus), "Run until settled"),
+        once(&[typed('U').shift()], Action::Analysis(AnalysisAction::ListLanes), "Lanes and timings"),
     ]),
-    ("Teach", &[
-        once(&[typed('L')], Action::Lens(LensAction::Toggle), "Lens"),
-        repeating(&[typed('E')], Action::Lens(LensAction::Step(Some(Grain::Entry))), "Step one entry"),
-        repeating(&[typed('P')], Action::Lens(LensAction::Step(Some(Grain::Phase))), "Step one phase"),
-        repeating(&[typed('E').shift()], Action::Lens(LensAction::StepBack(Some(Grain::Entry))), "Back one entry"),
+    ("The lens and lessons", &[
+        once(&[typed('L')], Action::Lens(LensAction::Toggle), "Explain each cell: the lens"),
+        repeating(&[typed('E')], Action::Lens(LensAction::Step(Some(Grain::Entry))), "Step one cell of a list"),
+        repeating(&[typed('P')], Action::Lens(LensAction::Step(Some(Grain::Phase))), "Step one of the four phases"),
+        repeating(&[typed('E').shift()], Action::Lens(LensAction::StepBack(Some(Grain::Entry))), "Back one cell of a list"),
         repeating(&[typed('P').shift()], Action::Lens(LensAction::StepBack(Some(Grain::Phase))), "Back one phase"),
-        repeating(&[plain(PageDown), typed('J')], Action::Lens(LensAction::Step(None)), "Step by the chosen grain"),
-        repeating(&[plain(PageUp), typed('J').shift()], Action::Lens(LensAction::StepBack(None)), "Back by the chosen grain"),
+        repeating(&[plain(PageDown), typed('J')], Action::Lens(LensAction::Step(None)), "Step as the lens is set"),
+        repeating(&[plain(PageUp), typed('J').shift()], Action::Lens(LensAction::StepBack(None)), "Back as the lens is set"),
         once(&[typed('M')], Action::Lens(LensAction::ToggleSlowMotion), "Slow motion"),
         once(&[typed('L').shift()], Action::Playback(PlaybackAction::Move(Move::CreateLists)), "Set up the lists again"),
         once(&[typed('N')], Action::Lesson(LessonAction::NextPage), "Lesson: next page"),
@@ -106,7 +115,8 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('Y')], Action::Edit(EditAction::Apply(Edit::Turn(Turn::FLIP_Y))), "Flip top to bottom"),
         once(&[plain(Delete)], Action::Edit(EditAction::Apply(Edit::ClearSelection)), "Clear the selection"),
         once(&[plain(Delete).shift()], Action::Edit(EditAction::Apply(Edit::Crop)), "Crop to the selection"),
-        repeating(&[typed('A'), plain(Space).ctrl()], Action::Edit(EditAction::Apply(Edit::AdvanceSelection)), "Advance the selection"),
+        repeating(&[typed('A'), plain(Space).ctrl()], Action::Edit(EditAction::Apply(Edit::AdvanceSelection(1))), "Advance the selection"),
+        repeating(&[typed('A').shift()], Action::Edit(EditAction::Apply(Edit::AdvanceSelection(-1))), "Rewind the selection"),
         once(&[plain(Delete).ctrl()], Action::Edit(EditAction::Apply(Edit::ClearGrid)), "Clear the grid"),
     ]),
     ("File", &[
@@ -159,12 +169,30 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('/')], Action::Tool(ToolAction::Use(Tool::Line)), "Line tool"),
         once(&[typed('B')], Action::Tool(ToolAction::Use(Tool::Rectangle)), "Rectangle tool"),
         once(&[typed('U')], Action::Tool(ToolAction::Use(Tool::Measure)), "Measure tool"),
+        once(&[typed('O')], Action::Tool(ToolAction::Use(Tool::Lasso)), "Lasso tool"),
+        once(&[typed('B').shift()], Action::Tool(ToolAction::Use(Tool::Label)), "Label tool"),
+        once(&[typed('A').ctrl().shift(), typed('A').alt()], Action::Edit(EditAction::Apply(Edit::SelectAlike)), "Select all like this"),
+        once(&[typed('K').shift()], Action::Edit(EditAction::Apply(Edit::Recolour(3))), "Mark the live cells"),
+        once(&[typed('C').shift()], Action::Edit(EditAction::Apply(Edit::ClearTrail)), "Clear the trail"),
+        once(&[typed('C').alt()], Action::Clipboard(ClipboardAction::CopyForForum), "Copy for a forum"),
         once(&[typed('S').shift()], Action::Edit(EditAction::Select(Choice::Shrunk)), "Shrink the selection"),
         once(&[typed('D').shift()], Action::Edit(EditAction::FillSelection), "Fill the selection"),
         once(&[typed('I').shift()], Action::Edit(EditAction::InvertSelection), "Invert the selection"),
         once(&[typed('M').shift()], Action::Ghost(GhostAction::CycleBlend), "Ghost: or, xor, copy, and"),
-        repeating(&[typed('A').shift()], Action::Ghost(GhostAction::Rewind), "Ghost: a generation back"),
         once(&[typed('V')], Action::Ghost(GhostAction::Place), "Ghost: place it"),
+        once(&[typed('O').shift()], Action::Ghost(GhostAction::ReplaceAlike), "Ghost: replace all like the selection"),
+        arrow(&[plain(Left).shift()], -10, 0, FAR),
+        arrow(&[plain(Right).shift()], 10, 0, FAR),
+        arrow(&[plain(Up).shift()], 0, -10, FAR),
+        arrow(&[plain(Down).shift()], 0, 10, FAR),
+        arrow(&[plain(Left).ctrl()], -1, -1, DIAGONAL),
+        arrow(&[plain(Right).ctrl()], 1, 1, DIAGONAL),
+        arrow(&[plain(Up).ctrl()], 1, -1, DIAGONAL),
+        arrow(&[plain(Down).ctrl()], -1, 1, DIAGONAL),
+        arrow(&[plain(Left).ctrl().shift()], -10, -10, FAR_DIAGONAL),
+        arrow(&[plain(Right).ctrl().shift()], 10, 10, FAR_DIAGONAL),
+        arrow(&[plain(Up).ctrl().shift()], 10, -10, FAR_DIAGONAL),
+        arrow(&[plain(Down).ctrl().shift()], -10, 10, FAR_DIAGONAL),
     ]),
 ];
 

@@ -26,10 +26,11 @@ impl PanelInput<'_, '_> {
 
     /// Whether this action's key should work now, given what the panels have open.
     pub(super) fn allows(&self, action: &Action, sheets: &Sheets) -> bool {
-        let Focus { modal, is_dialog_open, is_typing, is_menu_open } = *self.focus;
+        let Focus { modal, is_dialog_open, is_typing, is_menu_open, has_selected_text } = *self.focus;
         match action {
             Action::Quit => true,
             _ if is_dialog_open || modal == Some(Modal::EarlierWork) || sheets.question().is_some() => false,
+            Action::Clipboard(ClipboardAction::Copy) if has_selected_text => false,
             Action::ChooseFile(FileUse::SaveAs) | Action::File(FileAction::Save) => true,
             Action::ChooseFile(FileUse::Open) | Action::Clipboard(ClipboardAction::Open) => {
                 modal.is_none_or(|modal| modal == Modal::Help)

@@ -12,8 +12,9 @@ use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
 use crate::app::study::LessonAction;
-use crate::app::tools::{Pen, Tool, ToolAction};
+use crate::app::tools::{AddsToSelection, Pen, Tool, ToolAction};
 use crate::app::view::{Ghost, View};
+use crate::app::work::LabelAction;
 use crate::editor::TabId;
 use crate::editor::sheet::{Gesture, Request};
 use crate::model::Moment;
@@ -29,6 +30,8 @@ pub(crate) struct Pointer {
     pub(crate) cell: Option<Point>,
     drag: Option<(MouseButton, Drag)>,
     pub(crate) sketch: Option<Sketch>,
+    /// The corners of a lasso, or of a rectangle that is to be added to the selection.
+    pub(crate) outline: Vec<Point>,
     /// The tab in which the drag began. It ends if another is shown.
     tab: Option<TabId>,
     part_of_notch: f32,
@@ -61,6 +64,7 @@ pub(super) fn pick(
     (mut sheets, mut pointer, mut view): (ResMut<Sheets>, ResMut<Pointer>, ResMut<View>),
     (mut ghost, mut settings, mut notices): (ResMut<Ghost>, ResMut<Settings>, ResMut<Notices>),
     (tool, pen, modifiers, mut panels): (Res<Tool>, Res<Pen>, Res<Modifiers>, PanelInput),
+    mut always_adds: ResMut<AddsToSelection>,
     (windows, mut commands): (Query<&Window, With<PrimaryWindow>>, Commands),
 ) {
     let (pointer, Ok(window)) = (&mut *pointer, windows.single()) else { return };
@@ -78,6 +82,9 @@ pub(super) fn pick(
             {
                 sheets.ask(request);
             }
+            if let Some((_, drag)) = pointer.drag {
+                drag.trace(view.cell_from_screen(screen), &mut pointer.outline);
+            }
             if let Some((_, Drag::Measure { from })) = pointer.drag {
                 commands.trigger(Action::Measure([from, view.cell_from_screen(screen)]));
             }
@@ -86,15 +93,18 @@ pub(super) fn pick(
         (WindowEvent::WindowFocused(focus), _) if !focus.focused => pointer.drag = None,
         (WindowEvent::MouseButtonInput(input), _) if !input.state.is_pressed() => {
             let ended = pointer.drag.take_if(|drag| drag.0 == input.button);
-            let request =
-                ended.zip(pointer.screen).and_then(|(drag, at)| drag.1.end(at, modifiers.shift, &view));
+            let request = ended
+                .zip(pointer.screen)
+                .and_then(|(drag, at)| drag.1.end(at, modifiers.shift, pointer.outline.clone(), &view));
             if let Some(request) = request {
                 sheets.ask(request);
             }
         }
         (WindowEvent::MouseButtonInput(input), Some(screen)) if !pointer.is_dragging() => {
             let (cell, gesture) = (view.cell_from_screen(screen), Gesture::fresh());
-            let is_selected = sheets.sheet().selection().area().is_some_and(|area| area.contains(cell));
+            always_adds.0 &= sheets.sheet().will_have_selection();
+            let adds = modifiers.shift || always_adds.0;
+            let is_selected = sheets.sheet().selection().contains(cell);
             let Moment { pattern, rule, .. } = sheets.sheet().moment();
             let tool = if modifiers.alt && rule.states() > 2 { Tool::Eyedropper } else { *tool };
             let mut drag = match (input.button, tool) {
@@ -119,10 +129,19 @@ pub(super) fn pick(
                     commands.trigger(Action::Measure([cell, cell]));
                     Drag::Measure { from: cell }
                 }
-                (MouseButton::Left, Tool::Select) if is_selected => Drag::Move { last: cell, gesture },
-                (MouseButton::Left, Tool::Select) => {
-                    Drag::Select { anchor: cell, pressed_at: screen, is_click: true }
+                (MouseButton::Left, Tool::Label) => {
+                    return commands.trigger(Action::Label(LabelAction::Begin(cell)));
                 }
+                (MouseButton::Left, Tool::Select | Tool::Lasso) if is_selected && !adds => {
+                    Drag::Move { last: cell, gesture }
+                }
+                (MouseButton::Left, Tool::Select | Tool::Lasso) => Drag::Select {
+                    anchor: cell,
+                    pressed_at: screen,
+                    is_click: true,
+                    is_lasso: tool == Tool::Lasso,
+                    adds,
+                },
                 (MouseButton::Left | MouseButton::Right, _) if view.zoom.texel_level() > 0 => {
                     return notices.add(Notice::TooFarToDraw);
                 }
@@ -139,6 +158,8 @@ pub(super) fn pick(
             if let Some(request) = drag.move_to(screen, screen, &mut view) {
                 sheets.ask(request);
             }
+            pointer.outline.clear();
+            drag.trace(cell, &mut pointer.outline);
             pointer.drag = Some((input.button, drag));
         }
         (WindowEvent::MouseWheel(wheel), Some(screen)) => {
@@ -170,6 +191,9 @@ pub(super) fn hover(
         // A ghost is in sight from the start, since a finger never comes to it by hovering.
         None if ghost.is_held() && ghost.shown().is_none() => ghost.follow(view.centre_cell()),
         None => {}
+    }
+    if !pointer.is_dragging() {
+        pointer.outline.clear();
     }
     pointer.sketch =
         pointer.drag.zip(pointer.screen).and_then(|(drag, at)| drag.1.sketch(at, modifiers.shift, &view));

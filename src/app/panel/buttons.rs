@@ -7,6 +7,9 @@ use super::icons::Icon;
 use super::widgets::{Look, icon_button, key_cap, modal, modal_at_edge};
 use crate::app::action::Action;
 use crate::app::input::Binding;
+use crate::app::work::EditAction;
+use crate::editor::sheet::Edit;
+use crate::model::pattern::Turn;
 
 impl Model<'_, '_> {
     pub(super) fn bind(&mut self, response: Response, action: impl Into<Action>) {
@@ -38,6 +41,17 @@ impl Model<'_, '_> {
         action: impl Into<Action>,
     ) {
         self.bind(icon_button(ui, icon, label, look), action);
+    }
+
+    /// For the selection, or the ghost while there is one.
+    pub(super) fn turning_buttons(&mut self, ui: &mut Ui) {
+        for (icon, turn) in [
+            (Icon::Rotate, Turn::CLOCKWISE),
+            (Icon::FlipAcross, Turn::FLIP_X),
+            (Icon::FlipDown, Turn::FLIP_Y),
+        ] {
+            self.tool_button(ui, icon, "", Look::Quiet, EditAction::Apply(Edit::Turn(turn)));
+        }
     }
 
     /// Draws the modal that is open, and closes it on Escape, on its cross, or on a click outside.
@@ -95,6 +109,7 @@ impl Model<'_, '_> {
         let key = Binding::key_for(&action);
         if ui.add(egui::Button::new(label).shortcut_text(key).selected(is_on)).clicked() {
             self.actions.trigger(action);
+            ui.close();
         }
     }
 

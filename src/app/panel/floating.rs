@@ -1,4 +1,4 @@
-//! What floats over the canvas: a bar for the ghost or the selection, hints, progress and notices.
+//! What floats over the canvas: hints, progress and notices.
 
 use std::time::Duration;
 
@@ -6,14 +6,13 @@ use bevy_egui::egui::{self, Align2, Context, Pos2, Rect, RichText, Ui, vec2};
 
 use super::icons::Icon;
 use super::widgets::{Look, compact, icon_button, note, primary_button};
-use super::{Model, bars};
+use super::{Model, bars, ghost_bar, out_of_sight};
 use crate::app::action::Action;
 use crate::app::notices::Tone;
 use crate::app::study::LessonAction;
-use crate::app::view::{CameraAction, GhostAction};
-use crate::app::work::{EditAction, TabAction};
-use crate::editor::sheet::Edit;
-use crate::model::pattern::Turn;
+use crate::app::view::CameraAction;
+use crate::app::work::TabAction;
+
 use crate::support::jobs::JobKind;
 use crate::support::text::{printable, sentence};
 
@@ -22,14 +21,8 @@ const WORTH_SHOWING: Duration = Duration::from_millis(200);
 
 pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
     let room = canvas.width() - 44.0;
-    if let Some((id, bar)) = bars::wanted(model) {
-        float(context, id, Align2::CENTER_TOP, canvas.center_top() + vec2(0.0, 10.0), |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.spacing_mut().button_padding.x = 6.0;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            pill_frame(ui).show(ui, |ui| bar(ui, model, room));
-        });
-    }
+    bars::draw(context, canvas, model);
+    out_of_sight::draw(context, canvas, model);
     if model.presenting.is_on {
         float(context, "leave", Align2::RIGHT_TOP, canvas.right_top() + vec2(-4.0, 4.0), |ui| {
             let label = if model.is_by_touch() { "Leave" } else { "" };
@@ -179,21 +172,13 @@ fn spinner(ui: &mut Ui) {
 }
 
 fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {
-    if model.ghost.is_held() && model.is_by_touch() {
+    if model.ghost.is_held() {
         pill(ui, |ui| {
-            words(ui, "Drag it into place.".into(), 190.0);
-            model.button(ui, "Place", GhostAction::Place);
-            model.button(ui, "Rotate", EditAction::Apply(Edit::Turn(Turn::CLOCKWISE)));
-            model.button(ui, "Cancel", Action::Escape);
-        });
-    } else if model.ghost.is_held() {
-        let text = match model.ghost.is_pinned() {
-            true => "Enter or a click on it places it. A click elsewhere frees it, and Escape cancels.",
-            false => {
-                "Click to place, or Shift-click for several.  < > rotate,  X Y flip,  arrows nudge,  A advances."
+            words(ui, ghost_bar::advice(model).into(), if model.is_by_touch() { 70.0 } else { 0.0 });
+            if model.is_by_touch() {
+                model.button(ui, "Cancel", Action::Escape);
             }
-        };
-        pill(ui, |ui| words(ui, text.into(), 0.0));
+        });
     } else if model.view.is_following() {
         pill(ui, |ui| {
             ui.label("The camera is following.");

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align, Context, Layout, RichText, Ui, vec2};
 use super::Model;
 use super::widgets::{heading, key_cap};
 use crate::app::input::BINDINGS;
-use crate::app::panel_state::Modal;
+use crate::app::panel_state::{Modal, PanelAction};
 
 const COLUMN_WIDTH: f32 = 330.0;
 
@@ -28,7 +28,7 @@ pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
     if model.focus.modal != Some(Modal::Help) {
         return;
     }
-    let room = window.size() - vec2(70.0, 110.0);
+    let room = window.size() - vec2(70.0, 140.0);
     // The groups that each column takes, counting the mouse as the last.
     let columns: &[&[usize]] = match room.x / COLUMN_WIDTH {
         ..2.0 => &[&[9, 0, 1, 4, 8, 7, 5, 6, 2, 3]],
@@ -36,6 +36,7 @@ pub(super) fn draw(context: &Context, window: egui::Rect, model: &mut Model) {
         _ => &[&[9, 0, 1, 2, 7], &[4, 8], &[5, 6, 3]],
     };
     model.titled_modal(context, "Keys and mouse", COLUMN_WIDTH * columns.len() as f32, |ui, model| {
+        model.button(ui, "Open the manual", PanelAction::ShowModal(Modal::Manual));
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(24.0, 2.0);
             ui.columns(columns.len(), |uis| {
@@ -58,6 +59,10 @@ fn group(ui: &mut Ui, at: usize, is_by_touch: bool) {
         let mut keys: Vec<_> = same.iter().flat_map(|binding| binding.keys()).collect();
         if keys.len() > 4 {
             keys = vec![format!("{} … {}", keys[0], keys[keys.len() - 1])];
+        } else if let [first, _, _, _] = &keys[..]
+            && let Some(held) = first.strip_suffix("Left")
+        {
+            keys = vec![format!("{held}Arrows")];
         }
         if !keys.is_empty() {
             line(ui, same[0].label, keys);

@@ -26,6 +26,13 @@ pub(super) enum Icon {
     Lens,
     Panel,
     Close,
+    Lasso,
+    Label,
+    Rotate,
+    FlipAcross,
+    FlipDown,
+    Copy,
+    Bin,
 }
 
 pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32) {
@@ -109,9 +116,50 @@ pub(super) fn paint(icon: Icon, painter: &Painter, centre: Pos2, colour: Color32
                 .for_each(|&(x, y)| line(&[(6.5 * x, 2.5 * y), (6.5 * x, 6.5 * y), (2.5 * x, 6.5 * y)]));
             solid(&[(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]);
         }
+        // A cell with a question in it.
         Icon::Lens => {
-            painter.circle_stroke(centre + vec2(-1.5, -1.5), 4.4, Stroke::new(1.5, colour));
-            line(&[(2.0, 2.0), (6.5, 6.5)]);
+            outline(&[(-7.0, -7.0), (7.0, -7.0), (7.0, 7.0), (-7.0, 7.0)]);
+            line(&[
+                (-2.4, -1.8),
+                (-1.7, -3.4),
+                (0.0, -4.0),
+                (1.8, -3.4),
+                (2.4, -1.8),
+                (1.6, -0.4),
+                (0.0, 0.5),
+                (0.0, 1.8),
+            ]);
+            painter.circle_filled(centre + vec2(0.0, 4.0), 1.0, colour);
+        }
+        Icon::Lasso => {
+            let around = (0..16).map(|step| TAU * step as f32 / 16.0);
+            outline(&around.map(|angle| (6.5 * angle.cos(), 4.0 * angle.sin() - 2.0)).collect::<Vec<_>>());
+            line(&[(-3.5, 1.5), (-2.0, 4.0), (-4.5, 7.0)]);
+        }
+        Icon::Label => {
+            line(&[(-5.0, -3.5), (-5.0, -5.5), (5.0, -5.5), (5.0, -3.5)]);
+            line(&[(0.0, -5.5), (0.0, 6.0)]);
+        }
+        Icon::Rotate => {
+            outline(&[(-6.5, -1.0), (1.0, -1.0), (1.0, 6.5), (-6.5, 6.5)]);
+            line(&[(-2.5, -5.5), (1.0, -5.5), (3.8, -4.3), (5.0, -1.5), (5.0, 0.5)]);
+            solid(&[(2.4, 0.0), (7.6, 0.0), (5.0, 3.5)]);
+        }
+        Icon::FlipAcross | Icon::FlipDown => {
+            let turned = |points: [(f32, f32); 3]| {
+                points.map(|(x, y)| if matches!(icon, Icon::FlipDown) { (y, x) } else { (x, y) })
+            };
+            solid(&turned([(-1.5, -6.0), (-1.5, 6.0), (-7.0, 6.0)]));
+            outline(&turned([(2.0, -4.0), (6.3, 5.3), (2.0, 5.3)]));
+        }
+        Icon::Copy => {
+            outline(&[(-2.5, -2.5), (6.0, -2.5), (6.0, 6.5), (-2.5, 6.5)]);
+            line(&[(-6.0, 3.0), (-6.0, -6.0), (2.5, -6.0)]);
+        }
+        Icon::Bin => {
+            line(&[(-6.0, -4.0), (6.0, -4.0)]);
+            line(&[(-2.0, -4.0), (-2.0, -6.5), (2.0, -6.5), (2.0, -4.0)]);
+            line(&[(-4.5, -4.0), (-3.7, 6.5), (3.7, 6.5), (4.5, -4.0)]);
         }
         Icon::Panel => {
             outline(&[(-7.0, -5.5), (7.0, -5.5), (7.0, 5.5), (-7.0, 5.5)]);

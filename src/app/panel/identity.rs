@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, RichText, Sense, Ui, vec2};
 use super::Model;
 use super::style::colour;
 use super::thumbnail::Thumbnail;
-use super::widgets::{card, note};
+use super::widgets::{card, explain, note};
 use crate::analysis::{Identity, Profile};
 use crate::app::study::AnalysisAction;
 use crate::app::work::ClipboardAction;
@@ -30,13 +30,13 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         ui.label(found.identity.describe());
         let Identity::Periodic { motion, apgcode, profile, .. } = &found.identity else { return };
         if let Some(code) = apgcode {
-            ui.label(RichText::new(excerpt(code)).monospace().weak());
+            ui.add(egui::Label::new(RichText::new(excerpt(code)).monospace().weak()).truncate());
         }
         ui.horizontal(|ui| {
             if let Some(code) = apgcode
                 && ui.button("Copy apgcode").clicked()
             {
-                model.actions.trigger(ClipboardAction::CopyApgcode(code.clone()));
+                model.actions.trigger(ClipboardAction::CopyText(code.clone(), "the apgcode"));
             }
             if motion.is_moving() && model.sheet().moment().rule.topology().is_plane() {
                 model.button(ui, "Follow it", AnalysisAction::FollowShip);
@@ -54,11 +54,23 @@ fn measurements(ui: &mut Ui, profile: &Profile) {
     let grid = egui::Grid::new("measurements").min_col_width(68.0).max_col_width(156.0).min_row_height(0.0);
     grid.spacing([6.0, 3.0]).show(ui, |ui| {
         for (label, value) in profile.rows() {
-            note(ui, label);
-            ui.add(egui::Label::new(RichText::new(value).size(12.5)).wrap().selectable(true));
+            explain(ui.label(RichText::new(label).size(12.5).weak()), meaning_of(label));
+            ui.add(egui::Label::new(RichText::new(value).size(12.5)).truncate().selectable(true));
             ui.end_row();
         }
     });
+}
+
+fn meaning_of(measurement: &str) -> &'static str {
+    match measurement {
+        "population" => "How many cells are alive, over one period.",
+        "bounds" => "The width and height that hold it throughout.",
+        "symmetry" => "Its mirrors and turns, in Catagolue's notation. C1 is none.",
+        "mod" => "The generations until it is the same again, if it may be turned or mirrored.",
+        "heat" => "How many cells change in a generation, on average.",
+        "volatility" => "The share of its cells that ever change. The strict share has the full period.",
+        _ => "It does the same in every isotropic rule from the min rule to the max rule.",
+    }
 }
 
 /// The full period has the colour of live cells, and cells that never change are grey.

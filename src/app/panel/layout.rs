@@ -136,7 +136,7 @@ fn figures(ui: &mut Ui, model: &mut Model) {
         }
         false => widgets::note(
             ui,
-            format!("Enter runs · L is the lens · {} leaves", Binding::key_for(&Action::TogglePresenting)),
+            format!("Enter runs · L explains · {} leaves", Binding::key_for(&Action::TogglePresenting)),
         ),
     });
 }
@@ -144,9 +144,9 @@ fn figures(ui: &mut Ui, model: &mut Model) {
 fn side_panel(ui: &mut Ui, model: &mut Model) {
     let pages = [
         (Page::Patterns, "Patterns"),
-        (Page::Grid, "Grid"),
+        (Page::Rule, "Rule"),
         (Page::Study, "Study"),
-        (Page::Search, "Search"),
+        (Page::Soups, "Soups"),
         (Page::Lens, "Lens"),
     ];
     widgets::pages(ui, &mut *model.page, &pages);
@@ -154,11 +154,9 @@ fn side_panel(ui: &mut Ui, model: &mut Model) {
     match *model.page {
         Page::Patterns => patterns::draw(ui, model),
         // With more room, only its list scrolls.
-        Page::Search if ui.available_height() < 400.0 => {
-            scrolling(ui, model, Page::Search, search_page::draw)
-        }
-        Page::Search => search_page::draw(ui, model),
-        Page::Grid => scrolling(ui, model, Page::Grid, grid_page::draw),
+        Page::Soups if ui.available_height() < 400.0 => scrolling(ui, model, Page::Soups, search_page::draw),
+        Page::Soups => search_page::draw(ui, model),
+        Page::Rule => scrolling(ui, model, Page::Rule, grid_page::draw),
         Page::Study => scrolling(ui, model, Page::Study, study_page::draw),
         Page::Lens => scrolling(ui, model, Page::Lens, lens::draw),
     }

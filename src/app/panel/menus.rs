@@ -13,7 +13,7 @@ use crate::app::tools::{Tool, ToolAction};
 use crate::app::view::{CameraAction, NamedViewAction};
 use crate::app::work::{ClipboardAction, EditAction, FileAction, FileUse, TabAction};
 use crate::editor::Source;
-use crate::editor::sheet::{Choice, Edit, Move};
+use crate::editor::sheet::{Edit, Move};
 use crate::editor::storage::Colouring;
 use crate::picture::{PictureFormat, Theme};
 use crate::support::platform::system;
@@ -133,39 +133,46 @@ fn edit(ui: &mut Ui, model: &mut Model) {
     ui.separator();
     let has_selection = model.sheet().selection().area().is_some();
     ui.add_enabled_ui(has_selection, |ui| model.menu_items(ui, &[ClipboardAction::Cut.into()]));
+    let edit = |edit| Action::from(EditAction::Apply(edit));
     model.menu_items(
         ui,
         &[
             ClipboardAction::Copy.into(),
+            ClipboardAction::CopyForForum.into(),
             ClipboardAction::Paste.into(),
             EditAction::SelectAll.into(),
-            EditAction::FillRandomly.into(),
         ],
     );
     ui.separator();
-    for tool in [Tool::Line, Tool::Rectangle, Tool::Measure] {
-        model.menu_switch(ui, ToolAction::Use(tool), *model.tool == tool);
-    }
-    ui.separator();
-    ui.add_enabled_ui(has_selection, |ui| {
-        model.menu_items(
-            ui,
-            &[
-                EditAction::Select(Choice::Shrunk).into(),
-                EditAction::FillSelection.into(),
-                EditAction::InvertSelection.into(),
-            ],
-        )
+    ui.menu_button("Tools", |ui| {
+        for tool in [Tool::Line, Tool::Rectangle, Tool::Lasso, Tool::Measure, Tool::Label] {
+            model.menu_switch(ui, ToolAction::Use(tool), *model.tool == tool);
+        }
     });
+    ui.add_enabled_ui(has_selection || model.ghost.is_held(), |ui| {
+        ui.menu_button("Selection", |ui| selection(ui, model, has_selection))
+    });
+    ui.separator();
+    let rule = model.sheet().moment().rule;
+    ui.add_enabled_ui(rule.unmarked().is_two_state(), |ui| {
+        model.menu_switch(ui, edit(Edit::ToggleHistory), rule.marks().is_some())
+    });
+    ui.add_enabled_ui(rule.marks().is_some(), |ui| model.menu_items(ui, &[edit(Edit::ClearTrail)]));
+    model.menu_items(ui, &[EditAction::FillRandomly.into(), edit(Edit::ClearGrid)]);
+}
+
+/// Every edit in the key table that needs a selection. Some of them work on a ghost too.
+fn selection(ui: &mut Ui, model: &mut Model, has_selection: bool) {
     for binding in Binding::all() {
-        let Action::Edit(EditAction::Apply(edit)) = &binding.action else { continue };
-        let rule = model.sheet().moment().rule;
-        let (is_possible, is_on) = match edit {
-            Edit::ToggleHistory => (rule.unmarked().is_two_state(), rule.marks().is_some()),
-            Edit::Turn(_) | Edit::AdvanceSelection => (has_selection || model.ghost.is_held(), false),
-            _ => (has_selection || !edit.needs_selection(), false),
+        let is_possible = match &binding.action {
+            Action::Edit(EditAction::Apply(Edit::Turn(_) | Edit::AdvanceSelection(_))) => true,
+            Action::Edit(EditAction::Apply(edit)) if edit.needs_selection() => has_selection,
+            Action::Edit(EditAction::Select(_) | EditAction::FillSelection | EditAction::InvertSelection) => {
+                has_selection
+            }
+            _ => continue,
         };
-        ui.add_enabled_ui(is_possible, |ui| model.menu_switch(ui, binding.action.clone(), is_on));
+        ui.add_enabled_ui(is_possible, |ui| model.menu_switch(ui, binding.action.clone(), false));
     }
 }
 
@@ -219,21 +226,34 @@ fn run(ui: &mut Ui, model: &mut Model) {
         &[
             PlaybackAction::Move(Move::StartOrStop).into(),
             PlaybackAction::Move(Move::Forward(1)).into(),
-            LensAction::Step(Some(Grain::Phase)).into(),
-            LensAction::Step(Some(Grain::Entry)).into(),
-            LensAction::ToggleSlowMotion.into(),
             PlaybackAction::Jump.into(),
             PlaybackAction::Move(Move::Back).into(),
             PlaybackAction::Move(Move::Reset).into(),
         ],
     );
+    if model.lens.is_on {
+        let steps = [Grain::Phase, Grain::Entry].map(|grain| LensAction::Step(Some(grain)).into());
+        model.menu_items(ui, &steps);
+        model.menu_items(ui, &[LensAction::ToggleSlowMotion.into()]);
+    }
+    ui.separator();
+    model.menu_items(ui, &[EditAction::Renumber(0).into()]);
+    model.menu_item(ui, "Set the generation…", PanelAction::ShowModal(Modal::Generation), false);
     ui.separator();
     model.menu_items(ui, &[PlaybackAction::Faster.into(), PlaybackAction::Slower.into()]);
     ui.separator();
-    model.menu_items(ui, &[AnalysisAction::Identify.into(), AnalysisAction::TakeCensus.into()]);
+    model.menu_items(
+        ui,
+        &[
+            AnalysisAction::Identify.into(),
+            AnalysisAction::TakeCensus.into(),
+            AnalysisAction::ListLanes.into(),
+        ],
+    );
 }
 
 fn help(ui: &mut Ui, model: &mut Model) {
+    model.menu_item(ui, "Manual", PanelAction::ShowModal(Modal::Manual), false);
     model.menu_items(ui, &[PanelAction::ToggleHelp.into()]);
     ui.separator();
     for (at, lesson) in Lesson::built_in().iter().enumerate() {

@@ -5,17 +5,24 @@ mod buttons;
 mod dialog;
 mod earlier_work;
 mod floating;
+#[cfg(not(target_family = "wasm"))]
+mod fonts;
+mod ghost_bar;
 mod grid_page;
 mod help;
 mod icons;
 mod identity;
 mod input;
+mod lanes;
 mod layout;
 mod lens;
 mod lesson;
+mod letters;
 mod list_row;
+mod manual;
 mod menus;
 mod notes;
+mod out_of_sight;
 mod overlay;
 #[cfg(target_family = "wasm")]
 mod page_fields;
@@ -23,11 +30,14 @@ mod palette;
 mod patterns;
 mod place;
 mod places;
+mod prompts;
 mod question;
 mod rule_editor;
 mod search_page;
+mod selection_bar;
 mod sharing;
 mod state_icons;
+mod status;
 mod study_page;
 mod style;
 mod tab_strip;
@@ -40,6 +50,7 @@ mod widgets;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy_egui::egui::text_selection::LabelSelectionState;
 use bevy_egui::egui::{self, LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 
@@ -51,9 +62,9 @@ use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::{AchievedSpeed, Lens, Sheets};
 use super::study::{Measure, NextSearch, Presenting, SlowMotion, Study};
-use super::tools::{Pen, Tool};
+use super::tools::{AddsToSelection, Pen, Tool};
 use super::view::{Clashes, Colours, Ghost, PickUp, View};
-use super::work::{Library, PatternBrowser, Transfers};
+use super::work::{LabelDraft, Library, PatternBrowser, Transfers};
 use crate::editor::sheet::Sheet;
 use crate::support::platform::system;
 #[cfg(test)]
@@ -62,6 +73,8 @@ pub(super) use rule_editor::edit_for;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Panels>().add_plugins((dialog::plugin, input::plugin));
     app.add_systems(EguiPrimaryContextPass, (draw_panels, dialog::draw).chain());
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(fonts::plugin);
     #[cfg(target_family = "wasm")]
     app.add_systems(EguiPrimaryContextPass, page_fields::report.after(dialog::draw));
 }
@@ -86,8 +99,9 @@ pub(super) struct Panels {
     period_map: identity::PeriodMap,
     notes: Option<notes::NotesDraft>,
     are_places_open: bool,
-    /// Whether the selection's bar has its second row.
-    shows_corners: bool,
+    selection_bar: selection_bar::SelectionBar,
+    shows_survivals: bool,
+    manual: manual::Manual,
     earlier_work: earlier_work::EarlierWorkList,
     versions: Option<versions::VersionsList>,
     shares_running: bool,
@@ -103,6 +117,8 @@ struct Model<'w, 's> {
     pointer: Res<'w, Pointer>,
     fingers: Res<'w, Fingers>,
     tool: Res<'w, Tool>,
+    adds: Res<'w, AddsToSelection>,
+    label: ResMut<'w, LabelDraft>,
     pen: Res<'w, Pen>,
     colours: Res<'w, Colours>,
     lens: Res<'w, Lens>,
@@ -213,6 +229,9 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     notes::draw(context, window, model);
     places::draw(context, window, model);
     sharing::draw(context, model);
+    prompts::draw(context, model);
+    letters::draw(context, window, model);
+    manual::draw(context, window, model);
     question::draw(context, model);
 
     let [min, max] = [canvas.min, canvas.max].map(|corner| (Vec2::new(corner.x, corner.y) * scale).round());
@@ -222,6 +241,7 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     }
     (model.focus.is_typing, model.focus.is_menu_open) =
         (context.text_edit_focused(), egui::Popup::is_any_open(context));
+    model.focus.has_selected_text = context.plugin::<LabelSelectionState>().lock().has_selection();
     // A button that kept the focus would take Space and Enter as well as the keys' own actions.
     if !model.focus.is_typing && !model.focus.is_dialog_open && !model.focus.is_menu_open {
         context.memory_mut(|memory| {

@@ -3,17 +3,19 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Shape, Stroke, TextureHandle, TextureOptions};
 
-use super::place::{axes, corners_of, fill_cell, paint_area, paint_cell};
+use super::place::{axes, corners_of, fill_cell, paint_area, paint_cell, place_of_cell};
 use super::style::colour;
-use super::{Model, lens, lesson, viewer_script};
+use super::{Model, lanes, lens, lesson, viewer_script};
 use crate::app::tools::Tool;
 use crate::app::view::View;
-use crate::model::pattern::{Point, Rect};
+use crate::model::pattern::{Pattern, Point, Rect};
 use crate::model::rule::{Edges, Tiling};
 use crate::teaching::lesson::Mark;
 
 /// Grid lines fade in between these sizes of cell, in points.
 const GRID_FADE: [f32; 2] = [4.0, 12.0];
+/// In cells, along each of the four sides.
+const LONGEST_OUTLINE: usize = 20_000;
 
 pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     let (view, theme) = (&*model.view, model.colours.theme);
@@ -37,9 +39,8 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     for &place in model.study.marked_places(model.sheet()) {
         paint_area(painter, view, place, 4.0, Color32::TRANSPARENT, Stroke::new(1.5, marker));
     }
-    if let Some(area) = model.sheet().selection().area() {
-        paint_area(painter, view, area, 0.0, accent.gamma_multiply(0.14), Stroke::new(1.5, accent));
-    }
+    selection(painter, model, accent);
+    lanes::paint(painter, model);
     if let Some(cell) = view.target {
         paint_area(
             painter,
@@ -60,7 +61,10 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     lens::over_grid_lines(painter, model, cell_size);
     if let Some((stamp, cell)) = model.ghost.shown() {
         let line = Stroke::new(1.0, marker.gamma_multiply(if model.ghost.is_pinned() { 1.0 } else { 0.5 }));
-        return paint_area(painter, view, stamp.bounds_at(cell), 0.0, Color32::TRANSPARENT, line);
+        if model.ghost.snapped().is_none() {
+            paint_area(painter, view, stamp.bounds_at(cell), 0.0, Color32::TRANSPARENT, line);
+        }
+        return;
     }
     let Some(cell) = model.pointer.cell else { return };
     let (fill, line) = (accent.gamma_multiply(0.18), Stroke::new(1.5, accent));
@@ -71,14 +75,52 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     painter.ctx().set_cursor_icon(match *model.tool {
         Tool::Pan if model.pointer.is_dragging() => CursorIcon::Grabbing,
         Tool::Pan => CursorIcon::Grab,
-        Tool::Select if model.sheet().selection().area().is_some_and(|area| area.contains(cell)) => {
-            CursorIcon::Move
-        }
-        Tool::Select | Tool::Eyedropper | Tool::Line | Tool::Rectangle | Tool::Measure => {
+        Tool::Select | Tool::Lasso if model.sheet().selection().contains(cell) => CursorIcon::Move,
+        Tool::Select | Tool::Lasso | Tool::Eyedropper | Tool::Line | Tool::Rectangle | Tool::Measure => {
             CursorIcon::Crosshair
         }
+        Tool::Label => CursorIcon::Text,
         Tool::Draw => CursorIcon::Default,
     });
+}
+
+/// A shape that isn't a rectangle is tinted by a sprite, and only outlined here.
+fn selection(painter: &Painter, model: &Model, ink: Color32) {
+    let (view, selection, line) = (&*model.view, model.sheet().selection(), Stroke::new(1.5, ink));
+    match (selection.area(), selection.shape()) {
+        (None, _) => {}
+        (Some(area), None) => paint_area(painter, view, area, 0.0, ink.gamma_multiply(0.14), line),
+        (_, Some(shape)) if view.zoom.texel_level() == 0 && view.tiling() == Tiling::Squares => {
+            outline(painter, view, shape, ink)
+        }
+        (Some(area), Some(_)) => paint_area(
+            painter,
+            view,
+            area,
+            0.0,
+            Color32::TRANSPARENT,
+            Stroke::new(1.0, ink.gamma_multiply(0.5)),
+        ),
+    }
+    let corners = model.pointer.outline.iter().map(|&cell| place_of_cell(view, cell).center());
+    painter.add(Shape::closed_line(corners.collect(), line));
+}
+
+fn outline(painter: &Painter, view: &View, shape: &Pattern, ink: Color32) {
+    let (visible, mut mesh) = (view.visible_cells(), egui::Mesh::default());
+    let near = shape.inside(visible.padded(1));
+    for (x, y) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
+        let edge = near.without(&near.moved(Point::new(-x, -y)).unwrap_or_default()).inside(visible);
+        for cell in edge.cells().take(LONGEST_OUTLINE) {
+            let (place, way) = (place_of_cell(view, cell), egui::vec2(x as f32, y as f32));
+            let size = place.size() * way.yx().abs() + egui::Vec2::splat(1.2);
+            mesh.add_colored_rect(
+                egui::Rect::from_center_size(place.center() + way * place.size() / 2.0, size),
+                ink,
+            );
+        }
+    }
+    painter.add(mesh);
 }
 
 fn measure(painter: &Painter, model: &Model) {

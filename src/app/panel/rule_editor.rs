@@ -9,10 +9,13 @@ use super::Model;
 use super::widgets::{CONTROL_WIDTH, drop_down, field, note, row, table};
 use crate::app::action::Action;
 use crate::app::notices::Notice;
+use crate::app::panel_state::{Modal, PanelAction};
 use crate::app::work::{EditAction, FileUse};
 use crate::editor::sheet::{Edit, reader};
+use crate::formats::in_folder;
 use crate::model::rule::{Counts, Found, Law, Marks, NAMED_RULES, Neighbourhood, Rule, RuleError, Topology};
-use crate::support::text::{excerpt, parse_count, printable};
+use crate::support::platform::system;
+use crate::support::text::{excerpt, listed, parse_count, printable};
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     let rule = model.sheet().moment().rule;
@@ -46,6 +49,17 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         Some(counts) => count_toggles(ui, model, &rule, counts),
         None => note(ui, why_no_toggles(&rule)),
     }
+    ui.horizontal_wrapped(|ui| {
+        if !rule.arrangements().is_empty() {
+            let letters =
+                ui.button("Letters…").on_hover_text("Choose by where the neighbours are, with pictures");
+            model.bind(letters, PanelAction::ShowModal(Modal::Letters));
+        }
+        if rule.unmarked().is_two_state() {
+            let about = "Another rule in which the selection, or the pattern, does just the same";
+            model.bind(ui.button("Another rule for this").on_hover_text(about), EditAction::AnotherRule);
+        }
+    });
     if rule.has_b0() {
         note(
             ui,
@@ -109,8 +123,16 @@ fn files(ui: &mut Ui, model: &mut Model, rule: &Rule) {
         ui.set_max_width(230.0);
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
         model.menu_item(ui, "Open a rule file…", Action::ChooseFile(FileUse::OpenRule), false);
-        let places: Vec<_> = folders.iter().map(|folder| folder.display().to_string()).collect();
-        note(ui, format!("Files in {} are listed here.", places.join(" and ")));
+        note(
+            ui,
+            match system().is_browser {
+                true => "Rule files that you open or paste are listed here.".into(),
+                false => format!(
+                    "Files in {} are listed here.",
+                    listed(folders.iter().map(|it| it.display().to_string()))
+                ),
+            },
+        );
         for name in reader(&folders).rule_names() {
             if ui.selectable_label(own == Some(&name), printable(&excerpt(&name))).clicked() {
                 let edit = Edit::FindRule(format!("{name}{}", rule.topology()), folders.clone());
@@ -127,7 +149,7 @@ pub(crate) fn edit_for(text: &str, present: &Rule, folders: &[PathBuf]) -> Resul
     let has_file = Cell::new(false);
     let parsed = Rule::parse_with(&text, &|name| {
         has_file.set(reader(folders).rule_names().iter().any(|known| known == name));
-        let places = folders.iter().map(|folder| format!("in {}", folder.display()));
+        let places = folders.iter().map(|folder| in_folder(folder));
         present
             .file()
             .filter(|file| file.name() == name)

@@ -11,22 +11,55 @@ use super::widgets::{
     CONTROL_WIDTH, Look, ago, button_height, drop_down, field, icon_button, note, pages, primary_button, row,
     table,
 };
+use crate::analysis::{Identity, Limits, identify_within};
 use crate::app::action::Action;
 use crate::app::study::{AnalysisAction, SearchAction};
-use crate::app::work::FileUse;
+use crate::app::work::{ClipboardAction, FileUse};
 use crate::editor::KeptSearch;
-use crate::formats::Reader;
 use crate::formats::soup::SoupSymmetry;
+use crate::formats::{Document, Reader};
+use crate::support::progress::Progress;
 use crate::support::text::{counted, excerpt, grouped, parse_count};
 
 const MOST_THUMBNAILS: usize = 500;
+/// A ship is run for its speed within a frame.
+const SPEED_LIMITS: Limits = Limits { generations: 10_000, work: 500_000 };
 
 #[derive(Default)]
 pub(super) struct SearchPage {
     is_deleting: bool,
-    shows_soups: bool,
+    shows: Listing,
+
     /// By apgcode or soup, and rule. A gun's code has no cells, so its soup stands for it.
-    thumbnails: FxHashMap<String, Option<Thumbnail>>,
+    previews: FxHashMap<String, Option<Preview>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Hash, Debug)]
+enum Listing {
+    #[default]
+    Objects,
+    Ships,
+    Oscillators,
+    Soups,
+}
+
+struct Preview {
+    thumbnail: Thumbnail,
+    document: Document,
+    /// A ship's.
+    speed: Option<String>,
+}
+
+impl Preview {
+    fn of(document: Document, is_ship: bool, pixels: f32) -> Self {
+        let identity =
+            is_ship.then(|| identify_within(&document.moment(), SPEED_LIMITS, &Progress::default()));
+        let speed = match identity {
+            Some(Ok(Identity::Periodic { motion, .. })) => Some(motion.speed()),
+            _ => None,
+        };
+        Self { thumbnail: Thumbnail::new(&document.pattern, document.rule, pixels), document, speed }
+    }
 }
 
 /// A row of the results.
@@ -55,10 +88,20 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     } else {
         kept_searches(ui, model);
     }
-    pages(ui, &mut model.panels.search.shows_soups, &[(false, "Rarest objects"), (true, "Longest-lived")]);
-
-    let finds = tally.finds();
-    let shows_soups = model.panels.search.shows_soups;
+    let listings = [
+        (Listing::Objects, "Rarest"),
+        (Listing::Ships, "Ships"),
+        (Listing::Oscillators, "Oscillators"),
+        (Listing::Soups, "Longest"),
+    ];
+    pages(ui, &mut model.panels.search.shows, &listings);
+    let (shows, mut finds) = (model.panels.search.shows, tally.finds());
+    let shows_soups = shows == Listing::Soups;
+    finds.retain(|find| match shows {
+        Listing::Ships => find.apgcode.starts_with("xq"),
+        Listing::Oscillators => find.apgcode.starts_with("xp"),
+        Listing::Objects | Listing::Soups => true,
+    });
     let soup = |soup: &String, details: String| Entry {
         picture: soup.clone(),
         words: [excerpt(soup), details],
@@ -90,13 +133,12 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     };
     let count = if shows_soups { tally.longest.len() + tally.set_aside.len() } else { finds.len() };
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical()
-        .min_scrolled_height(150.0)
-        .id_salt(shows_soups)
-        .auto_shrink(false)
-        .show_rows(ui, list_row::HEIGHT, count, |ui, rows| {
-            rows.for_each(|at| result(ui, model, entry(at), &Reader { rule, ..Reader::default() }))
-        });
+    egui::ScrollArea::vertical().min_scrolled_height(150.0).id_salt(shows).auto_shrink(false).show_rows(
+        ui,
+        list_row::HEIGHT,
+        count,
+        |ui, rows| rows.for_each(|at| result(ui, model, entry(at), &Reader { rule, ..Reader::default() })),
+    );
 }
 
 /// From the start of an apgcode.
@@ -104,7 +146,7 @@ fn sort_of(prefix: &str) -> String {
     match prefix.split_at_checked(2) {
         Some(("xs", cells)) => format!("still life of {cells} cells"),
         Some(("xp", period)) => format!("period {period} oscillator"),
-        Some(("xq", period)) => format!("period {period} spaceship"),
+        Some(("xq", period)) => format!("period {period} ship"),
         Some(("yl", _)) => "grows for ever".into(),
         _ => "very large".into(),
     }
@@ -194,7 +236,7 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
             press(ui.button("Go on"), SearchAction::Resume.into());
         }
         press(
-            primary_button(ui, if has_tally { "New search" } else { "Search" }),
+            primary_button(ui, if has_tally { "New search" } else { "Search soups" }),
             SearchAction::Start.into(),
         );
         if has_tally {
@@ -203,21 +245,37 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
     });
 }
 
-fn result(ui: &mut Ui, model: &mut Model, Entry { picture, words, soup, apgcode }: Entry, reader: &Reader) {
-    let Some(row) = ListRow::new(ui, list_row::HEIGHT, 0.0) else { return };
-    let thumbnails = &mut model.panels.search.thumbnails;
-    if thumbnails.len() > MOST_THUMBNAILS {
-        thumbnails.clear();
+fn result(
+    ui: &mut Ui,
+    model: &mut Model,
+    Entry { picture, mut words, soup, apgcode }: Entry,
+    reader: &Reader,
+) {
+    let Some(mut row) = ListRow::new(ui, list_row::HEIGHT, 0.0) else { return };
+    let is_copied = row.button(ui, "Copy", "Copy its cells as RLE", model.is_by_touch());
+    let previews = &mut model.panels.search.previews;
+    if previews.len() > MOST_THUMBNAILS {
+        previews.clear();
     }
     let key = format!("{picture} {}", reader.rule.unwrap_or_default());
-    let thumbnail = thumbnails.entry(key).or_insert_with(|| {
+    let preview = previews.entry(key).or_insert_with(|| {
         let document =
             reader.read(picture.as_bytes()).or_else(|_| reader.read(soup.as_bytes())).ok()?.document;
-        Some(Thumbnail::new(&document.pattern, document.rule, list_row::thumbnail_pixels(ui)))
+        Some(Preview::of(document, picture.starts_with("xq"), list_row::thumbnail_pixels(ui)))
     });
-    row.paint(ui, thumbnail.as_mut(), words, model.settings.theme());
+    if let Some(speed) = preview.as_ref().and_then(|preview| preview.speed.as_ref()) {
+        words[1] = format!("{speed} · {}", words[1]);
+    }
+    if let Some(Ok(text)) =
+        preview.as_ref().filter(|_| is_copied).map(|preview| preview.document.to_rle_without_rule_text())
+    {
+        model.actions.trigger(ClipboardAction::CopyText(text, "it as RLE"));
+    }
+    row.paint(ui, preview.as_mut().map(|preview| &mut preview.thumbnail), words, model.settings.theme());
     row.tooltip(|ui| {
-        apgcode.iter().chain([&soup]).for_each(|text| _ = ui.monospace(excerpt(text)));
+        apgcode.iter().chain([&soup]).for_each(|text| {
+            _ = ui.add(egui::Label::new(RichText::new(excerpt(text)).monospace()).truncate())
+        });
         note(
             ui,
             if apgcode.is_some() {

@@ -1,11 +1,11 @@
 //! The Study page: the identity, the census and the population plot.
 
 use bevy_egui::egui::{self, Align2, FontId, Sense, Ui, vec2};
-use egui_plot::{GridInput, GridMark, Line, Plot, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, Points, VLine};
 
-use super::timebar::outline;
+use super::timebar::known_stretches;
 use super::widgets::{card, heading, note};
-use super::{Model, identity};
+use super::{Model, identity, lanes};
 use crate::app::action::Action;
 use crate::app::playback::PlaybackAction;
 use crate::app::study::AnalysisAction;
@@ -15,23 +15,22 @@ use crate::support::text::{excerpt, grouped};
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     heading(ui, "What is this?");
-    ui.horizontal(|ui| {
-        model.button(
-            ui,
-            if model.sheet().selection().area().is_some() { "Identify selection" } else { "Identify" },
-            AnalysisAction::Identify,
-        );
+    ui.horizontal_wrapped(|ui| {
+        model.button(ui, "Identify", AnalysisAction::Identify);
         model.button(ui, "Run until settled", AnalysisAction::TakeCensus);
+        model.button(ui, "Lanes", AnalysisAction::ListLanes);
     });
     if model.study.of(model.sheets.sheet()).identified.is_none()
         && model.study.of(model.sheets.sheet()).census.is_none()
+        && model.study.of(model.sheets.sheet()).salvo.is_none()
     {
         note(
             ui,
-            "Identify finds a period, a speed and a name. Running until settled counts what a pattern leaves behind.",
+            "Identify finds a period, a speed and a name, or what a circuit gives. Running until settled counts what a pattern leaves behind. Lanes lists the ships.",
         );
     }
     identity::draw(ui, model);
+    lanes::list(ui, model);
     census(ui, model);
     heading(ui, "Population");
     plot(ui, model);
@@ -93,10 +92,7 @@ fn census(ui: &mut Ui, model: &mut Model) {
 }
 
 fn plot(ui: &mut Ui, model: &mut Model) {
-    let points: Vec<_> = outline(model.sheet().timeline().samples(), 600)
-        .into_iter()
-        .map(|(generation, population)| [generation as f64, population as f64])
-        .collect();
+    let stretches = known_stretches(model.sheet().timeline().samples(), 600);
     let (accent, ink) = (ui.visuals().hyperlink_color, ui.visuals().weak_text_color());
     let (first, last, now) = (
         model.sheet().timeline().start().generation,
@@ -126,7 +122,16 @@ fn plot(ui: &mut Ui, model: &mut Model) {
         .x_axis_formatter(|mark, _| brief(mark.value))
         .y_axis_formatter(|mark, _| brief(mark.value))
         .show(ui, |plot| {
-            plot.line(Line::new("population", points).color(accent).width(1.5));
+            for stretch in stretches {
+                let points: Vec<_> = stretch
+                    .into_iter()
+                    .map(|(generation, cells)| [generation as f64, cells as f64])
+                    .collect();
+                match points.len() {
+                    1 => plot.points(Points::new("population", points).color(accent).radius(2.0)),
+                    _ => plot.line(Line::new("population", points).color(accent).width(1.5)),
+                }
+            }
             plot.vline(VLine::new("now", now as f64).color(ink));
         });
     if let Some(at) = shown.response.interact_pointer_pos() {

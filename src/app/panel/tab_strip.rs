@@ -5,11 +5,11 @@ use bevy_egui::egui::{self, FontId, Rect, Response, Sense, Stroke, Ui, vec2};
 use super::Model;
 use super::icons::{self, Icon};
 use super::style::colour;
-use super::widgets::{Look, one_line};
+use super::widgets::{Look, one_line_with_end};
 use crate::app::work::TabAction;
 
 const HEIGHT: f32 = 30.0;
-const WIDTHS: egui::Rangef = egui::Rangef { min: 96.0, max: 200.0 };
+const WIDTHS: egui::Rangef = egui::Rangef { min: 124.0, max: 200.0 };
 /// For the button that adds a tab.
 const RESERVED: f32 = 38.0;
 /// For the button that lists the tabs when they don't all fit.
@@ -54,11 +54,21 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     });
 }
 
+/// Tabs of one name are numbered, in the order in which they were opened.
+fn title_of(model: &Model, at: usize) -> String {
+    let tab = &model.sheets.all()[at];
+    let title = tab.title();
+    match model.sheets.all().iter().filter(|other| other.id() < tab.id() && other.title() == title).count() {
+        0 => title,
+        earlier => format!("{title} {}", earlier + 1),
+    }
+}
+
 fn list(ui: &mut Ui, model: &mut Model) {
     ui.set_min_width(220.0);
     for at in 0..model.sheets.all().len() {
         let tab = &model.sheets.all()[at];
-        let title = tab.title() + if tab.is_unsaved() { " •" } else { "" };
+        let title = title_of(model, at) + if tab.is_unsaved() { " •" } else { "" };
         model.menu_item(ui, &title, TabAction::Show(at), at == model.sheets.position());
     }
 }
@@ -79,8 +89,9 @@ fn tab(ui: &mut Ui, model: &mut Model, at: usize, area: Rect) -> Response {
     }
     painter.vline(area.right() - 0.5, area.y_range(), visuals.widgets.noninteractive.bg_stroke);
     let ink = if is_shown || is_pointed_at { visuals.text_color() } else { visuals.weak_text_color() };
-    let title = one_line(ui, tab.title(), FontId::proportional(13.5), area.width() - 38.0);
-    let is_cut_short = title.elided;
+    let name = title_of(model, at);
+    let title = one_line_with_end(ui, &name, FontId::proportional(13.5), area.width() - 38.0);
+    let is_cut_short = title.text() != name;
     painter.galley(area.left_center() + vec2(11.0, -title.size().y / 2.0), title, ink);
     if close.hovered() {
         painter.rect_filled(corner, 4, visuals.widgets.hovered.weak_bg_fill);
@@ -95,7 +106,7 @@ fn tab(ui: &mut Ui, model: &mut Model, at: usize, area: Rect) -> Response {
     }
 
     let path = sheet.file().map(|file| file.path.display().to_string());
-    if let Some(text) = path.or_else(|| is_cut_short.then(|| tab.title())) {
+    if let Some(text) = path.or_else(|| is_cut_short.then_some(name)) {
         response.clone().on_hover_text(text);
     }
     if has_cross && close.clicked() || response.middle_clicked() {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Layout, Ui, vec2};
 
 use super::Model;
 use super::icons::Icon;
-use super::widgets::{Look, button_height};
+use super::widgets::{Look, button_height, divide};
 use crate::app::panel_state::PanelAction;
 use crate::app::playback::PlaybackAction;
 use crate::app::study::LensAction;
@@ -40,7 +40,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         }
         model.tool_button(ui, Icon::Dice, word("Random", 1000.0), Look::Quiet, EditAction::FillRandomly);
         model.tool_button(ui, Icon::Plus, word("New", 1000.0), Look::Quiet, TabAction::New);
-        looking(ui, model, [word("Lens", 770.0), word("Fit", 1100.0)]);
+        looking(ui, model, [word("Explain", 790.0), word("Fit", 1100.0)]);
     });
 }
 
@@ -91,6 +91,8 @@ fn tools(ui: &mut Ui, model: &mut Model, has_words: bool) {
         (Tool::Line, Icon::Line, ""),
         (Tool::Rectangle, Icon::Rectangle, ""),
         (Tool::Measure, Icon::Ruler, ""),
+        (Tool::Lasso, Icon::Lasso, ""),
+        (Tool::Label, Icon::Label, ""),
     ];
     let in_use = rarer.into_iter().find(|rarer| rarer.0 == *model.tool);
     for (tool, icon, label) in usual.into_iter().chain(in_use) {
@@ -108,10 +110,6 @@ fn looking(ui: &mut Ui, model: &mut Model, [lens, fit]: [&str; 2]) {
         model.tool_button(ui, Icon::Lens, lens, Look::chosen_if(model.lens.is_on), LensAction::Toggle);
         model.tool_button(ui, Icon::Fit, fit, Look::Quiet, CameraAction::Fit);
     });
-}
-
-fn divide(ui: &mut Ui) {
-    ui.add(egui::Separator::default().spacing(10.0).shrink(5.0));
 }
 
 fn slider(ui: &mut Ui, model: &mut Model, width: f32) {

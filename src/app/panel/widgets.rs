@@ -7,8 +7,9 @@ use bevy_egui::egui::{
 };
 
 use super::icons::{self, Icon};
+use crate::model::pattern::Rect;
 use crate::support::platform::SystemTime;
-use crate::support::text::{counted, grouped};
+use crate::support::text::{counted, grouped, parse_coordinate};
 
 /// The width of a control in a table.
 pub(super) const CONTROL_WIDTH: f32 = 168.0;
@@ -55,6 +56,37 @@ pub(super) fn icon_button(ui: &mut Ui, icon: Icon, label: &str, look: Look) -> R
     icons::paint(icon, ui.painter(), area.left_center() + vec2(height / 2.0 + 1.0, 0.0), ink);
     ui.painter().galley(area.left_center() + vec2(height / 2.0 + 15.0, -text.size().y / 2.0), text, ink);
     response
+}
+
+/// A line between groups of buttons.
+pub(super) fn divide(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(10.0).shrink(5.0));
+}
+
+/// A quiet button that opens a menu.
+pub(super) fn menu_button(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+    let button = egui::Button::new(format!("{label} ⏷"))
+        .frame_when_inactive(false)
+        .min_size(vec2(0.0, button_height(ui)));
+    egui::containers::menu::MenuButton::from_button(button)
+        .config(
+            egui::containers::menu::MenuConfig::new()
+                .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside),
+        )
+        .ui(ui, |ui| {
+            ui.set_min_width(230.0);
+            ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
+            contents(ui);
+        });
+}
+
+/// Shows `text` while the widget is pointed at, and after it has been tapped.
+pub(super) fn explain(response: Response, text: impl Into<String>) {
+    let (response, text) = (response.interact(Sense::click()), text.into());
+    let popup = egui::Popup::from_toggle_button_response(&response).width(260.0).show(|ui| ui.label(&text));
+    if popup.is_none() {
+        response.on_hover_text(text);
+    }
 }
 
 pub(super) fn primary_button(ui: &mut Ui, label: &str) -> Response {
@@ -105,6 +137,18 @@ pub(super) fn one_line(ui: &Ui, text: String, font: FontId, width: f32) -> Arc<e
     let mut job = egui::text::LayoutJob::simple_singleline(text, font, Color32::PLACEHOLDER);
     job.wrap = egui::text::TextWrapping::truncate_at_width(width);
     ui.painter().layout_job(job)
+}
+
+/// The same with the ellipsis in the middle, for names that differ only at their ends.
+pub(super) fn one_line_with_end(ui: &Ui, text: &str, font: FontId, width: f32) -> Arc<egui::Galley> {
+    let letters: Vec<char> = text.chars().collect();
+    let lay_out = |text: String| ui.painter().layout_no_wrap(text, font.clone(), Color32::PLACEHOLDER);
+    let shortened = (2..letters.len()).rev().map(|kept| {
+        let (start, end) = (&letters[..kept - kept * 2 / 5], &letters[letters.len() - kept * 2 / 5..]);
+        start.iter().chain(&['…']).chain(end).collect()
+    });
+    let mut tries = [text.to_owned()].into_iter().chain(shortened).map(lay_out);
+    tries.find(|line| line.size().x <= width).unwrap_or_else(|| lay_out("…".into()))
 }
 
 pub(super) fn key_cap(ui: &mut Ui, key: &str) {
@@ -208,6 +252,13 @@ pub(super) fn field_id(name: &str) -> egui::Id {
     egui::Id::new(("field", name))
 }
 
+/// Whether Enter has just ended the typing in this field, even if nothing was changed.
+pub(super) fn was_entered(ui: &Ui, name: &str) -> bool {
+    let is_left = ui.ctx().read_response(field_id(name)).is_some_and(|field| field.lost_focus());
+    let is_refused = ui.memory(|memory| memory.has_focus(field_id(name)));
+    is_left && !is_refused && ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
 /// A text field that shows `value` until it is typed in. What is typed is explained as it goes if `parse`
 /// rejects it, and given back once it is sound and Enter is pressed or the field is left.
 pub(super) fn field<T>(
@@ -262,6 +313,19 @@ pub(super) fn select_start(ui: &Ui, field: egui::Id, count: usize) {
 /// A number in full if it is short enough, and otherwise as a power of ten.
 pub(super) fn compact(number: u128, most_digits: u32) -> String {
     if number < 10u128.pow(most_digits) { grouped(number) } else { format!("{:.3e}", number as f64) }
+}
+
+pub(super) fn size_of_area(area: Rect) -> String {
+    format!("{} × {}", compact(area.width().into(), 7), compact(area.height().into(), 7))
+}
+
+/// A labelled field for a coordinate, which gives the new value or the old.
+pub(super) fn coordinate(ui: &mut Ui, label: &str, value: i64) -> i64 {
+    note(ui, label);
+    let text = grouped(value);
+    let typed = field(ui, label, 7.5 * text.len().max(4) as f32 + 12.0, [&text, ""], parse_coordinate);
+    ui.add_space(4.0);
+    typed.unwrap_or(value)
 }
 
 /// How long ago something was.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use crate::analysis::building::Salvo;
 use crate::analysis::{AnalysisError, Census, Fate, Identity, census, identify};
 use crate::app::CollectResults;
 use crate::app::notices::{Notice, Notices};
@@ -28,6 +29,9 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) enum AnalysisAction {
     Identify,
     TakeCensus,
+    /// Lists the lanes and timings of the selected ships, or of all, and draws the lanes.
+    ListLanes,
+    HideLanes,
     /// Opens the soup of this name and takes its census, and then marks any objects with this apgcode.
     OpenSoup(String, Option<String>),
     /// Runs the ship that was identified, with the camera following it.
@@ -50,6 +54,7 @@ pub(crate) struct Study {
 pub(crate) struct Findings {
     pub(crate) identified: Option<Arc<Identified>>,
     pub(crate) census: Option<Census>,
+    pub(crate) salvo: Option<Salvo>,
     /// The census's row whose objects are marked on the grid.
     pub(crate) marked: Option<usize>,
 }
@@ -66,11 +71,12 @@ pub(crate) struct Identified {
 enum Answer {
     Identified(Arc<Identified>),
     Counted(Box<Census>, Box<Measured>),
+    Salvo(Salvo),
 }
 
 impl Study {
     pub(crate) fn of(&self, sheet: &Sheet) -> &Findings {
-        static NONE: Findings = Findings { identified: None, census: None, marked: None };
+        static NONE: Findings = Findings { identified: None, census: None, salvo: None, marked: None };
         self.findings.iter().find(|known| known.0 == sheet.revision()).map_or(&NONE, |known| &known.1)
     }
 
@@ -105,6 +111,11 @@ fn identify_sheet(sheet: &Snapshot, progress: &Progress) -> Result<Answer, Analy
     })))
 }
 
+fn list_lanes(sheet: &Snapshot, progress: &Progress) -> Result<Answer, AnalysisError> {
+    let moment = sheet.selected().unwrap_or_else(|| sheet.present.moment.clone());
+    Ok(Answer::Salvo(Salvo::of(&moment, progress)?))
+}
+
 fn count_sheet(sheet: &Snapshot, progress: &Progress) -> Result<Answer, AnalysisError> {
     let census = census(&sheet.present.moment, progress)?;
     let last = Measured::new(census.moment.clone());
@@ -120,6 +131,14 @@ fn handle_analysis_action(
         AnalysisAction::Identify => {
             commands.trigger(PanelAction::ShowPage(Page::Study));
             ("Identifying", identify_sheet, None)
+        }
+        AnalysisAction::ListLanes => {
+            commands.trigger(PanelAction::ShowPage(Page::Study));
+            ("Finding the ships", list_lanes, None)
+        }
+        AnalysisAction::HideLanes => {
+            study.of_mut(sheets.sheet().revision()).salvo = None;
+            return;
         }
         AnalysisAction::TakeCensus if sheets.sheet().has_pastes_to_come() => {
             return notices.add(Notice::PastesToCome);
@@ -164,6 +183,7 @@ fn take_answer(
         Some(Ok(Ok((revision, Answer::Identified(found))))) => {
             study.of_mut(revision).identified = Some(found)
         }
+        Some(Ok(Ok((revision, Answer::Salvo(salvo))))) => study.of_mut(revision).salvo = Some(salvo),
         Some(Ok(Ok((revision, Answer::Counted(census, last))))) => {
             let is_shown = sheets.sheet().revision() == revision;
             if let Some(sheet) =

@@ -24,6 +24,7 @@ pub(crate) enum LessonAction {
     Open(PathBuf),
     NextPage,
     PreviousPage,
+    RestartPage,
     /// Presses the button of the page's task.
     PressTaskButton,
     /// Gives the page's task a click on this cell.
@@ -50,6 +51,10 @@ fn handle_lesson_action(
             if sheets.turn_page(*action == LessonAction::NextPage) {
                 commands.run_system_cached(prepare_page);
             }
+        }
+        LessonAction::RestartPage => {
+            sheets.restart_page();
+            commands.run_system_cached(prepare_page);
         }
         LessonAction::PressTaskButton => {
             if let Some(player) = sheets.shown_mut().lesson_mut() {

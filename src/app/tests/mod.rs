@@ -10,6 +10,8 @@ mod icons;
 mod lens;
 mod links;
 mod model;
+mod notices;
+mod objects;
 mod order;
 mod random_actions;
 mod rules;

@@ -84,3 +84,42 @@ fn work_under_a_rule_file_is_copied_and_comes_back_after_the_file_has_gone() {
     app.quit();
     assert_eq!(Harness::start(home.path(), None).moment(), work);
 }
+
+#[test]
+fn a_pasted_rule_is_installed_and_read_again_when_its_file_is_edited() {
+    let home = tempfile::tempdir().unwrap();
+    let mut app = Harness::start(home.path(), Some("block"));
+    let post = |to: u8| format!("Try this:\n[code]@RULE Posted\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,1,0,0,{to}\n[/code]\nEnjoy.");
+    let next_state = |app: &Harness| later(&app.moment(), 1).pattern.highest_state();
+    app.paste(&post(2));
+    app.paste(&post(3));
+    let file = home.path().join("data/rules/Posted.rule");
+    assert_eq!(next_state(&app), 3);
+    assert!(std::fs::read_to_string(file.with_added_extension("old1")).unwrap().contains("0,0,2"));
+
+    app.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1)));
+    app.frames(3);
+    app.settle();
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("0,0,3", "0,0,2 ")).unwrap();
+    app.until(|app| next_state(app) == 2);
+    app.act(EditAction::Undo);
+    app.frames(3);
+    assert_eq!(next_state(&app), 3);
+}
+
+#[test]
+fn a_missing_rule_can_be_located_and_one_above_the_pattern_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let [deep, elsewhere] = ["all/Patterns/Deep", "elsewhere"].map(|name| folder.path().join(name));
+    [&deep, &elsewhere].iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
+    let pattern = write(&deep, "one.rle", "x = 1, y = 1, rule = Blink\nA!");
+    let mut app = Harness::with("block");
+    app.open_file(&pattern);
+    let (_, locate) = app.get::<Notices>().iter().flat_map(Notice::offers).next().unwrap();
+    app.act(locate);
+    app.act(FileAction::Use(FileUse::LocateRule, write(&elsewhere, "Blink.rule", BLINK)));
+    assert_eq!(app.moment().rule.to_string(), "Blink");
+
+    std::fs::rename(elsewhere, folder.path().join("all/Rules")).unwrap();
+    assert_eq!(in_file(&pattern).rule.to_string(), "Blink");
+}

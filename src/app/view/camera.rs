@@ -13,31 +13,23 @@ use super::hexagons::hexagon_at;
 use super::zoom::{PARTS, Zoom};
 use crate::analysis::Motion;
 use crate::app::Stage;
-use crate::app::notices::{Notice, Notices};
+
 use crate::app::simulation::Sheets;
-use crate::editor::sheet::{EditError, Revision};
+use crate::editor::sheet::Revision;
 use crate::model::Moment;
 use crate::model::pattern::{Point, REACH, Rect};
 use crate::model::rule::Tiling;
 use crate::viewer;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<View>().add_observer(handle_camera_action).add_systems(Startup, spawn_camera);
+    app.init_resource::<View>().add_systems(Startup, spawn_camera);
     app.add_systems(Update, (refit, follow).chain().in_set(Stage::MoveCamera));
-}
-
-#[derive(Event, Clone, Copy, Debug, PartialEq)]
-pub(crate) enum CameraAction {
-    ZoomIn,
-    ZoomOut,
-    Fit,
-    FitSelection,
-    GoTo(Point),
-    ToggleFollow,
 }
 
 /// Fitting doesn't make cells larger than this many points.
 const LARGEST_FITTED: f32 = 32.0;
+/// Fitting leaves this many points free above and below, for the bar and the hints, on a canvas that can spare them.
+const FITTED_MARGIN: f32 = 48.0;
 /// A grid with no longer side than this is a classroom's board. It is fitted larger, with room for rulers.
 const BOARD: u64 = 20;
 
@@ -91,7 +83,7 @@ impl View {
     }
 
     /// Whether any fitting has been done on the canvas as it now is.
-    pub(super) fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         self.fitted.is_none_or(|(_, canvas)| canvas == self.canvas && self.has_canvas())
     }
 
@@ -282,6 +274,14 @@ impl View {
         }
     }
 
+    /// Zooms out, if an area of this size is larger than the canvas.
+    pub(super) fn make_room_for(&mut self, area: Rect) {
+        let [width, height] = self.whole_cells();
+        if self.has_canvas() && (area.width() > width || area.height() > height) {
+            self.zoom_about(self.canvas.center(), self.zoom_to_fit(area).notches_from(self.zoom));
+        }
+    }
+
     /// Shows the whole pattern, or the whole grid if that is bounded and not much larger.
     pub(crate) fn fit_grid(&mut self, moment: &Moment) {
         let whole = moment.rule.topology().area();
@@ -304,6 +304,8 @@ impl View {
                 true => (self.canvas.size() - 48.0 * self.pixels_per_point, 2.5 * LARGEST_FITTED),
                 false => (self.canvas.size() * 0.92, LARGEST_FITTED),
             };
+        let spared = self.canvas.height() - 2.0 * FITTED_MARGIN * self.pixels_per_point;
+        let room = if spared > 0.7 * self.canvas.height() { room.with_y(room.y.min(spared)) } else { room };
         let width = i128::from(area.width()) + self.lean(area.height().into());
         let most = (f64::from(room.x) / width as f64)
             .min(f64::from(room.y) / area.height() as f64)
@@ -315,35 +317,6 @@ impl View {
 fn spawn_camera(mut commands: Commands) {
     // Cells are square and sharp, and their colours exact.
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
-}
-
-fn handle_camera_action(
-    action: On<CameraAction>,
-    mut view: ResMut<View>,
-    sheets: Res<Sheets>,
-    mut notices: ResMut<Notices>,
-) {
-    let (middle, sheet) = (view.canvas.center(), sheets.sheet());
-    match *action {
-        CameraAction::ZoomIn => view.zoom_about(middle, 1),
-        CameraAction::ZoomOut => view.zoom_about(middle, -1),
-        CameraAction::Fit => view.fit_grid(sheet.moment()),
-        CameraAction::FitSelection if !sheet.will_have_selection() => {
-            notices.add(Notice::Refused(EditError::NothingSelected));
-        }
-        CameraAction::FitSelection => {
-            if let Some(area) = sheet.selection().area() {
-                view.follow = Follow::Nothing;
-                view.fit(area);
-            }
-        }
-        CameraAction::GoTo(cell) => {
-            view.centre_on(cell);
-            (view.follow, view.target) = (Follow::Nothing, Some(cell));
-        }
-        CameraAction::ToggleFollow if !view.is_following() => view.follow = Follow::Pattern,
-        CameraAction::ToggleFollow => view.follow = Follow::Nothing,
-    }
 }
 
 fn refit(mut view: ResMut<View>) {

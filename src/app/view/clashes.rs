@@ -1,4 +1,4 @@
-//! The grid's cells that placing the ghost would cover or clear.
+//! The grid's cells that placing the ghost would cover or clear, and those that it matches exactly.
 
 use bevy::prelude::*;
 
@@ -19,6 +19,7 @@ const SMALL: usize = 32 << 10;
 #[derive(Resource, Default)]
 pub(crate) struct Clashes {
     pub(crate) cells: Pattern,
+    pub(crate) matches: Pattern,
     /// Whether all of the ghost was compared.
     pub(crate) is_whole: bool,
     /// The grid's cells and the ghost's, and where and how they were compared.
@@ -46,8 +47,14 @@ fn find_clashes(mut clashes: ResMut<Clashes>, ghost: Res<Ghost>, sheets: Res<She
     if !clashes.found_for.as_ref().is_some_and(is_known) {
         let cells = stamp.pattern().inside(area.moved(Point::default() - offset)).shifted(offset);
         let cells = cells.map_states(|state| grid.rule.adopt(&stamp.rule(), state));
+        let matches = ghost.blend.matches(&grid.pattern, &cells, area, &grid.rule).map_states(|_| 1);
         *clashes = Clashes {
-            cells: ghost.blend.clashes(&grid.pattern, &cells, area, &grid.rule).map_states(|_| 1),
+            cells: ghost
+                .blend
+                .clashes(&grid.pattern, &cells, area, &grid.rule)
+                .without(&matches)
+                .map_states(|_| 1),
+            matches,
             is_whole: area == whole,
             found_for: Some(([grid.pattern.clone(), stamp.pattern().clone()], how)),
         };

@@ -72,8 +72,9 @@ impl Palette {
         Self { shades, glows: Default::default() }
     }
 
-    pub(super) fn for_clashes(theme: &Theme) -> Self {
-        Self { shades: shades(&Rule::default(), |_| rgba(theme.death)), glows: Default::default() }
+    /// One colour for every cell.
+    pub(super) fn plain(Colour([red, green, blue]): Colour, opacity: u8) -> Self {
+        Self { shades: shades(&Rule::default(), |_| [red, green, blue, opacity]), glows: Default::default() }
     }
 
     pub(super) fn shade(&self, texel: Texel) -> Rgba {

@@ -39,12 +39,16 @@ const CHUNK_LEVEL: u8 = 7;
 const CHUNK_SIDE: usize = 1 << CHUNK_LEVEL;
 /// However many generations a frame covers, glow fades by no more than this many, so that it can be seen.
 const FASTEST_FADE: u128 = 3;
+const SELECTION_OPACITY: u8 = 16;
 
 #[derive(Resource, Default)]
 pub(crate) struct Sprites {
     cells: Layer,
     ghost: Layer,
     clashes: Layer,
+    matches: Layer,
+    /// The shape of a selection that isn't a rectangle.
+    selection: Layer,
     /// The rules that the palettes were made for: the grid's, the ghost's own, and the one that it will be under.
     rules: Option<[Rule; 3]>,
     /// What a chunk of hexagons is drawn on.
@@ -113,11 +117,13 @@ fn apply_colours(
     if has_same_rules && !settings.is_changed() && !colours.is_changed() {
         return;
     }
-    let Sprites { cells, ghost, clashes, .. } = &mut *sprites;
+    let Sprites { cells, ghost, clashes, matches, selection, .. } = &mut *sprites;
     for (layer, palette) in [
         (cells, Palette::for_cells(&settings, &colours, &grid.rule)),
         (ghost, Palette::for_ghost(colours.theme, &from, &to)),
-        (clashes, Palette::for_clashes(colours.theme)),
+        (clashes, Palette::plain(colours.theme.death, u8::MAX)),
+        (matches, Palette::plain(colours.theme.fitting(), u8::MAX)),
+        (selection, Palette::plain(colours.theme.accent, SELECTION_OPACITY)),
     ] {
         if layer.palette.as_ref() != Some(&palette) {
             layer.keep_only(&mut commands, |_| false);
@@ -166,11 +172,18 @@ fn update_sprites(
         }
         None => sprites.ghost.keep_only(&mut painter.commands, |_| false),
     }
-    match &clashes.cells {
-        pattern if pattern.is_empty() => sprites.clashes.keep_only(&mut painter.commands, |_| false),
-        pattern => sprites
-            .clashes
-            .show(&LayerContents { pattern, offset: Point::default(), elapsed: 0, depth: 2.0 }, &mut painter),
+    let Sprites { clashes: clashing, matches, selection, .. } = &mut *sprites;
+    let shape = sheets.sheet().selection().shape();
+    for (layer, pattern, depth) in [
+        (clashing, Some(&clashes.cells), 2.0),
+        (matches, Some(&clashes.matches), 2.0),
+        (selection, shape, -1.0),
+    ] {
+        match pattern.filter(|pattern| !pattern.is_empty()) {
+            Some(pattern) => layer
+                .show(&LayerContents { pattern, offset: Point::default(), elapsed: 0, depth }, &mut painter),
+            None => layer.keep_only(&mut painter.commands, |_| false),
+        }
     }
     sprites.rewritten += painter.rewritten;
 

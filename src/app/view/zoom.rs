@@ -1,6 +1,6 @@
 //! The sizes at which cells can be shown.
 
-use crate::support::text::grouped;
+use crate::support::text::{counted, grouped};
 
 /// Positions are kept in these parts of a cell. Every cell size divides it.
 pub(super) const PARTS: i128 = 1920;
@@ -61,9 +61,9 @@ impl Zoom {
 
     pub(crate) fn label(self) -> String {
         match self.texel_level() {
-            0 => format!("{}:1", self.pixels_per_texel()),
-            level @ 1..=10 => format!("1:{}", grouped(1 << level)),
-            level => format!("1:2^{level}"),
+            0 => format!("{} a cell", counted(self.pixels_per_texel().into(), "pixel")),
+            level @ 1..=10 => format!("{} cells a pixel", grouped(1 << level)),
+            level => format!("2^{level} cells a pixel"),
         }
     }
 }

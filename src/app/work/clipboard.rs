@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use futures_channel::oneshot;
 
+use super::file_use::FileUse;
 use super::files::FileAction;
 use super::system_clipboard::{OwnClipboard, SystemClipboard};
 use crate::app::CollectResults;
-use crate::app::notices::{Notice, Notices, Offer, offer_readings};
+use crate::app::notices::{Notice, Notices, Offer, offer_readings, offer_remedies};
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
 use crate::app::view::PickUp;
-use crate::editor::Source;
+use crate::editor::{Installed, Source, install_rules};
+
 use crate::editor::sheet::{Edit, Request, Snapshot, reader};
 use crate::formats::link::LinkError;
 use crate::formats::{Document, Format, WriteError};
@@ -38,7 +40,10 @@ pub(crate) enum ClipboardAction {
     Cut,
     /// Copies the selection, or the whole pattern if nothing is selected.
     Copy,
-    CopyApgcode(String),
+    /// The same as a post for a forum, with its labels.
+    CopyForForum,
+    /// With what to call it, such as "the apgcode".
+    CopyText(String, &'static str),
     /// Makes the clipboard's pattern the ghost.
     Paste,
     /// Makes this source's pattern the ghost.
@@ -81,13 +86,14 @@ impl Transfers {
 enum Pasted {
     Ghost(Box<PickUp>),
     Tab(Source),
+    Rules(Vec<Installed>),
     Refused(Box<Notice>),
 }
 
 /// One use of the clipboard. These are queued, so that they happen in the order in which they were asked for.
 enum ClipboardUse {
     Copy(Result<Copied, WriteError>),
-    Apgcode(String),
+    Text(String, &'static str),
     Link(Result<String, LinkError>),
     Paste,
     Open,
@@ -102,7 +108,7 @@ struct Copied {
 fn handle_clipboard_action(
     action: On<ClipboardAction>,
     mut sheets: ResMut<Sheets>,
-    mut transfers: ResMut<Transfers>,
+    (mut transfers, setup): (ResMut<Transfers>, Res<Setup>),
 ) {
     match &*action {
         ClipboardAction::Cut => {
@@ -112,8 +118,12 @@ fn handle_clipboard_action(
             sheets.ask(Request::edit(Edit::ClearSelection));
         }
         ClipboardAction::Copy => copy(&mut sheets, &mut transfers),
-        ClipboardAction::CopyApgcode(code) => {
-            transfers.uses.push(at_once(ClipboardUse::Apgcode(code.clone())))
+        ClipboardAction::CopyForForum => {
+            let post = |sheet| Task::new(JobKind::Shown("Copying"), move |_| as_post(&sheet));
+            transfers.uses.push_after(sheets.sheet_mut().snapshot_in_turn(), post);
+        }
+        ClipboardAction::CopyText(text, what) => {
+            transfers.uses.push(at_once(ClipboardUse::Text(text.clone(), what)))
         }
         ClipboardAction::Paste => {
             transfers.is_pasting = true;
@@ -121,7 +131,11 @@ fn handle_clipboard_action(
         }
         ClipboardAction::PasteFrom(source) => {
             transfers.is_pasting = true;
-            transfers.pastes.push(read_for_pasting(source.clone(), sheets.rule_folders().into()));
+            transfers.pastes.push(read_for_pasting(
+                source.clone(),
+                sheets.rule_folders().into(),
+                setup.own_rules.clone(),
+            ));
         }
         ClipboardAction::Open => {
             transfers.is_pasting = true;
@@ -169,24 +183,42 @@ fn as_text(sheet: &Snapshot, rule_folders: &[PathBuf]) -> Result<Copied, WriteEr
     write(Format::Macrocell)
 }
 
+fn as_post(sheet: &Snapshot) -> ClipboardUse {
+    let document = match sheet.selected().zip(sheet.selection.area()) {
+        Some((part, area)) => sheet.document().part(part.pattern, area),
+        None => sheet.document(),
+    };
+    match document.to_forum_post() {
+        Ok(post) => ClipboardUse::Text(post, "it for a forum, as RLE in a code block"),
+        Err(error) => ClipboardUse::Copy(Err(error)),
+    }
+}
+
 fn at_once<T: Send + Sync + 'static>(outcome: T) -> Task<T> {
     Task::new(JobKind::Hidden, move |_| outcome).quick_if(true)
 }
 
-fn read_for_pasting(source: Source, rule_folders: Vec<PathBuf>) -> Task<Pasted> {
+fn read_for_pasting(source: Source, rule_folders: Vec<PathBuf>, own_rules: PathBuf) -> Task<Pasted> {
     // A link brings its own rule, time and view.
     if source.is_link() {
         return at_once(Pasted::Tab(source));
     }
     let is_quick = source.is_quick();
     let task = Task::new(JobKind::Stoppable("Pasting"), move |progress| {
-        let offers = |readings: &[_]| offer_readings(source.read_as(readings), Offer::Paste);
+        match source.text().map(|text| install_rules(text, &own_rules)) {
+            Some(Ok(rules)) if !rules.is_empty() => return Pasted::Rules(rules),
+            Some(Err(error)) => return Pasted::Refused(Notice::Unreadable(error, Vec::new()).into()),
+            _ => {}
+        }
         match source.read(&rule_folders, progress) {
             Ok(loaded) => {
-                let others = offers(&loaded.other_readings);
-                Pasted::Ghost(Box::new(PickUp::new(loaded, others)))
+                let others = offer_readings(source.read_as(&loaded.other_readings), Offer::Paste);
+                Pasted::Ghost(Box::new(PickUp::pasted(loaded, others)))
             }
-            Err(error) => Pasted::Refused(Notice::Unreadable(error.clone(), offers(error.readings())).into()),
+            Err(error) => {
+                let offers = offer_remedies(&source, &error, Offer::Paste);
+                Pasted::Refused(Notice::Unreadable(error, offers).into())
+            }
         }
     });
     task.quick_if(is_quick)
@@ -195,7 +227,7 @@ fn read_for_pasting(source: Source, rule_folders: Vec<PathBuf>) -> Task<Pasted> 
 fn use_clipboard(
     (mut transfers, mut notices): (ResMut<Transfers>, ResMut<Notices>),
     mut clipboard: SystemClipboard,
-    sheets: Res<Sheets>,
+    (sheets, setup): (Res<Sheets>, Res<Setup>),
 ) {
     let Transfers { uses, copies, pastes, last_link, .. } = &mut *transfers;
     while let Some(next) = uses.poll() {
@@ -205,17 +237,17 @@ fn use_clipboard(
         };
         match next {
             Ok(next @ (ClipboardUse::Open | ClipboardUse::Paste)) => {
-                let folders = sheets.rule_folders().to_vec();
+                let (folders, own_rules) = (sheets.rule_folders().to_vec(), setup.own_rules.clone());
                 pastes.push_after(clipboard.read(), move |text: Option<String>| match (text, next) {
                     (None, _) => at_once(Pasted::Refused(Notice::PasteRefused.into())),
                     (Some(text), ClipboardUse::Open) => at_once(Pasted::Tab(Source::clipboard(&text))),
-                    (Some(text), _) => read_for_pasting(Source::clipboard(&text), folders),
+                    (Some(text), _) => read_for_pasting(Source::clipboard(&text), folders, own_rules),
                 });
             }
             Ok(ClipboardUse::Copy(Ok(Copied { text, population, format }))) => {
                 put(text, Notice::Copied(population, format));
             }
-            Ok(ClipboardUse::Apgcode(code)) => put(code, Notice::CopiedApgcode),
+            Ok(ClipboardUse::Text(text, what)) => put(text, Notice::CopiedText(what)),
             Ok(ClipboardUse::Link(Ok(link))) => {
                 put(link.clone(), Notice::CopiedLink(link.len()));
                 *last_link = Some(link);
@@ -237,8 +269,12 @@ fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, m
     while let Some(paste) = transfers.pastes.poll() {
         match paste {
             Ok(Pasted::Ghost(pickup)) => {
-                notices.retain(|notice| *notice != Notice::PasteRefused);
+                notices.retain(|notice| !matches!(notice, Notice::PasteRefused | Notice::Unreadable(..)));
                 commands.trigger(*pickup);
+            }
+            Ok(Pasted::Rules(rules)) => {
+                commands.trigger(FileAction::Use(FileUse::OpenRule, rules[0].path.clone()));
+                notices.add(Notice::InstalledRules(rules));
             }
             Ok(Pasted::Tab(source)) => commands.trigger(FileAction::Open(source)),
             Ok(Pasted::Refused(refusal)) => notices.add(*refusal),

@@ -26,6 +26,10 @@ pub(crate) enum EditAction {
     InvertSelection,
     SelectAll,
     Select(Choice),
+    /// Changes to another rule in which the selection or the pattern does the same.
+    AnotherRule,
+    /// Gives the present cells this generation.
+    Renumber(u128),
     Annotate(Notes, Gesture),
     /// Turns LifeViewer's commands in the notes on or off.
     SwitchViewerScript(bool),
@@ -43,15 +47,11 @@ fn handle_edit_action(
     let has_selection = sheets.sheet().will_have_selection();
     match *action {
         EditAction::Apply(Edit::Turn(turn)) if ghost.is_held() => commands.trigger(GhostAction::Turn(turn)),
-        EditAction::Apply(Edit::AdvanceSelection) if ghost.is_held() => {
-            commands.trigger(GhostAction::Advance)
+        EditAction::Apply(Edit::AdvanceSelection(generations)) if ghost.is_held() => {
+            commands.trigger(GhostAction::Advance(generations))
         }
         EditAction::Apply(ref edit) => sheets.ask(Request::edit(edit.clone())),
-        EditAction::Undo => {
-            // A notice that the last change dropped some cells would now be false.
-            notices.retain(|notice| !matches!(notice, Notice::Dropped(_) | Notice::Clipped(_)));
-            sheets.ask(Request::Undo);
-        }
+        EditAction::Undo => sheets.ask(Request::Undo),
         EditAction::Redo => sheets.ask(Request::Redo),
         EditAction::FillRandomly => {
             if settings.fresh_seed {
@@ -62,17 +62,21 @@ fn handle_edit_action(
         EditAction::FillSelection => sheets.ask(Request::edit(Edit::FillSelection(state))),
         EditAction::InvertSelection => sheets.ask(Request::edit(Edit::InvertSelection(state))),
         EditAction::SelectAll => {
-            *tool = Tool::Select;
+            if !tool.selects() {
+                *tool = Tool::Select;
+            }
             sheets.ask(Request::Select(Choice::Everything));
         }
         EditAction::Select(Choice::Shrunk) if !has_selection => {
             notices.add(Notice::Refused(EditError::NothingSelected));
         }
-        EditAction::Select(choice) => sheets.ask(Request::Select(choice)),
+        EditAction::Select(ref choice) => sheets.ask(Request::Select(choice.clone())),
+        EditAction::AnotherRule => sheets.ask(Request::edit(Edit::AnotherRule(fastrand::u64(..)))),
+        EditAction::Renumber(generation) => sheets.ask(Request::Renumber(generation)),
         EditAction::Annotate(ref notes, gesture) => sheets.ask(Request::Annotate(notes.clone(), gesture)),
         EditAction::SwitchViewerScript(is_on) => sheets.ask(Request::SwitchViewerScript(is_on)),
         EditAction::Arrow(way) if ghost.is_held() => commands.trigger(GhostAction::Nudge(way)),
         EditAction::Arrow(way) if has_selection => sheets.ask(Request::edit(Edit::Nudge(way))),
-        EditAction::Arrow(way) => view.stride(way),
+        EditAction::Arrow(way) => view.stride(Point::new(way.x.signum(), way.y.signum())),
     }
 }

@@ -31,7 +31,7 @@ fn escape(
         sheets.cancel_quit();
     } else if ghost.is_held() && playback.goal().is_none() {
         ghost.dismiss(&mut notices);
-    } else if matches!(*tool, Tool::Eyedropper | Tool::Measure) {
+    } else if matches!(*tool, Tool::Eyedropper | Tool::Measure | Tool::Label) {
         *tool = Tool::Draw;
     } else if slow_motion.is_playing() {
         slow_motion.stop();

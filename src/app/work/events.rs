@@ -6,7 +6,7 @@ use super::collections::CollectionAction;
 use super::file_use::{ChooseFile, FileUse};
 use super::links::LinkOpened;
 use crate::app::CollectResults;
-use crate::app::notices::{Notice, Notices, Offer, offer_readings};
+use crate::app::notices::{Notice, Notices, Offer, offer_readings, offer_remedies};
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
 use crate::app::view::{Follow, Ghost, IGNORED_IN_WINDOW, View, follow_shown_tab};
@@ -34,6 +34,11 @@ fn report(
 ) {
     notices.follow(&sheets);
     for event in sheets.take_events() {
+        // What a closed tab has to say is said in the one that is shown.
+        let tab = match event {
+            Event::Sheet(tab, _) if sheets.position_of(tab).is_some() => tab,
+            _ => sheets.shown().id(),
+        };
         let notice = match event {
             Event::Opened { tab, file, mut warnings, other_readings } => {
                 if let Some(file) = file {
@@ -71,7 +76,7 @@ fn report(
                 continue;
             }
             Event::Unreadable(source, error) => {
-                let offers = offer_readings(source.read_as(error.readings()), Offer::Open);
+                let offers = offer_remedies(&source, &error, Offer::Open);
                 Notice::Unreadable(error, offers)
             }
             Event::Show(showing, lens_place) => {
@@ -92,13 +97,12 @@ fn report(
             Event::ClosedAndStored(title) => Notice::ClosedAndStored(title),
             Event::NotKept(cause) => Notice::NotKept(cause),
             Event::KeptAgain => Notice::KeptAgain,
-            Event::Sheet(tab, event) => match event {
+            Event::Sheet(source, event) => match event {
                 sheet::Event::Refused(error) => Notice::Refused(error),
                 sheet::Event::Clipped(cells) => Notice::Clipped(cells),
-                sheet::Event::Dropped(dropped) => {
-                    notices.add_about(Some(tab), Notice::Dropped(dropped));
-                    continue;
-                }
+                sheet::Event::Dropped(dropped) => Notice::Dropped(dropped),
+                sheet::Event::SelectedAlike(count) => Notice::SelectedAlike(count),
+                sheet::Event::Replaced(count) => Notice::Replaced(count),
                 sheet::Event::TookRule(rule) => Notice::TookRule(rule),
                 sheet::Event::MovedOntoGrid => Notice::MovedOntoGrid,
                 sheet::Event::Branched => Notice::Branched,
@@ -112,18 +116,18 @@ fn report(
                 sheet::Event::SaveFailed(error) => Notice::Unwritable(error),
                 sheet::Event::Saved(file, warnings) => {
                     settings.remember(file.clone());
-                    notices.add(Notice::Warnings(warnings, Vec::new()));
+                    notices.add_about(Some(tab), Notice::Warnings(warnings, Vec::new()));
                     Notice::Saved(file)
                 }
                 sheet::Event::Downloaded(file, warnings) => {
-                    notices.add(Notice::Warnings(warnings, Vec::new()));
+                    notices.add_about(Some(tab), Notice::Warnings(warnings, Vec::new()));
                     Notice::Downloading(file)
                 }
                 sheet::Event::NeedsFile => {
                     commands.trigger(ChooseFile(FileUse::SaveAs));
                     continue;
                 }
-                sheet::Event::Reshaped if tab == sheets.shown().id() => {
+                sheet::Event::Reshaped if source == sheets.shown().id() => {
                     view.follow = Follow::Nothing;
                     view.fit_grid(sheets.sheet().moment());
                     continue;
@@ -133,6 +137,7 @@ fn report(
                 }
             },
         };
-        notices.add(notice);
+        notices.add_about(Some(tab), notice);
     }
+    notices.follow(&sheets);
 }

@@ -1,5 +1,7 @@
 //! What a file is chosen for.
 
+use std::path::PathBuf;
+
 use bevy::prelude::Event;
 
 use crate::picture::PictureFormat;
@@ -8,6 +10,10 @@ use crate::picture::PictureFormat;
 /// [`FileAction::Use`](crate::app::work::FileAction::Use).
 #[derive(Event)]
 pub(crate) struct ChooseFile(pub(crate) FileUse);
+
+/// The file that was chosen for [`FileUse::LocateRule`].
+#[derive(Event)]
+pub(super) struct RuleLocated(pub(super) PathBuf);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum FileUse {
@@ -24,6 +30,8 @@ pub(crate) enum FileUse {
     OpenLesson,
     /// Makes a rule file the rule of the tab that is shown.
     OpenRule,
+    /// Shows where the rule is that a pattern lacked.
+    LocateRule,
     /// Adds a folder to the collections on the Patterns page.
     AddFolder,
     /// Adds a zip file to the collections on the Patterns page.
@@ -35,7 +43,12 @@ impl FileUse {
         match self {
             Self::SaveAs | Self::SaveCopy | Self::ExportReplaced(_) => true,
             Self::ExportPicture(_) | Self::ExportLens(_) | Self::ExportPopulation | Self::ExportTally => true,
-            Self::Open | Self::OpenLesson | Self::OpenRule | Self::AddFolder | Self::AddZip => false,
+            Self::Open
+            | Self::OpenLesson
+            | Self::OpenRule
+            | Self::LocateRule
+            | Self::AddFolder
+            | Self::AddZip => false,
         }
     }
 }

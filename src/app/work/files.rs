@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::collections::CollectionAction;
-use super::file_use::FileUse;
+use super::file_use::{FileUse, RuleLocated};
 use crate::app::Stage;
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
@@ -57,6 +57,7 @@ fn handle_file_action(action: On<FileAction>, mut sheets: ResMut<Sheets>, mut co
                 sheets.ask(Request::edit(edit));
             }
             FileUse::Open | FileUse::OpenRule => sheets.open(Source::file(file)),
+            FileUse::LocateRule => commands.trigger(RuleLocated(file)),
             FileUse::SaveAs | FileUse::SaveCopy => sheets.ask(Request::Save(Some(file))),
             FileUse::ExportPicture(_) => commands.run_system_cached_with(export_picture, file),
             FileUse::ExportPopulation => sheets.export_sheet(file, write_populations),

@@ -7,9 +7,11 @@ mod escape;
 mod events;
 mod file_use;
 mod files;
+mod labels;
 mod library;
 mod links;
 mod quitting;
+mod rule_files;
 mod start;
 mod system_clipboard;
 mod tabs;
@@ -22,11 +24,13 @@ pub(super) use editing::EditAction;
 pub(super) use escape::Escape;
 pub(super) use file_use::{ChooseFile, FileUse};
 pub(super) use files::FileAction;
+pub(super) use labels::{LabelAction, LabelDraft};
 pub(super) use library::{Library, LibraryAction, LibraryItem, OWN_CATEGORY, register_sources};
 pub(super) use links::CopyLink;
 #[cfg(target_family = "wasm")]
 pub(super) use links::LinkOpened;
 pub(super) use quitting::Quit;
+pub(super) use rule_files::LocateRule;
 pub(crate) use start::Argument;
 #[cfg(test)]
 pub(super) use system_clipboard::OwnClipboard;
@@ -36,5 +40,5 @@ pub(super) use versions::VersionAction;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));
     app.add_plugins((collections::plugin, start::plugin, tabs::plugin, events::plugin, quitting::plugin));
-    app.add_plugins((links::plugin, versions::plugin));
+    app.add_plugins((links::plugin, versions::plugin, labels::plugin, rule_files::plugin));
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use crate::app::Stage;
+use crate::app::notices::{Notice, Notices};
 use crate::app::panel_state::{Modal, PanelAction};
 use crate::app::simulation::Sheets;
 use crate::app::tools::Tool;
@@ -43,10 +44,12 @@ pub(crate) enum TabAction {
 fn handle_tab_action(
     action: On<TabAction>,
     mut sheets: ResMut<Sheets>,
-    mut tool: ResMut<Tool>,
+    (mut tool, mut notices): (ResMut<Tool>, ResMut<Notices>),
     mut commands: Commands,
 ) {
     let (shown, count) = (sheets.position(), sheets.all().len());
+    // Whoever goes to another tab has seen why a file didn't open.
+    notices.retain(|notice| !matches!(notice, Notice::Unreadable(..)));
     match *action {
         TabAction::New => {
             sheets.add_blank();

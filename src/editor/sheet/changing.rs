@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::edit::{Change, Edit, EditError, Outcome};
+use super::change::{Change, Outcome};
+use super::edit::Edit;
+use super::error::EditError;
 use super::event::Event;
 use super::file::reader;
 use super::notes::Notes;
@@ -13,8 +15,9 @@ use super::selection::Selection;
 use super::snapshot::{Revision, Snapshot};
 use super::undo::Unstored;
 use super::{LONG_RUN, Sheet, state_of};
-use crate::editor::driver::Driver;
+use crate::editor::driver::{Driver, Measured, Timeline};
 use crate::editor::history::{Details, LoadedVersion, ReplacedFile, Step, VersionId};
+use crate::formats::viewer_script::Anchor;
 use crate::formats::{Document, Reader};
 use crate::model::Moment;
 use crate::model::pattern::Point;
@@ -110,17 +113,26 @@ impl Sheet {
     pub(super) fn finish_edit(&mut self, step: Step, gesture: Gesture, outcome: Outcome) {
         match outcome {
             Outcome::Unchanged => {}
+            Outcome::Selected(selection, count) => {
+                self.selection = selection;
+                self.events.push(Event::SelectedAlike(count));
+            }
             Outcome::Changed(change) => self.apply_change(step, gesture, change),
             Outcome::New(document) => self.take_new_pattern(step, gesture, document),
         }
     }
 
     fn apply_change(&mut self, step: Step, gesture: Gesture, change: Change) {
-        let Change { present, selection, clipped, dropped, took_rule, was_moved_onto_grid } = change;
+        let Change { present, selection, clipped, dropped, took_rule, was_moved_onto_grid, replaced, notes } =
+            change;
         let grid_before = self.moment().rule.topology();
         self.edit(step, gesture, |driver| driver.edit(present));
         self.selection = selection;
 
+        if let Some(notes) = notes {
+            self.take_pasted_notes(&notes);
+        }
+        self.events.extend(replaced.map(Event::Replaced));
         let rule = self.moment().rule;
         if took_rule {
             self.events.push(Event::TookRule(rule));
@@ -137,6 +149,37 @@ impl Sheet {
         if rule.topology() != grid_before && !rule.topology().is_plane() {
             self.events.push(Event::Reshaped);
         }
+    }
+
+    /// LifeViewer's commands, apart from labels, were written for where the cells were, so they are turned off.
+    fn take_pasted_notes(&mut self, pasted: &Document) {
+        if Notes::of(self.notes()) == Notes::default() && Notes::of(pasted) != Notes::default() {
+            let is_off = pasted.has_commands_besides_labels().then_some(true);
+            self.details.notes = Arc::new(self.with_anchor(Notes::of(pasted).put_in(self.notes()), is_off));
+            self.details.has_typed_notes = true;
+            self.update_viewer_script();
+        }
+    }
+
+    pub(super) fn renumber(&mut self, generation: u128) {
+        self.driver.complete_generation();
+        let (before, bytes) = (self.moment().clone(), self.grid().present().bytes);
+        if before.rule.alternates() && generation % 2 != before.generation % 2 {
+            self.events.push(Event::Refused(EditError::OtherParity));
+            return;
+        }
+        if generation == before.generation && generation == self.timeline().start().generation {
+            return;
+        }
+        self.begin_change(Step::Renumber, Gesture::fresh());
+        // A viewer script starts again from here.
+        if let Some(anchor) = self.notes().anchor {
+            let anchor = Some(Anchor { generation, is_pasted: true, ..anchor });
+            self.details.notes = Arc::new(Document { anchor, ..self.notes().clone() });
+        }
+        let present = Measured::of_size(Moment { generation, ..before }, bytes);
+        self.driver.replace(present.clone(), Timeline::new(&present));
+        self.load_viewer_script();
     }
 
     /// A new soup takes the place of a pattern that is only being looked at. Otherwise it gets a tab of its own.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use futures_channel::oneshot::{self, Receiver};
 
 use super::Sheet;
-use super::edit::EditError;
+use super::error::EditError;
 use super::event::Event;
 use super::file::Risk;
 use super::queue::{JobResult, Navigation};
@@ -151,7 +151,7 @@ impl Sheet {
             Request::Move(Move::Back | Move::GoTo(_) | Move::Reset) => false,
             Request::Select(Choice::Nothing | Choice::Area(_)) => false,
             Request::Edit(..) | Request::Paint { .. } | Request::Select(_) | Request::Move(_) => true,
-            Request::Save(_) | Request::Snapshot(_) | Request::PlaceLens(_) => true,
+            Request::Save(_) | Request::Snapshot(_) | Request::PlaceLens(_) | Request::Renumber(_) => true,
         }
     }
 
@@ -172,6 +172,7 @@ impl Sheet {
             Request::Select(choice) => self.selection = self.selection.changed_to(choice, self.moment()),
             Request::Annotate(notes, gesture) => self.annotate(notes, gesture),
             Request::SwitchViewerScript(is_on) => self.switch_viewer_script(is_on),
+            Request::Renumber(generation) => self.renumber(generation),
             Request::Undo => self.begin_loading(Navigation::Undo, self.history().undo_target()),
             Request::TakeBack(gesture) if self.undo.open_gesture == Some(gesture) => {
                 self.begin(Request::Undo)

@@ -5,20 +5,20 @@
 
 use std::path::PathBuf;
 
+use super::change::{Change, Outcome};
+use super::error::EditError;
 use super::file::reader;
+use super::objects;
 use super::selection::{Selection, SplitCells};
 use super::stamp::{Blend, Stamp};
-use super::states::{Dropped, adopted, laid_over, without_trail};
-use super::tiling::TurnError;
+use super::states::{adopted, recoloured, without_trail, without_trails};
 use crate::editor::driver::Measured;
 use crate::editor::history::Step;
-use crate::engine::{Options, Stop, Universe};
 use crate::formats::Document;
 use crate::model::Moment;
 use crate::model::pattern::{Pattern, Point, Rect, Soup, Turn};
-use crate::model::rule::{Marks, Rule, RuleError};
+use crate::model::rule::{Marks, Rule};
 use crate::support::progress::Progress;
-use crate::teaching::lens::Unwatchable;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
@@ -30,7 +30,18 @@ pub(crate) enum Edit {
     FillSelection(u8),
     /// Empties the selected cells, and gives this state to those that were empty.
     InvertSelection(u8),
-    AdvanceSelection,
+    /// Runs the selected cells alone by this many generations, or backward if it is negative.
+    AdvanceSelection(i64),
+    /// Gives this state to the selection's live cells. A rule of two states becomes its History form first.
+    Recolour(u8),
+    /// Clears History's trail, in the selection or else everywhere, and keeps the marks.
+    ClearTrail,
+    /// Selects every object like the selected one, in any orientation and phase.
+    SelectAlike,
+    /// Replaces each of those with this pattern, whose middle goes on this cell where it replaces the selected one.
+    ReplaceAlike(Box<Stamp>, Point),
+    /// Changes to a rule, picked by this seed, in which the selection or the pattern does the same.
+    AnotherRule(u64),
     ClearGrid,
     SetRule(Rule),
     /// Sets the rule that is spelled so, which may mean reading its file from one of these folders.
@@ -43,49 +54,6 @@ pub(crate) enum Edit {
     Fill(Soup, u32),
 }
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub(crate) enum EditError {
-    #[error("Select something first: with the Select tool, drag round it or pick an object.")]
-    NothingSelected,
-    #[error("That would take cells more than 2^62 from the origin.")]
-    OutOfReach,
-    #[error(transparent)]
-    CannotTurn(#[from] TurnError),
-    #[error("{}", crate::support::text::sentence(.0))]
-    BadRule(#[from] RuleError),
-    #[error("There is no History form of this rule: {}.", .0.cause)]
-    NoHistory(RuleError),
-    #[error("The selection is off the grid.")]
-    OffGrid,
-    #[error("That is too much to fill: the limit is 16,384 × 16,384 cells, and a million on a side.")]
-    TooMuchToFill,
-    #[error("This page of the lesson keeps its pattern still.")]
-    Frozen,
-    #[error("This tab couldn't be opened, so nothing can be done in it yet.")]
-    NotOpen,
-    #[error("CreateLists can't be watched: {0}.")]
-    Unwatchable(Unwatchable),
-    #[error("The cells weren't advanced: {0}.")]
-    Stopped(#[from] Stop),
-}
-
-pub(super) enum Outcome {
-    Changed(Change),
-    Unchanged,
-    /// A pattern that owes nothing to the one before.
-    New(Document),
-}
-
-pub(super) struct Change {
-    pub(super) present: Measured,
-    pub(super) selection: Selection,
-    /// The cells that were dropped for being off the grid.
-    pub(super) clipped: u128,
-    pub(super) dropped: Option<Dropped>,
-    pub(super) took_rule: bool,
-    pub(super) was_moved_onto_grid: bool,
-}
-
 impl Edit {
     pub(super) fn step(&self) -> Step {
         match self {
@@ -95,9 +63,16 @@ impl Edit {
             Self::Crop => Step::Crop,
             Self::FillSelection(_) => Step::FillSelection,
             Self::InvertSelection(_) => Step::InvertSelection,
-            Self::AdvanceSelection => Step::AdvanceSelection,
+            Self::AdvanceSelection(..0) => Step::RewindSelection,
+            Self::AdvanceSelection(_) => Step::AdvanceSelection,
+            Self::Recolour(_) => Step::Recolour,
+            Self::ClearTrail => Step::ClearTrail,
+            // Selecting makes no step.
+            Self::SelectAlike | Self::ReplaceAlike(..) => Step::Replace,
             Self::ClearGrid => Step::ClearGrid,
-            Self::SetRule(_) | Self::FindRule(..) | Self::ToggleHistory => Step::ChangeRule,
+            Self::SetRule(_) | Self::FindRule(..) | Self::ToggleHistory | Self::AnotherRule(_) => {
+                Step::ChangeRule
+            }
             Self::Place(..) => Step::Place,
             Self::Fill(..) => Step::RandomFill,
         }
@@ -110,7 +85,10 @@ impl Edit {
                 | Self::Turn(_)
                 | Self::ClearSelection
                 | Self::Crop
-                | Self::AdvanceSelection
+                | Self::AdvanceSelection(_)
+                | Self::Recolour(_)
+                | Self::SelectAlike
+                | Self::ReplaceAlike(..)
                 | Self::FillSelection(_)
                 | Self::InvertSelection(_)
         )
@@ -122,8 +100,14 @@ impl Edit {
         let is_small = before.bytes.saturating_add(self.added_bytes(rule, selection)) <= Measured::LARGE;
         is_small
             && match self {
-                Self::FindRule(..) => false,
-                Self::Turn(_) => rule.tiling().is_quick_to_turn(pattern),
+                Self::FindRule(..) | Self::SelectAlike | Self::ReplaceAlike(..) | Self::AnotherRule(_) => {
+                    false
+                }
+                Self::AdvanceSelection(generations) => *generations == 1,
+                Self::Turn(_) => {
+                    rule.tiling().is_quick_to_turn(selection.shape().unwrap_or(pattern))
+                        && rule.tiling().is_quick_to_turn(pattern)
+                }
                 Self::Place(stamp, ..) => stamp.is_quick_to_change(),
                 _ => true,
             }
@@ -147,51 +131,84 @@ impl Edit {
     ) -> Result<Outcome, EditError> {
         let Moment { pattern, rule, generation } = before.clone();
         let split = || selection.split(&pattern).ok_or(EditError::NothingSelected);
+        let in_place = |area: Rect, selected, rest| {
+            Change::layered(&before, (area, selection.shape().cloned()), SplitCells { selected, rest })
+        };
         let change = match self {
             Self::Nudge(way) => {
                 let (area, SplitCells { selected, rest }) = split()?;
-                Change::layered(
-                    &before,
-                    area.moved(way),
-                    selected.moved(way).ok_or(EditError::OutOfReach)?,
-                    rest,
-                )?
+                let moved = |cells: &Pattern| cells.moved(way).ok_or(EditError::OutOfReach);
+                let place = (area.moved(way), selection.shape().map(moved).transpose()?);
+                Change::layered(&before, place, SplitCells { selected: moved(&selected)?, rest })?
             }
             Self::Turn(turn) => {
                 let (area, SplitCells { selected, rest }) = split()?;
-                let (turned, area) = rule.tiling().turn(&selected, turn, area)?;
-                Change::layered(&before, area, turned, rest)?
+                let (selected, turned_area) = rule.tiling().turn(&selected, turn, area)?;
+                let place = match selection.shape() {
+                    Some(shape) => {
+                        rule.tiling().turn(shape, turn, area).map(|(shape, area)| (area, Some(shape)))?
+                    }
+                    None => (turned_area, None),
+                };
+                Change::layered(&before, place, SplitCells { selected, rest })?
             }
             Self::ClearSelection => {
                 let (area, SplitCells { rest, .. }) = split()?;
-                Change::layered(&before, area, Pattern::default(), rest)?
+                in_place(area, Pattern::default(), rest)?
             }
             Self::Crop => {
                 let (area, SplitCells { selected, .. }) = split()?;
-                Change::layered(&before, area, selected, Pattern::default())?
+                in_place(area, selected, Pattern::default())?
             }
             Self::FillSelection(state) | Self::InvertSelection(state) => {
                 let ((_, SplitCells { selected, rest }), area) =
                     (split()?, area_to_fill(0, &rule, &selection)?);
                 // The rule may have changed while this waited its turn.
-                let solid = Pattern::solid(area, if u16::from(state) < rule.states() { state } else { 1 });
+                let solid = selection
+                    .clip(&Pattern::solid(area, if u16::from(state) < rule.states() { state } else { 1 }));
                 let is_inverting = matches!(self, Self::InvertSelection(_));
                 let cells =
                     if is_inverting { solid.without(&without_trail(&selected, &rule)) } else { solid };
-                Change::layered(&before, area, cells, rest)?
+                in_place(area, cells, rest)?
             }
-            Self::AdvanceSelection => {
+            Self::AdvanceSelection(0) => return Ok(Outcome::Unchanged),
+            Self::AdvanceSelection(generations) => {
+                objects::advance(&before, &selection, generations, progress)?
+            }
+            Self::Recolour(state) => {
                 let (area, SplitCells { selected, rest }) = split()?;
-                let mut universe = Universe::new(selected, rule, generation, Options::default());
-                universe.advance_with(1, progress)?;
-                let advanced = universe.into_pattern();
+                let rule = if rule.states() > 2 {
+                    rule
+                } else {
+                    rule.with_marks(Some(Marks::History)).map_err(EditError::NoHistory)?
+                };
+                let cells = SplitCells { selected: recoloured(&selected, state, &rule), rest };
                 Change::layered(
-                    &before,
-                    advanced.bounds().map_or(area, |bounds| bounds.union(area)),
-                    advanced,
-                    rest,
+                    &Moment { rule, ..before.clone() },
+                    (area, selection.shape().cloned()),
+                    cells,
                 )?
             }
+            Self::ClearTrail => match selection.split(&pattern) {
+                Some((area, SplitCells { selected, rest })) => {
+                    // An object is selected without the trail round it.
+                    let trail = selection.clip(&rest.without(&without_trails(&rest, &rule)));
+                    in_place(area, without_trails(&selected, &rule), rest.without(&trail))?
+                }
+                None => Change::to(without_trails(&pattern, &rule), rule, generation),
+            },
+            Self::SelectAlike => return objects::select_alike(&before, &selection, progress),
+            Self::ReplaceAlike(stamp, middle) => {
+                let stamp = stamp.with_changes_made(progress)?;
+                let cells = stamp.pattern().moved(stamp.offset_to(middle)).ok_or(EditError::OutOfReach)?;
+                let (cells, dropped) = adopted(&cells, &stamp.rule(), &rule);
+                Change { dropped, ..objects::replace_alike(&before, &selection, cells, progress)? }
+            }
+            Self::AnotherRule(seed) => Change::of_rule(
+                &before,
+                objects::another_rule(&before, &selection, seed, progress)?,
+                selection,
+            ),
             Self::ClearGrid => Change::to(Pattern::default(), rule, generation),
             Self::SetRule(rule) => Change::of_rule(&before, rule, selection),
             Self::FindRule(text, rule_folders) => {
@@ -211,7 +228,8 @@ impl Edit {
                 let (cells, dropped) = adopted(&cells, &stamp.rule(), &took);
                 let change =
                     Change::to(blend.of(&pattern, &cells, stamp.bounds_at(middle), &took), took, generation);
-                Change { dropped, took_rule: took != rule, ..change }
+                let notes = stamp.notes_at(middle).filter(|_| pattern.is_empty()).map(Box::new);
+                Change { dropped, took_rule: took != rule, notes, ..change }
             }
             Self::Fill(soup, side) => {
                 let soup = Soup { symmetry: rule.tiling().symmetry(soup.symmetry), ..soup };
@@ -225,60 +243,11 @@ impl Edit {
                         ..Document::default()
                     }));
                 }
-                Change::layered(&before, area, soup.fill(area), pattern.outside(area))?
+                in_place(area, selection.clip(&soup.fill(area)), pattern.without(&selection.clip(&pattern)))?
             }
         };
         Ok(Outcome::Changed(change))
     }
-}
-
-impl Change {
-    /// These cells, with nothing selected.
-    fn to(pattern: Pattern, rule: Rule, generation: u128) -> Self {
-        let population = pattern.population();
-        let present = Measured::new(Moment::new(pattern, rule, generation));
-        let clipped = population - present.moment.pattern.population();
-        Self {
-            present,
-            selection: Selection::default(),
-            clipped,
-            dropped: None,
-            took_rule: false,
-            was_moved_onto_grid: false,
-        }
-    }
-
-    /// The same cells, as far as another rule and its grid can have them.
-    fn of_rule(before: &Moment, rule: Rule, selection: Selection) -> Self {
-        let (pattern, dropped) = adopted(&before.pattern, &before.rule, &rule);
-        let moved = brought_onto(&pattern, &rule);
-        let was_moved_onto_grid = moved.is_some();
-        Self {
-            selection,
-            dropped,
-            was_moved_onto_grid,
-            ..Self::to(moved.unwrap_or(pattern), rule, before.generation)
-        }
-    }
-
-    /// The selected cells, which lie in `area`, over the rest.
-    fn layered(before: &Moment, area: Rect, selected: Pattern, rest: Pattern) -> Result<Self, EditError> {
-        let area = area.intersection(Rect::UNIVERSE).ok_or(EditError::OutOfReach)?;
-        let change = Self::to(laid_over(&rest, &selected, &before.rule), before.rule, before.generation);
-        let selection =
-            Selection::of_layers(area, SplitCells { selected, rest }, &change.present.moment.pattern);
-        Ok(Self { selection, ..change })
-    }
-}
-
-/// The pattern in the middle of the rule's grid, if it doesn't fit where it is but would there.
-fn brought_onto(pattern: &Pattern, rule: &Rule) -> Option<Pattern> {
-    let (bounds, grid) = (pattern.bounds()?, rule.topology().area());
-    let offset = Point::default() - bounds.centre();
-    if grid.encloses(bounds) || !grid.encloses(bounds.moved(offset)) {
-        return None;
-    }
-    pattern.moved(offset)
 }
 
 fn area_to_fill(side: u32, rule: &Rule, selection: &Selection) -> Result<Rect, EditError> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::edit::EditError;
+use super::error::EditError;
 use super::states::Dropped;
 use crate::editor::storage::StorageError;
 use crate::engine::Stop;
@@ -18,6 +18,9 @@ pub(crate) enum Event {
     /// An empty grid has taken the rule of a pattern that was placed on it.
     TookRule(Rule),
     MovedOntoGrid,
+    /// How many objects were like the selected one.
+    SelectedAlike(usize),
+    Replaced(usize),
     /// The grid has another shape or a wholly new pattern, so the view may no longer suit it.
     Reshaped,
     /// Carrying on from the past has left the later edits on another branch.

@@ -4,19 +4,23 @@
 //! order: at once if they are quick, and otherwise in a job while later ones wait. So no change can escape the
 //! history, or overtake another. Only running and stopping can bypass the queue: they belong to the [`Driver`].
 
+mod change;
 mod changing;
 mod dispatch;
 mod edit;
+mod error;
 mod event;
 mod file;
 mod lens_place;
 mod moving;
 mod notes;
+mod objects;
 mod queue;
 mod record;
 mod request;
 mod saving;
 mod selection;
+mod shape;
 mod snapshot;
 mod stamp;
 mod states;
@@ -27,7 +31,8 @@ mod viewer_script;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use edit::{Edit, EditError};
+pub(crate) use edit::Edit;
+pub(crate) use error::EditError;
 pub(crate) use event::Event;
 pub(crate) use file::{File, Fingerprint, OutsideChange, Risk, is_rule_file, reader};
 pub(crate) use notes::Notes;
@@ -90,7 +95,7 @@ impl Sheet {
             present: &present,
             goal: None,
             details: &details,
-            selection: selection.area(),
+            selection: selection.rectangle(),
         });
         let mut sheet = Self {
             driver: Driver::new(present, timeline, speed, Duration::ZERO),
@@ -316,6 +321,6 @@ fn state_of<'a>(driver: &'a Driver, details: &'a Details, selection: &Selection)
         present: driver.grid().present(),
         goal: driver.playback().goal(),
         details,
-        selection: selection.area(),
+        selection: selection.rectangle(),
     }
 }

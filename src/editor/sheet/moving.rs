@@ -1,7 +1,7 @@
 //! Moving a sheet through time. The driver does the moving, and the sheet makes each move a step that can be undone.
 
 use super::Sheet;
-use super::edit::EditError;
+use super::error::EditError;
 use super::event::Event;
 use super::request::{Gesture, Move, Request};
 use super::snapshot::Revision;

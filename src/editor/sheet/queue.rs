@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::edit::{Edit, EditError, Outcome};
+use super::change::Outcome;
+use super::edit::Edit;
+use super::error::EditError;
 use super::request::{Gesture, Move, Request};
 use super::selection::Choice;
 use super::snapshot::Snapshot;
@@ -100,7 +102,7 @@ impl RequestQueue {
     /// Whether the last request that changes the selection leaves one, if there is such a request.
     pub(super) fn leaves_selection(&self) -> Option<bool> {
         self.waiting.iter().rev().find_map(|request| match request {
-            Request::Select(Choice::Shrunk) => None,
+            Request::Select(Choice::Shrunk | Choice::Also(_)) => None,
             Request::Select(choice) => Some(*choice != Choice::Nothing),
             _ => None,
         })

@@ -25,6 +25,8 @@ pub(crate) enum Request {
     Annotate(Notes, Gesture),
     /// Turns LifeViewer's commands in the notes on or off.
     SwitchViewerScript(bool),
+    /// Gives the present cells this generation. The timeline then starts there.
+    Renumber(u128),
     Undo,
     Redo,
     /// Undoes this gesture, if it was the last step.

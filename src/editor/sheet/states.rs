@@ -45,3 +45,36 @@ pub(super) fn laid_over(rest: &Pattern, top: &Pattern, rule: &Rule) -> Pattern {
         None => rest.union(top),
     }
 }
+
+/// The same, without Super's tracers' trails too.
+pub(super) fn without_trails(pattern: &Pattern, rule: &Rule) -> Pattern {
+    pattern.map_states(
+        |state| if matches!(state, TRAIL | 10 | 12) && rule.marks().is_some() { 0 } else { state },
+    )
+}
+
+/// The pattern with its live cells in `state`, unless the rule lacks that.
+pub(super) fn recoloured(pattern: &Pattern, state: u8, rule: &Rule) -> Pattern {
+    pattern.map_states(
+        |old| if rule.law().is_alive(old) && u16::from(state) < rule.states() { state } else { old },
+    )
+}
+
+/// `old`, with `live` for its live cells, which have no marks. Marks stay where they are.
+pub(super) fn with_live_cells(old: &Pattern, live: &Pattern, rule: &Rule) -> Pattern {
+    if rule.marks().is_none() {
+        return live.clone();
+    }
+    let dead = old.map_states(|state| match state {
+        3 | 5 => 4,
+        7 => 8,
+        _ if state % 2 == 1 => 0,
+        _ => state,
+    });
+    let alive = old.shared_with(live).map_states(|state| match state {
+        4 | 8 => state - 1,
+        _ if state % 2 == 1 => state,
+        _ => 0,
+    });
+    dead.union(live).union(&alive)
+}

@@ -22,7 +22,7 @@ use crate::support::jobs::Jobs;
 use crate::teaching::lesson::Player;
 
 /// Names a tab for as long as the program runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TabId(u64);
 
 impl TabId {

@@ -10,13 +10,16 @@ use crate::support::text::letters;
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 
 /// In the order of a tour of the field.
-pub(crate) const CATEGORIES: [&str; 8] = [
+pub(crate) const CATEGORIES: [&str; 11] = [
     "Guns",
     "Spaceships",
     "Oscillators",
     "Methuselahs",
     "Puffers",
     "Still lifes",
+    "Reflectors and splitters",
+    "Eaters",
+    "Herschel conduits",
     "Other rules",
     "Many states",
 ];

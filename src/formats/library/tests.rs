@@ -1,6 +1,7 @@
 //! Every claim that a built-in pattern makes is proved here.
 
 use super::*;
+use crate::analysis::building::Circuit;
 use crate::analysis::{Fate, Identity, Motion, census, identify};
 use crate::engine::{Options, Universe};
 use crate::model::Moment;
@@ -30,6 +31,24 @@ fn emits_every(start: &Moment, period: u32, shift: Point, laps: u32) -> bool {
         && growth(&first, &second) == growth(&second, &third)
 }
 
+fn behaviour_of_circuit(start: &Moment) -> Option<Behaviour> {
+    let progress = Progress::default();
+    let circuit = Circuit::of(start, &progress).unwrap()?;
+    let repeat_time = circuit.repeat_time(&progress).unwrap()? as u32;
+    if let Some(herschel) = circuit.outputs.iter().find(|output| output.name == "Herschel") {
+        return Some(Behaviour::Conduit { generations: herschel.generation as u32, repeat_time });
+    }
+    assert!(circuit.outputs.iter().all(|output| output.name == "glider"));
+    Some(match &circuit.outputs[..] {
+        [] => Behaviour::Eater { repeat_time },
+        [output] => {
+            let (from, to) = (circuit.input.motion?.shift, output.motion?.shift);
+            Behaviour::Reflector { degrees: (90 - 45 * (from.x * to.x + from.y * to.y)) as u32, repeat_time }
+        }
+        outputs => Behaviour::Splitter { gliders: outputs.len() as u32, repeat_time },
+    })
+}
+
 fn is_true(claim: Behaviour, start: &Moment) -> bool {
     let progress = Progress::default();
     let recurs = |period: u32, dx: i32, dy: i32| {
@@ -44,6 +63,10 @@ fn is_true(claim: Behaviour, start: &Moment) -> bool {
         with(1) && !(2..=period).any(with)
     };
     match claim {
+        Behaviour::Reflector { .. }
+        | Behaviour::Splitter { .. }
+        | Behaviour::Eater { .. }
+        | Behaviour::Conduit { .. } => behaviour_of_circuit(start) == Some(claim),
         Behaviour::StillLife => recurs(1, 0, 0),
         Behaviour::Oscillator { period } => period > 1 && recurs(period, 0, 0),
         Behaviour::Spaceship { period, dx, dy } => (dx, dy) != (0, 0) && recurs(period, dx, dy),
@@ -102,6 +125,8 @@ fn false_claims_are_caught() {
         ("gosper-glider-gun", Behaviour::Gun { period: 15 }),
         ("pulsar", Behaviour::Gun { period: 3 }),
         ("r-pentomino", Behaviour::Methuselah { lifespan: 1104 }),
+        ("snark", Behaviour::Reflector { degrees: 90, repeat_time: 42 }),
+        ("snark", Behaviour::Reflector { degrees: 180, repeat_time: 43 }),
     ];
     for (name, claim) in wrong {
         assert!(!is_true(claim, &Document::built_in(name).unwrap().moment()), "{name}");

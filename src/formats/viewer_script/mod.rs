@@ -2,11 +2,15 @@
 //! pattern's comments. The module `viewer` gives the words their meaning.
 
 mod anchor;
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+mod labels;
 mod words;
 
 use std::collections::BTreeSet;
 
 pub(crate) use anchor::Anchor;
+#[cfg_attr(not(feature = "window"), allow(unused_imports))]
+pub(crate) use labels::PlacedLabel;
 pub(crate) use words::{ScriptLines, Word, changes_cells};
 
 use super::{Document, Loaded};

@@ -3,6 +3,8 @@
 //! A [`Rule`] is small enough to copy. The laws that aren't, those of a wide range and those from rule
 //! files, are kept once for the life of the program, and the rule points to them.
 
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+mod arrangement;
 pub(crate) mod file;
 mod grid_symmetry;
 mod hensel;
@@ -19,6 +21,8 @@ mod table;
 mod tiling;
 mod topology;
 
+#[cfg_attr(not(feature = "window"), allow(unused_imports))]
+pub(crate) use arrangement::Arrangement;
 pub(crate) use file::RuleFile;
 pub(crate) use grid_symmetry::GridSymmetry;
 #[cfg(test)]
@@ -93,7 +97,10 @@ impl Rule {
         counts: Counts,
         neighbourhood: Neighbourhood,
     ) -> Result<Self, RuleError> {
-        let base = Base::from_counts(counts, neighbourhood);
+        self.with_base(Base::from_counts(counts, neighbourhood))
+    }
+
+    fn with_base(&self, base: Base) -> Result<Self, RuleError> {
         let law = match self.law {
             Law::Generations(_, states) => Law::generations(base, states),
             Law::Marked(_, marks) => Law::marked(base, marks),

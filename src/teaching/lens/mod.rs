@@ -15,7 +15,7 @@ pub(crate) use names::{Names, Numbering};
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use pseudocode::Pseudocode;
 pub(crate) use walk::{Grain, Walk};
-pub(crate) use words::{Narrator, reason};
+pub(crate) use words::{Narrator, counts_to_live, reason};
 
 use crate::engine::lists::Lists;
 use crate::model::Moment;

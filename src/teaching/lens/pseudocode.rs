@@ -10,10 +10,10 @@ const CREATE_LISTS: [&str; 9] = [
     "    make it alive, add to {Live}",
     "for each cell on {Live}:",
     "  add 1 to its neighbours' counts",
-    "  nominate those that qualify",
+    "  list those that could change",
     "empty {Live}",
     "for each live cell:",
-    "  if count is wrong, add to {CouldDie}",
+    "  if it would die, add to {CouldDie}",
 ];
 
 const GENERATION: [&str; 13] = [
@@ -25,10 +25,10 @@ const GENERATION: [&str; 13] = [
     "    make it dead, add to {Die}",
     "for each cell on {Live}:",
     "  add 1 to its neighbours' counts",
-    "  nominate those that qualify",
+    "  list those that could change",
     "for each cell on {Die}:",
     "  take 1 from its neighbours' counts",
-    "  nominate those that qualify",
+    "  list those that could change",
     "empty {Live} and {Die}",
 ];
 

@@ -178,7 +178,7 @@ fn stale_candidates_and_refused_duplicates_are_shown_as_such() {
     assert_eq!(narrator.title(Some(&step)), "Generation 1 to 2: Live, 1 of 6");
     assert_eq!(
         narrator.narrate(Some(&step)),
-        "Cell (-1, -1) comes off CouldLive. A birth needs 3. Its count is now 2, so the nomination is stale, and it stays dead."
+        "Cell (-1, -1) comes off CouldLive. A birth needs 3. Its count is now 2, so it stays dead after all."
     );
     assert_eq!(narrator.explain(Point::new(1, 0)), "(1, 0): dead, 3 neighbours, on CouldLive: will be born");
     let code = Pseudocode::of(&lists, Some(&step), Names::Ours);

@@ -116,7 +116,9 @@ impl Narrator<'_> {
             Stage::Setup(Setup::Read) if self.lists.unread().contains(&point) && !is_alive => "not read yet",
             Stage::Setup(Setup::Read) => "nothing is counted yet",
             Stage::Setup(Setup::Count) => "the counts are still being made",
-            Stage::Setup(_) if flips && !is_candidate => "its count is wrong, and is still to be checked",
+            Stage::Setup(_) if flips && !is_candidate => {
+                "has too few or too many neighbours, and is still to be checked"
+            }
             Stage::Phase(_) if cell.is_on(List::Live) => {
                 if is_waiting(List::Live, Phase::AddNbrs) {
                     "just born, and will add 1 to its neighbours' counts"
@@ -169,7 +171,7 @@ impl Narrator<'_> {
             }
             Step::Tested { cell, list, verdict, .. } if verdict != Verdict::Edited => {
                 let outcome = match (verdict, list) {
-                    (Verdict::Stale, _) => "The nomination is stale".into(),
+                    (Verdict::Stale, _) => "It no longer needs to change".into(),
                     (_, List::CouldLive) => format!("It joins {}", name(List::Live)),
                     _ => format!("It joins {}", name(List::Die)),
                 };
@@ -204,11 +206,11 @@ impl Narrator<'_> {
     fn checked(&self, Touch { cell, after, nomination, .. }: Touch) -> String {
         let outcome = match nomination {
             None => "which lets it survive, so it joins no list",
-            Some(Nomination::Duplicate(_)) => "which is wrong, but it is on {CouldDie} already",
+            Some(Nomination::Duplicate(_)) => "so it can't survive, but it is on {CouldDie} already",
             Some(Nomination::Joined(_)) if after == 0 => {
                 "so it joins {CouldDie}. It is nobody's neighbour, and only this check could find it"
             }
-            Some(Nomination::Joined(_)) => "which is wrong, so it joins {CouldDie}",
+            Some(Nomination::Joined(_)) => "so it can't survive, and joins {CouldDie}",
         };
         format!("{} has {}, {outcome}.", self.subject(cell), counted(after.into(), "neighbour"))
     }
@@ -218,11 +220,11 @@ impl Narrator<'_> {
         let outcome = match (verdict, was_alive) {
             (Verdict::Flipped, false) => "so it comes alive and joins {Live}",
             (Verdict::Flipped, true) => "so it dies and joins {Die}",
-            (Verdict::Stale, false) => "so the nomination is stale, and it stays dead",
-            (Verdict::Stale, true) => "so the nomination is stale, and it survives",
+            (Verdict::Stale, false) => "so it stays dead after all",
+            (Verdict::Stale, true) => "so it survives after all",
             (Verdict::Edited, _) => {
                 return format!(
-                    "{} was edited after it joined {}, so the nomination is stale.",
+                    "{} was edited after it joined {}, so it is passed over.",
                     self.subject(cell),
                     self.names.list(list)
                 );
@@ -257,7 +259,7 @@ impl Narrator<'_> {
         for list in [List::CouldLive, List::CouldDie] {
             let name = self.names.list(list);
             mention(Nomination::Joined(list), ["joins", "join"].map(|verb| format!("{verb} {name}")));
-            let verbs = ["qualifies, but is", "qualify, but are"];
+            let verbs = ["would join, but is", "would join, but are"];
             mention(Nomination::Duplicate(list), verbs.map(|verbs| format!("{verbs} on {name} already")));
         }
         if neighbours.iter().all(|touch| touch.nomination.is_none()) {
@@ -289,22 +291,22 @@ impl Narrator<'_> {
 
     fn ended(&self, phase: Phase, entries: usize, nominated: usize) -> String {
         let [_, _, born, died] = List::ALL.map(|list| self.lists.members(list).len());
-        let stale = |flipped: usize| match entries.saturating_sub(flipped) {
+        let unchanged = |flipped: usize| match entries.saturating_sub(flipped) {
             0 => String::new(),
-            count => format!(" {} had gone stale.", counted(count as u128, "nomination")),
+            count => format!(" For {}, the count had changed again since joining the list.", cells(count)),
         };
         let (entries, born_in_words, died_in_words) = (cells(entries), grouped(born), grouped(died));
         match phase {
             Phase::Live => format!(
                 "{{Live()}} took {entries} off {{CouldLive}} and brought {born_in_words} to life.{} No count has changed yet.",
-                stale(born)
+                unchanged(born)
             ),
             Phase::Die => format!(
                 "{{Die()}} took {entries} off {{CouldDie}} and killed {died_in_words}.{} It went by the old counts, as {{Live()}} did.",
-                stale(died)
+                unchanged(died)
             ),
             Phase::AddNbrs => format!(
-                "{{AddNbrs()}} added 1 to the counts round the {entries} on {{Live}}, and nominated those that qualified."
+                "{{AddNbrs()}} added 1 to the counts round the {entries} on {{Live}}, and listed each cell whose new count could change it."
             ),
             Phase::SubNbrs => format!(
                 "{{SubNbrs()}} took 1 from the counts round the {entries} on {{Die}}. Every count is right again, so {{Live}} and {{Die}} are emptied.{}",
@@ -355,7 +357,7 @@ fn need(rule: &Rule, is_alive: bool) -> String {
 
 /// The counts with which a cell survives or is born, such as "2 or 3". `None` if there are none, if the rule looks at
 /// more than the count, or if it has B0, since those rules are stored inverted.
-pub(super) fn counts_to_live(rule: &Rule, is_alive: bool) -> Option<String> {
+pub(crate) fn counts_to_live(rule: &Rule, is_alive: bool) -> Option<String> {
     if rule.has_b0() {
         return None;
     }

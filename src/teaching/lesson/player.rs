@@ -76,6 +76,10 @@ impl Player {
         self.at > 0 && self.turn_to(self.at - 1)
     }
 
+    pub(crate) fn restart_page(&mut self) {
+        self.turn_to(self.at);
+    }
+
     /// A click on the grid.
     pub(crate) fn click(&mut self, cell: Point) {
         if let Activity::Predicting(prediction) = &mut self.activity {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy_egui::egui::{self, Align, Context, Key, Layout, vec2};
 
-use super::request::{FileChoice, FileRequest};
+use super::request::{FileChoice, FileRequest, PreviewSources};
 use crate::app::panel::widgets::{modal, primary_button, select_start};
 use crate::app::work::FileUse;
 use crate::formats::Format;
@@ -18,7 +18,12 @@ impl Chooser {
         request.purpose.writes().then(|| Self { name: request.name.clone() })
     }
 
-    pub(super) fn draw(&mut self, context: &Context, request: &FileRequest) -> Option<FileChoice> {
+    pub(super) fn draw(
+        &mut self,
+        context: &Context,
+        request: &FileRequest,
+        _: &PreviewSources,
+    ) -> Option<FileChoice> {
         let (mut answer, is_pattern) = (None, matches!(request.purpose, FileUse::SaveAs | FileUse::SaveCopy));
         modal(context, "download", 380.0, |ui| {
             ui.heading(if is_pattern { "Save as" } else { request.title });

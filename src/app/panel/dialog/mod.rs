@@ -4,6 +4,8 @@
 mod chooser;
 #[cfg(target_family = "wasm")]
 mod download;
+#[cfg(not(target_family = "wasm"))]
+mod preview;
 mod request;
 
 use bevy::prelude::*;
@@ -13,11 +15,12 @@ use bevy_egui::{EguiContext, PrimaryEguiContext};
 use chooser::Chooser;
 #[cfg(target_family = "wasm")]
 use download::Chooser;
-use request::{FileChoice, FileRequest};
+use request::{FileChoice, FileRequest, PreviewSources};
 
 use crate::app::action::Action;
 use crate::app::panel_state::Focus;
 use crate::app::settings::Settings;
+use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
 use crate::app::work::{ChooseFile, FileAction, TabAction};
 use crate::editor::TabId;
@@ -50,10 +53,13 @@ fn open_dialog(
 pub(super) fn draw(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     (mut open, mut focus, sheets): (ResMut<CurrentDialog>, ResMut<Focus>, Res<Sheets>),
+    (setup, settings): (Res<Setup>, Res<Settings>),
     mut commands: Commands,
 ) {
     let Some(OpenDialog { chooser, request, tab }) = &mut open.0 else { return };
-    let answer = chooser.draw(context.get_mut(), request);
+    let sources =
+        PreviewSources { jobs: &setup.jobs, rule_folders: sheets.rule_folders(), theme: settings.theme() };
+    let answer = chooser.draw(context.get_mut(), request, &sources);
     let position = if request.purpose.writes() { sheets.position_of(*tab) } else { Some(sheets.position()) };
     if let (Some(FileChoice::File(file)), Some(position)) = (&answer, position) {
         commands.trigger(Action::Tab(TabAction::Show(position)));

@@ -6,7 +6,8 @@ use crate::app::work::FileUse;
 use crate::editor::sheet::Sheet;
 use crate::editor::storage::Settings;
 use crate::formats::Format;
-use crate::picture::PictureFormat;
+use crate::picture::{PictureFormat, Theme};
+use crate::support::jobs::Jobs;
 
 pub(super) struct FileRequest {
     pub(super) purpose: FileUse,
@@ -16,6 +17,13 @@ pub(super) struct FileRequest {
     extension: &'static str,
     /// The folder that was last used, if it is still there.
     pub(super) folder: Option<PathBuf>,
+}
+
+/// What it takes to read a file and show it.
+pub(super) struct PreviewSources<'a> {
+    pub(super) jobs: &'a Jobs,
+    pub(super) rule_folders: &'a [PathBuf],
+    pub(super) theme: &'static Theme,
 }
 
 pub(super) enum FileChoice {
@@ -41,6 +49,7 @@ impl FileRequest {
             FileUse::ExportReplaced(_) => ("Save the file as it was", ""),
             FileUse::OpenLesson => ("Open a lesson", ""),
             FileUse::OpenRule => ("Run this pattern by a rule file", ""),
+            FileUse::LocateRule => ("Choose the missing rule's file", ""),
             FileUse::ExportPopulation => ("Export the population", "csv"),
         };
         let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);

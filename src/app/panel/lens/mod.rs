@@ -28,7 +28,7 @@ const COST_HEIGHT: f32 = 42.0;
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     if !model.lens.is_on {
         heading(ui, "Why does a cell live or die?");
-        ui.label("The lens shows each cell's neighbour count and the lists that it is on. Step through a generation by phase or by entry, forward and back.");
+        ui.label("The lens shows each cell's neighbour count and the lists that it is on. Step through a generation a phase or a cell at a time, forward and back.");
         note(ui, "A blinker, three cells in a row, is a good place to start.");
         model.tool_button(ui, Icon::Lens, "Turn on the lens", Look::Primary, LensAction::Toggle);
         heading(ui, "New to it?");
@@ -69,7 +69,7 @@ fn controls(ui: &mut Ui, model: &mut Model) {
         ui.add_space(4.0);
         ui.spacing_mut().button_padding.x = 6.0;
         for (grain, name) in
-            [(Grain::Entry, "Entry"), (Grain::Phase, "Phase"), (Grain::Generation, "Generation")]
+            [(Grain::Entry, "Cell"), (Grain::Phase, "Phase"), (Grain::Generation, "Generation")]
         {
             if ui.add(egui::Button::selectable(model.lens.grain == grain, name)).clicked() {
                 model.actions.trigger(LensAction::ChooseGrain(grain));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, FontId, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::panel::Model;
-use crate::app::panel::widgets::compact;
+use crate::app::panel::widgets::{compact, explain};
 use crate::app::playback::PlaybackAction;
 use crate::editor::sheet::Move;
 use crate::engine::lists::{Lists, Phase, Stage, Step};
@@ -13,6 +13,13 @@ use crate::teaching::lens::{Cost, Names, Pseudocode};
 const CODE_LINES: usize = 4;
 const LINE: f32 = 16.0;
 pub(super) const CODE_HEIGHT: f32 = CODE_LINES as f32 * LINE + 8.0;
+
+const PHASE_MEANINGS: [&str; 4] = [
+    "Brings to life each cell on {CouldLive} that still has the right number of neighbours.",
+    "Kills each cell on {CouldDie} that still has too few or too many neighbours.",
+    "“Add neighbours”: adds 1 to the count of each neighbour of a cell that was just born.",
+    "“Subtract neighbours”: takes 1 from the count of each neighbour of a cell that has just died.",
+];
 
 /// CreateLists and the four phases. The one that the last step was in is filled, and the one that is due is outlined.
 pub(super) fn stages(ui: &mut Ui, model: &mut Model) {
@@ -56,12 +63,14 @@ pub(super) fn stages(ui: &mut Ui, model: &mut Model) {
                 Stroke::new(1.2, visuals.weak_text_color()),
             );
         }
+        let response = ui.interact(area, ui.id().with(name), Sense::click());
         if at == 0 {
-            let response = ui.interact(area, ui.id().with("create lists"), Sense::click());
             model.bind(
                 response.on_hover_cursor(egui::CursorIcon::PointingHand),
                 PlaybackAction::Move(Move::CreateLists),
             );
+        } else {
+            explain(response, names.fill(PHASE_MEANINGS[at - 1]));
         }
     }
 }

@@ -42,3 +42,9 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Res
     hold(path, bytes);
     Ok(())
 }
+
+/// Holds a file that the program itself will look for, and doesn't download it.
+pub(crate) fn keep(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    hold(path, bytes.into());
+    Ok(())
+}

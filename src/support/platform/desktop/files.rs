@@ -42,3 +42,10 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Res
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
     })?)
 }
+
+/// Writes a file that the program itself will look for.
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+pub(crate) fn keep(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    replace(path, |file| file.write_all(bytes))
+}

@@ -1,17 +1,19 @@
 //! Every message for the user. The panel shows them at the foot of the grid.
 
+mod posted;
+
 use std::mem::discriminant;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use bevy::prelude::*;
+pub(super) use posted::Notices;
 
 use crate::analysis::AnalysisError;
 use crate::analysis::search::SearchError;
-use crate::editor::TabId;
+
 use crate::editor::sheet::{Dropped, EditError};
 use crate::editor::storage::StorageError;
-use crate::editor::{Editor, Source};
+use crate::editor::{Installed, Source};
 use crate::engine::Stop;
 use crate::formats::link::LinkError;
 use crate::formats::{Format, ReadError, Reading, WriteError, dropped_outside_grid};
@@ -22,13 +24,10 @@ use crate::teaching::lens::Unwatchable;
 use crate::teaching::lesson::LessonError;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Notices>().add_systems(Update, expire_notices);
+    app.init_resource::<Notices>().add_systems(Update, posted::expire_notices);
 }
 
 pub(super) const NO_LISTS: &str = "The lens looks into the lists, which keep count of a cell's nearest neighbours. This is a Larger than Life rule, which runs on another engine.";
-
-const MOST_NOTICES: usize = 4;
-const PASSING_TIME: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Notice {
@@ -44,8 +43,12 @@ pub(super) enum Notice {
     /// With this many requests that were waiting.
     Cancelled(usize),
     TooFarToDraw,
+    /// With how many objects.
+    SelectedAlike(usize),
+    Replaced(usize),
     Copied(u128, Format),
-    CopiedApgcode,
+    /// What has been copied, such as "the apgcode".
+    CopiedText(&'static str),
     /// With its length.
     CopiedLink(usize),
     NoLink(LinkError),
@@ -82,6 +85,10 @@ pub(super) enum Notice {
     /// The link in the page's address.
     BrokenAddress(ReadError),
     LeftOutOfLibrary(ReadError),
+    InstalledRules(Vec<Installed>),
+    ReloadedRule(PathBuf),
+    /// With the rule that it has.
+    OtherRuleFile(PathBuf, Rule),
     Saved(PathBuf),
     Downloading(PathBuf),
     ExportStopped(PathBuf),
@@ -111,7 +118,11 @@ pub(super) enum Notice {
 /// What a button on a notice does.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Offer {
+    /// To that of the pattern that is being pasted.
     SwitchRule(Rule),
+    SetRule(Rule),
+    /// Asks where a rule file is, and then tries this again.
+    LocateRule(Box<Offer>),
     Open(Source),
     /// Opens it in place of the tab that is shown.
     OpenInstead(Source),
@@ -129,6 +140,28 @@ pub(super) fn offer_readings(readings: Vec<(Reading, Source)>, offer: fn(Source)
     readings.into_iter().map(|(reading, source)| (reading.label(), offer(source))).collect()
 }
 
+/// A button for each way to read a source that couldn't be, and one to look for its rule if that is missing.
+pub(super) fn offer_remedies(source: &Source, error: &ReadError, offer: fn(Source) -> Offer) -> Offers {
+    let locate =
+        error.lacks_rule.then(|| ("Locate the rule…", Offer::LocateRule(offer(source.clone()).into())));
+    offer_readings(source.read_as(error.readings()), offer).into_iter().chain(locate).collect()
+}
+
+fn installed(Installed { path, earlier }: &Installed) -> String {
+    let earlier =
+        earlier.as_ref().map(|earlier| format!(" The file that was there is now {}.", earlier.display()));
+    format!("Installed {}.{}", path.display(), earlier.unwrap_or_default())
+}
+
+/// What a notice is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Window,
+    Tab,
+    /// A tab's cells as they are. The next edit or undo ends it.
+    Cells,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tone {
     /// Goes away by itself. The others stay until they are dismissed.
@@ -143,6 +176,26 @@ impl Notice {
         if system().is_browser { Self::Downloading(file) } else { Self::Saved(file) }
     }
 
+    fn scope(&self) -> Scope {
+        use Notice::*;
+        match self {
+            Refused(_) | Clipped(_) | Dropped(_) | Stopped(_) | CannotAnalyse(_) | NoLensPicture(_) => {
+                Scope::Cells
+            }
+            TimelineFull(_) | VersionUnreadable(_) | OtherRuleFile(..) => Scope::Cells,
+            #[cfg(target_family = "wasm")]
+            CannotPause | OpenElsewhere(_) | MayBeCleared => Scope::Window,
+            Unreadable(..) | LeftOutOfLibrary(_) | InstalledRules(_) | UnreadableLesson(_) => Scope::Window,
+            Saved(_) | Downloading(_) | ExportStopped(_) | Unwritable(_) | CannotSearch(_) => Scope::Window,
+            ClosedAndStored(_) | Recovered(_) | CannotReopen(_) | CannotDelete(_) | Forked(_) => {
+                Scope::Window
+            }
+            SearchUnreadable(_) | OverBudget { .. } | NotKept(_) | KeptAgain => Scope::Window,
+            SettingsUnused(_) | SettingsNotKept(_) => Scope::Window,
+            _ => Scope::Tab,
+        }
+    }
+
     pub(super) fn tone(&self) -> Tone {
         use Notice::*;
         match self {
@@ -151,9 +204,14 @@ impl Notice {
                 | EditError::OffGrid
                 | EditError::Frozen
                 | EditError::NotOpen
+                | EditError::NothingAlive
+                | EditError::NoOtherRule
                 | EditError::NoHistory(_),
             ) => Tone::Passing,
             TookRule(_) | NoLists | CopiedLink(_) => Tone::Passing,
+            SelectedAlike(_) | Replaced(_) | ReloadedRule(_) => Tone::Passing,
+            InstalledRules(rules) if rules.iter().all(|rule| rule.earlier.is_none()) => Tone::Passing,
+            InstalledRules(_) | OtherRuleFile(..) => Tone::Warning,
             #[cfg(target_family = "wasm")]
             CannotPause | OpenElsewhere(_) | MayBeCleared => Tone::Warning,
             CopyRefused | PasteRefused => Tone::Warning,
@@ -164,7 +222,7 @@ impl Notice {
                 Tone::Warning
             }
             VersionUnreadable(_) => Tone::Error,
-            Copied(..) | CopiedApgcode | Saved(_) | ClosedAndStored(_) | KeptAgain => Tone::Passing,
+            Copied(..) | CopiedText(_) | Saved(_) | ClosedAndStored(_) | KeptAgain => Tone::Passing,
             TimelineFull(_)
             | Clipped(_)
             | Dropped(_)
@@ -211,7 +269,13 @@ impl Notice {
             }
             Self::TooFarToDraw => "Zoom in to draw: at this distance a pixel is many cells.".into(),
             Self::Copied(cells, format) => format!("Copied {} as {format}.", counted(*cells, "cell")),
-            Self::CopiedApgcode => "Copied the apgcode.".into(),
+            Self::CopiedText(what) => format!("Copied {what}."),
+Self::SelectedAlike(0) | Self::Replaced(0) => "No such object stands clear of other cells, not even the selected one.".into(),
+Self::SelectedAlike(count) => format!("Selected {}.", counted(*count as u128, "object")),
+Self::Replaced(count) => format!("Replaced {}.", counted(*count as u128, "object")),
+Self::InstalledRules(rules) => rules.iter().map(installed).collect::<Vec<_>>().join("\n"),
+Self::ReloadedRule(file) => format!("{} has changed, so it was read again. Undo brings the old rule back.", file.display()),
+Self::OtherRuleFile(file, _) => format!("{} differs from the rule of that name that this tab runs.", file.display()),
             Self::CopiedLink(length @ 2000..) => {
                 format!("Copied the link. It has {} characters, which is too many for some sites.", grouped(length))
             }
@@ -299,6 +363,7 @@ impl Notice {
             Self::OtherRule { theirs, .. } => {
                 vec![("Switch to its rule", Offer::SwitchRule(*theirs))]
             }
+            Self::OtherRuleFile(_, rule) => vec![("Use the file", Offer::SetRule(*rule))],
             Self::OverBudget { bytes, .. } => {
                 let mut offers = vec![
                     ("Earlier work…", Offer::ShowEarlierWork),
@@ -327,77 +392,11 @@ impl Notice {
                 | Self::ExportStopped(_),
                 _,
             ) => self == earlier,
-            (Self::Copied(..) | Self::CopiedApgcode | Self::CopiedLink(_), Self::CopyRefused) => true,
+            (Self::Copied(..) | Self::CopiedText(_) | Self::CopiedLink(_), Self::CopyRefused) => true,
+            (Self::Saved(_) | Self::Downloading(_), Self::Unwritable(_)) => true,
             (Self::KeptAgain, Self::NotKept(_) | Self::SettingsNotKept(_)) => true,
             (Self::NotKept(_), Self::SettingsNotKept(_)) => true,
             _ => discriminant(self) == discriminant(earlier),
         }
     }
-}
-
-#[derive(Resource, Default)]
-pub(super) struct Notices {
-    entries: Vec<PostedNotice>,
-    shown_tab: Option<TabId>,
-}
-
-struct PostedNotice {
-    notice: Notice,
-    /// The tab that it is about, if it is seen only with that.
-    tab: Option<TabId>,
-    age: Duration,
-}
-
-impl PostedNotice {
-    fn is_seen_with(&self, tab: &Option<TabId>) -> bool {
-        self.tab.is_none() || self.tab == *tab
-    }
-}
-
-impl Notices {
-    pub(super) fn add(&mut self, notice: Notice) {
-        self.add_about(None, notice);
-    }
-
-    /// With a tab, the notice is seen only while that tab is shown. Warnings and errors are also logged.
-    pub(super) fn add_about(&mut self, tab: Option<TabId>, notice: Notice) {
-        if matches!(&notice, Notice::Warnings(warnings, _) if warnings.is_empty()) {
-            return;
-        }
-        match notice.tone() {
-            Tone::Passing => {}
-            Tone::Warning => log::warn!("{}", notice.text()),
-            Tone::Error => log::error!("{}", notice.text()),
-        }
-        self.entries.retain(|earlier| !(earlier.is_seen_with(&tab) && notice.outdates(&earlier.notice)));
-        self.entries.push(PostedNotice { notice, tab, age: Duration::ZERO });
-        while self.iter().count() > MOST_NOTICES
-            && let Some(oldest) = self.entries.iter().position(|entry| entry.is_seen_with(&self.shown_tab))
-        {
-            self.entries.remove(oldest);
-        }
-    }
-
-    /// Shows the notices about this tab, and forgets those about tabs that have been closed.
-    pub(super) fn follow(&mut self, tabs: &Editor) {
-        self.shown_tab = Some(tabs.shown().id());
-        self.entries.retain(|entry| entry.tab.is_none_or(|tab| tabs.position_of(tab).is_some()));
-    }
-
-    /// The notices that are seen with the tab that is shown, the oldest first.
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Notice> {
-        self.entries.iter().filter(|entry| entry.is_seen_with(&self.shown_tab)).map(|entry| &entry.notice)
-    }
-
-    /// Removes the notices for which `stays` is false. Those about hidden tabs are left alone.
-    pub(super) fn retain(&mut self, mut stays: impl FnMut(&Notice) -> bool) {
-        self.entries.retain(|entry| !entry.is_seen_with(&self.shown_tab) || stays(&entry.notice));
-    }
-}
-
-fn expire_notices(time: Res<Time>, mut notices: ResMut<Notices>) {
-    notices.entries.retain_mut(|entry| {
-        entry.age += time.delta();
-        entry.notice.tone() != Tone::Passing || entry.age < PASSING_TIME
-    });
 }
