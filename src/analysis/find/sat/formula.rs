@@ -1,0 +1,197 @@
+//! A SAT solver that takes constants as well as variables, can count, and stops when it is told to.
+
+use std::ops::Not;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
+
+use crate::analysis::find::watch::{GaveUp, Watch};
+
+const DECISIONS_BETWEEN_CHECKS: u64 = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Bit {
+    Known(bool),
+    Open(Lit),
+}
+
+impl Bit {
+    /// A bit that is true if this one has `value`.
+    pub(super) fn is(self, value: bool) -> Self {
+        if value { self } else { !self }
+    }
+}
+
+impl Not for Bit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Known(value) => Self::Known(!value),
+            Self::Open(literal) => Self::Open(!literal),
+        }
+    }
+}
+
+/// A number of true bits, in unary. Its last bit stands for that many or more.
+#[derive(Clone, Default)]
+pub(super) struct Count(Vec<Bit>);
+
+impl Count {
+    pub(super) fn of(bit: Bit) -> Self {
+        Self(if bit == Bit::Known(false) { Vec::new() } else { vec![bit] })
+    }
+
+    /// `number` must be within the cap that the count was made with.
+    pub(super) fn is_at_least(&self, number: usize) -> Bit {
+        match number.checked_sub(1) {
+            None => Bit::Known(true),
+            Some(index) => self.0.get(index).copied().unwrap_or(Bit::Known(false)),
+        }
+    }
+}
+
+/// What the solver calls as it runs.
+struct Monitor {
+    watch: Watch,
+    decisions: AtomicU64,
+    /// An estimate for the clauses that it holds.
+    bytes: usize,
+}
+
+impl Monitor {
+    fn is_out_of_memory(&self) -> bool {
+        self.bytes > self.watch.memory / self.watch.threads
+    }
+}
+
+/// A clause, its two watchers, and as much again for arrays that grow and for clauses that wait to be freed.
+fn bytes_for(literals: usize) -> usize {
+    2 * (4 * literals + 28)
+}
+
+impl Callbacks for Monitor {
+    fn on_new_clause(&mut self, clause: &[Lit], kind: ClauseKind) {
+        if kind == ClauseKind::Learnt {
+            self.bytes += bytes_for(clause.len());
+        }
+    }
+
+    fn on_delete_clause(&mut self, clause: &[Lit]) {
+        self.bytes = self.bytes.saturating_sub(bytes_for(clause.len()));
+    }
+
+    fn stop(&self) -> bool {
+        let decisions = self.decisions.load(Relaxed);
+        let is_due = decisions >= DECISIONS_BETWEEN_CHECKS;
+        // The solver asks again after it has been told to stop, and must get the same answer. So the check stays due.
+        if is_due && (self.is_out_of_memory() || self.watch.should_stop_after(decisions)) {
+            return true;
+        }
+        self.decisions.store(if is_due { 0 } else { decisions + 1 }, Relaxed);
+        false
+    }
+}
+
+pub(super) struct Formula {
+    solver: Solver<Monitor>,
+    clause: Vec<Lit>,
+}
+
+impl Formula {
+    /// Each `seed` makes the solver take another course.
+    pub(super) fn new(seed: usize, watch: &Watch) -> Self {
+        let seed = seed + crate::knob("SEED", 0) as usize;
+        let options = SolverOpts {
+            random_seed: 1_000_003.0 * (seed + 1) as f64,
+            rnd_init_act: seed > 0,
+            var_decay: crate::knob("DECAY", 950) as f64 / 1000.,
+            restart_first: crate::knob("RESTART", 100) as i32,
+            phase_saving: crate::knob("PHASE", 2) as i32,
+            learntsize_factor: crate::knob("LEARNT", 333) as f64 / 1000.,
+            luby_restart: crate::knob("LUBY", 1) == 1, restart_inc: crate::knob("INC", 200) as f64 / 100., ccmin_mode: crate::knob("CC", 2) as i32,
+            ..SolverOpts::default()
+        };
+        let monitor = Monitor { watch: watch.clone(), decisions: 0.into(), bytes: 0 };
+        Self { solver: Solver::new(options, monitor), clause: Vec::new() }
+    }
+
+    pub(super) fn set_watch(&mut self, watch: &Watch) {
+        self.solver.cb_mut().watch = watch.clone();
+    }
+
+    /// Whether there is room and time to add to it.
+    pub(super) fn check(&self) -> Result<(), GaveUp> {
+        let monitor = self.solver.cb();
+        if monitor.is_out_of_memory() { Err(GaveUp::OutOfMemory) } else { monitor.watch.check() }
+    }
+
+    pub(super) fn new_bit(&mut self) -> Bit {
+        self.solver.cb_mut().bytes += 200;
+        Bit::Open(Lit::new(self.solver.new_var_default(), crate::POL.load(std::sync::atomic::Ordering::Relaxed)))
+    }
+
+    pub(super) fn new_knob(&mut self, upol: i64, dvar: bool) -> Bit {
+        let pol = crate::POL.load(Relaxed);
+        let u = match upol { 0 => lbool::UNDEF, 1 => lbool::TRUE, _ => lbool::FALSE };
+        Bit::Open(Lit::new(self.solver.new_var(u, dvar), pol))
+    }
+
+    /// Requires that at least one of these is true.
+    pub(super) fn require_any(&mut self, bits: impl IntoIterator<Item = Bit>) {
+        self.clause.clear();
+        for bit in bits {
+            match bit {
+                Bit::Known(true) => return,
+                Bit::Known(false) => {}
+                Bit::Open(literal) => self.clause.push(literal),
+            }
+        }
+        self.solver.cb_mut().bytes += bytes_for(self.clause.len());
+        self.solver.add_clause_reuse(&mut self.clause);
+    }
+
+    /// The sum, counted no higher than `cap`. This is Bailleux and Boufkhad's totalizer.
+    pub(super) fn sum(&mut self, a: &Count, b: &Count, cap: usize) -> Count {
+        if a.0.is_empty() || b.0.is_empty() {
+            return if a.0.is_empty() { b.clone() } else { a.clone() };
+        }
+        let length = (a.0.len() + b.0.len()).min(cap);
+        let sum = Count((0..length).map(|_| self.new_knob(0, crate::knob("AUX", 1) == 1)).collect());
+        for i in 0..=a.0.len().min(length) {
+            for j in 0..=b.0.len().min(length - i) {
+                self.require_any([!a.is_at_least(i), !b.is_at_least(j), sum.is_at_least(i + j)]);
+                if i + j < length {
+                    self.require_any([a.is_at_least(i + 1), b.is_at_least(j + 1), !sum.is_at_least(i + j + 1)]);
+                }
+            }
+        }
+        sum
+    }
+
+    /// How many of these are true, counted no higher than `cap`.
+    pub(super) fn count(&mut self, bits: &[Bit], cap: usize) -> Result<Count, GaveUp> {
+        if let [] | [_] = bits {
+            return Ok(bits.first().copied().map(Count::of).unwrap_or_default());
+        }
+        let (left, right) = bits.split_at(bits.len() / 2);
+        let (left, right) = (self.count(left, cap)?, self.count(right, cap)?);
+        self.check()?;
+        Ok(self.sum(&left, &right, cap))
+    }
+
+    /// Whether it can be satisfied, or `None` if the solver was stopped.
+    pub(super) fn solve(&mut self) -> Option<bool> {
+        let answer = self.solver.solve_limited(&[]);
+        (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
+    }
+
+    /// In the solution that was last found.
+    pub(super) fn value(&self, bit: Bit) -> bool {
+        match bit {
+            Bit::Known(value) => value,
+            Bit::Open(literal) => self.solver.value_lit(literal) == lbool::TRUE,
+        }
+    }
+}
