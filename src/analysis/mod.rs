@@ -3,6 +3,7 @@
 //! - [`identify`](fn@identify) says what a pattern is as a whole: a still life, an oscillator, a spaceship, a gun and so on.
 //! - [`census`](fn@census) runs a pattern until it settles, and counts the objects that are left, which are called its *ash*.
 //! - [`building`] rewinds objects, finds their copies, and reads circuits.
+//! - [`find`](mod@find) searches for parents, still lifes, oscillators, ships and collisions.
 //! - [`search`] takes the census of many soups, by way of [`quick`], and adds them up.
 //!
 //! An object's *orbit* is its cells in each phase of one period. Its *envelope* is the rectangle that holds them all. A
@@ -12,6 +13,8 @@ mod ash;
 #[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 pub(crate) mod building;
 mod census;
+#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+pub(crate) mod find;
 mod growth;
 mod identify;
 mod limited_run;

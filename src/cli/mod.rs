@@ -3,6 +3,7 @@
 mod census;
 #[cfg(windows)]
 mod console;
+mod find;
 mod identify;
 mod list;
 mod render;
@@ -34,6 +35,7 @@ Examples:
   vivify identify xq4_153                  what is this?
   vivify census acorn                      what does it settle into?
   vivify search --soups 100000             tally what random soups leave
+  vivify find parent glider -g 2           what becomes this?
   vivify render pulsar -o pulsar.gif       make a looping animation
   vivify trace cells.txt --check out.txt   mark what a student's program printed
 
@@ -58,6 +60,7 @@ enum Command {
     Identify(identify::Arguments),
     Census(census::Arguments),
     Search(search::Arguments),
+    Find(find::Arguments),
     Render(render::Arguments),
     Trace(trace::Arguments),
     List(list::Arguments),
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Some(Command::Identify(arguments)) => identify::run(arguments, &mut out),
         Some(Command::Census(arguments)) => census::run(arguments, &mut out),
         Some(Command::Search(arguments)) => search::run(arguments, &mut out),
+        Some(Command::Find(arguments)) => find::run(arguments, &mut out),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Trace(arguments)) => trace::run(arguments, &mut out),
         Some(Command::List(arguments)) => list::run(arguments, &mut out),

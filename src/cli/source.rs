@@ -35,9 +35,13 @@ pub(super) struct Source {
 
 impl Source {
     /// As the window reads it.
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(super) fn named(pattern: PathBuf, rules: Vec<PathBuf>) -> Self {
         Self { pattern, rule: None, rules, keep_states: true, format: None }
+    }
+
+    /// The same, under `rule` if one is given.
+    pub(super) fn under(pattern: PathBuf, rule: Option<String>, rules: Vec<PathBuf>) -> Self {
+        Self { rule, ..Self::named(pattern, rules) }
     }
 
     pub(super) fn is_standard_input(&self) -> bool {

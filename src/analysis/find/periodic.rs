@@ -16,6 +16,16 @@ pub(super) struct Periodic {
     pub(super) fixed: Vec<(Point, bool)>,
 }
 
+impl Periodic {
+    pub(super) fn is_still(&self) -> bool {
+        self.period == 1 && self.shift == Point::default()
+    }
+
+    pub(super) fn is_faster_than_light(&self) -> bool {
+        self.shift.x.unsigned_abs().max(self.shift.y.unsigned_abs()) > self.period as u64
+    }
+}
+
 /// Both searches fill one row after another, from the front of a ship to its back. These axes turn the room so that
 /// it is filled from row 0 downward, and a ship moves upward.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! A rule as the searches see it: a cell's next state for each 3 × 3 block.
 
 use crate::model::pattern::Point;
+use crate::model::rule::{AROUND, Rule};
 
 /// The cells of a block, from its middle. Bit n of a block's number stands for `BLOCK[n]`.
 pub(super) const BLOCK: [Point; 9] = {
@@ -22,6 +23,20 @@ pub(super) struct Transitions {
 }
 
 impl Transitions {
+    /// `None` unless the rule has two states, looks only at the nearest neighbours, and leaves empty space empty.
+    pub(super) fn of(rule: &Rule) -> Option<Self> {
+        let table = |generation| {
+            let transition = rule.law().transition(generation)?;
+            let table: Table = std::array::from_fn(|block| {
+                let state = |Point { x, y }| (block >> (3 * y + x + 4) & 1) as u8;
+                transition.next(state(Point::default()), &AROUND.map(state)) == 1
+            });
+            (!table[0]).then_some(table)
+        };
+        let generations = (rule.states() == 2).then(|| 0..=u128::from(rule.alternates()))?;
+        Some(Self { tables: generations.map(table).collect::<Option<_>>()? })
+    }
+
     pub(super) fn alternates(&self) -> bool {
         self.tables.len() > 1
     }

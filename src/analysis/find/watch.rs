@@ -32,10 +32,20 @@ pub(crate) enum GaveUp {
     OnlyVariantsLeft,
     #[error("some collisions didn't settle")]
     Unsettled,
+    #[error("the last glider could come later still, and hit a ship that the others gave off")]
+    LaterCollisions,
+    #[error("what it found failed its check, which is a bug")]
+    FailedCheck,
 }
 
 /// The live cells of the next solution, or `None` if it is proved that there is no other.
 pub(super) type Next = Result<Option<Vec<Point>>, GaveUp>;
+
+/// A way to search. One that gives up can be called again, and goes on from where it was.
+pub(super) trait Method: Send {
+    /// `most_cells` may fall from one call to the next, but not rise.
+    fn next(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next;
+}
 
 /// What another thread can see of a search while it runs. Clones share their state.
 #[derive(Clone, Default)]
@@ -46,7 +56,7 @@ pub(crate) struct Activity {
 }
 
 impl Activity {
-    /// How many guesses have been tried.
+    /// How many guesses or collisions have been tried.
     pub(crate) fn steps(&self) -> u64 {
         self.steps.load(Relaxed)
     }
@@ -85,6 +95,12 @@ impl Watch {
         Self { is_answered: Arc::default(), ..self.clone() }
     }
 
+    /// A copy that runs out of time after `time`, if not before, and has one of `shares` parts of the memory.
+    pub(super) fn for_turn(&self, time: Duration, shares: usize) -> Self {
+        let deadline = Instant::now().checked_add(time).into_iter().chain(self.deadline).min();
+        Self { deadline, memory: self.memory / shares, ..self.clone() }
+    }
+
     pub(super) fn end_round(&self) {
         self.is_answered.store(true, Relaxed);
     }
@@ -99,9 +115,13 @@ impl Watch {
         }
     }
 
+    pub(super) fn count_steps(&self, steps: u64) {
+        self.activity.steps.fetch_add(steps, Relaxed);
+    }
+
     /// Counts some more steps, and tells whether the thread should stop. Call it about once a millisecond.
     pub(super) fn should_stop_after(&self, steps: u64) -> bool {
-        self.activity.steps.fetch_add(steps, Relaxed);
+        self.count_steps(steps);
         self.is_answered.load(Relaxed) || self.check().is_err()
     }
 

@@ -1,10 +1,12 @@
 //! What is known of each variable, with all that follows from it, and the means to take it back.
 
 use super::implications::{ALIVE, Implication, UNKNOWN};
-use super::layout::{Layout, Use, Variable};
+use super::layout::{Layout, Use};
+use super::numbering::Variable;
 
-pub(super) struct Board<'a> {
-    layout: &'a Layout,
+/// Every call must be given the layout that it was made for.
+#[derive(Clone)]
+pub(super) struct Board {
     pub(super) states: Vec<u8>,
     knowledge: Vec<u32>,
     /// The variables that have been given states, in order.
@@ -15,19 +17,18 @@ pub(super) struct Board<'a> {
     populations: Vec<u32>,
 }
 
-impl<'a> Board<'a> {
+impl Board {
     /// `None` if the box allows nothing at all.
-    pub(super) fn new(layout: &'a Layout) -> Option<Self> {
+    pub(super) fn new(layout: &Layout) -> Option<Self> {
         let mut board = Self {
-            layout,
             states: layout.states.clone(),
             knowledge: layout.knowledge.clone(),
             trail: Vec::new(),
             applied: 0,
             populations: vec![0; layout.numbering.wanted.period],
         };
-        let is_consistent = (0..layout.constraints.len()).all(|constraint| board.examine(constraint));
-        (is_consistent && board.propagate()).then_some(board)
+        let is_consistent = (0..layout.constraints.len()).all(|constraint| board.examine(layout, constraint));
+        (is_consistent && board.propagate(layout)).then_some(board)
     }
 
     /// A point to [go back to](Self::undo).
@@ -40,8 +41,8 @@ impl<'a> Board<'a> {
     }
 
     /// Gives a variable a state, and draws every conclusion. After `false`, for a contradiction, it must be undone.
-    pub(super) fn assume(&mut self, variable: Variable, state: u8) -> bool {
-        self.set(variable, state) && self.propagate()
+    pub(super) fn assume(&mut self, layout: &Layout, variable: Variable, state: u8) -> bool {
+        self.set(variable, state) && self.propagate(layout)
     }
 
     fn set(&mut self, variable: Variable, state: u8) -> bool {
@@ -53,44 +54,43 @@ impl<'a> Board<'a> {
         *known == state
     }
 
-    fn propagate(&mut self) -> bool {
-        let layout = self.layout;
+    fn propagate(&mut self, layout: &Layout) -> bool {
         while let Some(&variable) = self.trail.get(self.applied) {
             self.applied += 1;
             let (state, uses) = (self.states[variable as usize], &layout.uses[variable as usize]);
             let (phase, size) = layout.sizes[variable as usize];
             self.populations[usize::from(phase)] += u32::from(size) * u32::from(state == ALIVE);
-            // Few constraints have anything to say, so they are picked out first, without a branch for each.
-            let (mut speaking, fall) = (0u32, u32::from(UNKNOWN - state));
+            // Few constraints imply anything, so they are picked out first, without a branch for each.
+            let (mut implying, fall) = (0u32, u32::from(UNKNOWN - state));
             for &Use { constraint, weight } in uses.iter().rev() {
                 let knowledge = &mut self.knowledge[constraint as usize];
                 *knowledge -= weight * fall;
-                speaking = 2 * speaking + u32::from(layout.implications[*knowledge as usize] != Implication::NOTHING);
+                implying = 2 * implying + u32::from(layout.implications[*knowledge as usize] != Implication::NOTHING);
             }
-            while speaking != 0 {
-                if !self.examine(uses[speaking.trailing_zeros() as usize].constraint as usize) {
+            while implying != 0 {
+                if !self.examine(layout, uses[implying.trailing_zeros() as usize].constraint as usize) {
                     return false;
                 }
-                speaking &= speaking - 1;
+                implying &= implying - 1;
             }
         }
         true
     }
 
     #[inline(always)]
-    fn examine(&mut self, constraint: usize) -> bool {
-        let implication = self.layout.implications[self.knowledge[constraint] as usize];
-        let variables = &self.layout.constraints[constraint];
+    fn examine(&mut self, layout: &Layout, constraint: usize) -> bool {
+        let implication = layout.implications[self.knowledge[constraint] as usize];
+        let variables = &layout.constraints[constraint];
         implication != Implication::CONTRADICTION
             && implication.forced().all(|(cell, state)| self.set(variables[cell], state))
     }
 
-    pub(super) fn undo(&mut self, checkpoint: usize) {
+    pub(super) fn undo(&mut self, layout: &Layout, checkpoint: usize) {
         for &variable in &self.trail[checkpoint..self.applied.max(checkpoint)] {
             let state = self.states[variable as usize];
-            let (phase, size) = self.layout.sizes[variable as usize];
+            let (phase, size) = layout.sizes[variable as usize];
             self.populations[usize::from(phase)] -= u32::from(size) * u32::from(state == ALIVE);
-            for &Use { constraint, weight } in &self.layout.uses[variable as usize] {
+            for &Use { constraint, weight } in &layout.uses[variable as usize] {
                 self.knowledge[constraint as usize] += weight * u32::from(UNKNOWN - state);
             }
         }

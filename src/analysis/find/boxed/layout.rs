@@ -1,17 +1,10 @@
-//! A box's cells in every phase, numbered in the order in which they are guessed, and the constraints between them.
-//!
-//! A *layer* is one row of each phase. A ship's later phases are further forward, so their rows are taken from further
-//! forward too. Then no constraint reaches over more than three layers, and every layer is like every other.
+//! A box's variables, and the constraints between them.
 
 use super::implications::{self, ALIVE, CELLS, DEAD, ENTRIES, Implication, UNKNOWN};
-use crate::analysis::find::periodic::{Axes, Periodic};
+use super::numbering::{Numbering, Variable};
+use crate::analysis::find::periodic::Periodic;
 use crate::analysis::find::transitions::BLOCK;
 use crate::model::pattern::{Point, Rect};
-
-/// A cell in one phase, together with those that the symmetry ties to it.
-pub(super) type Variable = u32;
-/// Some variables, and the states that they are taken to have.
-pub(super) type Assumptions = Vec<(Variable, u8)>;
 
 /// A variable's part in a constraint: the value of its digit in that constraint's knowledge.
 #[derive(Clone, Copy)]
@@ -40,120 +33,11 @@ pub(super) struct Layout {
     pub(super) numbering: Numbering,
 }
 
-pub(super) struct Numbering {
-    pub(super) wanted: Periodic,
-    axes: Axes,
-    /// In those axes.
-    shift: Point,
-    /// The place in its layer of each column of each phase.
-    places: Vec<usize>,
-    layers: usize,
-}
-
-impl Numbering {
-    fn new(wanted: &Periodic) -> Self {
-        let &Periodic { period, room, symmetry, shift, .. } = wanted;
-        // The time grows far faster with a row's free cells than with the number of rows.
-        let free = |side: u64, flips| {
-            if symmetry.members().any(|member| member.flips() == Some(flips)) { side.div_ceil(2) } else { side }
-        };
-        let (row, column) = (free(room.width(), (true, false)), free(room.height(), (false, true)));
-        let is_sideways = (column, shift.y.abs()) < (row, shift.x.abs());
-        let axes = Axes::new(room, shift, is_sideways ^ (crate::knob("SIDE", 0) == 1));
-        let shift = axes.direction_from_grid(shift);
-
-        let mut order: Vec<_> = (0..axes.width).flat_map(|x| (0..period as i64).map(move |t| (x, t))).collect();
-        let mode = crate::knob("ORDER", 0);
-        order.sort_by_key(|&(x, t)| {
-            let (a, s, c) = (x * period as i64 - t * shift.x, (-t * shift.y) % period as i64, (2 * x - axes.width + 1).abs());
-            match mode { 0 => (a, s, t), 1 => (s, t, a), 2 => (c, s, t), 3 => (s, t, c), 4 => (a, -s, -t), 5 => (c, -s, -t), 6 => (-s, -t, c), _ => (s, a, t) }
-        });
-        let mut places = vec![0; order.len()];
-        for (place, &(x, t)) in order.iter().enumerate() {
-            places[x as usize * period + t as usize] = place;
-        }
-        let mut numbering = Self { wanted: wanted.clone(), axes, shift, places, layers: 0 };
-        numbering.layers = axes.height as usize + numbering.lead(period - 1);
-        numbering
-    }
-
-    /// How many layers further down a phase's rows are than the first phase's.
-    fn lead(&self, phase: usize) -> usize {
-        phase * self.shift.y.unsigned_abs() as usize / self.wanted.period
-    }
-
-    /// The variable after the last, which stands for every cell outside the box.
-    pub(super) fn outside(&self) -> Variable {
-        (self.layers * self.places.len()) as Variable
-    }
-
-    /// The variable of a cell on the grid. The phase may be the period itself.
-    pub(super) fn variable(&self, cell: Point, phase: usize) -> Variable {
-        let Periodic { period, room, symmetry, shift, .. } = self.wanted;
-        let (cell, phase) = if phase == period { (cell - shift, 0) } else { (cell, phase) };
-        if !room.contains(cell) {
-            return self.outside();
-        }
-        let number = |image| {
-            let Point { x, y } = self.axes.cell_from_grid(image);
-            (y as usize + self.lead(phase)) * self.places.len() + self.places[x as usize * period + phase]
-        };
-        symmetry.images(cell, room).map(number).fold(self.outside(), |least, it| least.min(it as Variable))
-    }
-
-    /// Whether a solution can be moved along the box, and is then another.
-    fn can_slide(&self) -> bool {
-        self.wanted.fixed.is_empty() && self.wanted.symmetry.keeps(self.axes.along)
-    }
-
-    /// Cases that between them cover every solution, or a copy of it that is moved, mirrored or in another phase.
-    /// Each says which cell is the first to be alive.
-    pub(super) fn cases(&self) -> Vec<Assumptions> {
-        let Periodic { period, symmetry, ref transitions, ref fixed, .. } = self.wanted;
-        if !fixed.is_empty() {
-            return vec![fixed.iter().map(|&(cell, is_alive)| (self.variable(cell, 0), is_alive.into())).collect()];
-        }
-        let Axes { width, height, across, .. } = self.axes;
-        let at = |x, y, phase| self.variable(self.axes.cell_on_grid(Point::new(x, y)), phase);
-        let is_oscillator = self.shift == Point::default();
-        if !is_oscillator && !self.can_slide() {
-            return vec![Vec::new()];
-        }
-        // A ship that moves one row fits its box from whichever phase it is started.
-        let can_start_anywhere = self.shift == Point::new(0, -1) && !transitions.alternates();
-        let can_mirror = self.shift.x == 0
-            && self.can_slide()
-            && symmetry.keeps(across)
-            && transitions.in_axes(|cell| self.axes.direction_on_grid(cell)).is_symmetric_left_to_right();
-        let phases = if can_start_anywhere { 1 } else { period };
-        let first_phases = if is_oscillator { transitions.tables.len() } else { phases };
-
-        let rows = if self.can_slide() { 1 } else { height };
-        let (mut cases, mut dead) = (Vec::new(), Assumptions::new());
-        for Point { x, y } in Rect::sized(Point::default(), width as u64, rows as u64).points() {
-            for phase in 0..phases {
-                let first = at(x, y, phase);
-                if dead.contains(&(first, DEAD)) {
-                    continue;
-                }
-                if phase < first_phases {
-                    cases.push([&dead[..], &[(first, ALIVE)]].concat());
-                }
-                dead.push((first, DEAD));
-            }
-            if can_mirror {
-                dead.extend((0..phases).map(|phase| (at(width - 1 - x, y, phase), DEAD)));
-            }
-        }
-        cases
-    }
-}
-
 impl Layout {
     pub(super) fn new(wanted: &Periodic) -> Self {
         let &Periodic { period, room, shift, ref transitions, .. } = wanted;
         let numbering = Numbering::new(wanted);
-        let (count, layer_size) = (numbering.outside() as usize + 1, numbering.places.len());
+        let (count, layer_size) = (numbering.outside() as usize + 1, numbering.layer_size());
         let mut layout = Self {
             implications: implications::table(transitions),
             constraints: Vec::new(),

@@ -30,7 +30,7 @@ use tree::{Node, Nodes, Tree};
 use triangle::Triangle;
 
 use super::periodic::Periodic;
-use super::watch::{GaveUp, Next, Watch};
+use super::watch::{GaveUp, Method, Next, Watch};
 use crate::model::pattern::Point;
 use crate::support::platform::{lock, on_threads, wait_until};
 
@@ -62,10 +62,12 @@ struct Shared {
 }
 
 impl RowSearch {
-    /// Whether this search can take a ship that moves straight along its room.
+    /// Whether this search can take the problem at all.
     pub(super) fn suits(wanted: &Periodic) -> bool {
-        let is_slower_than_light = (wanted.shift.x + wanted.shift.y).abs() < wanted.period as i64;
-        Sequence::bits(wanted) <= table::MOST_BITS && is_slower_than_light && wanted.fixed.is_empty()
+        let Point { x, y } = wanted.shift;
+        let is_orthogonal = (x == 0) != (y == 0);
+        let is_slower_than_light = (x + y).abs() < wanted.period as i64;
+        is_orthogonal && is_slower_than_light && wanted.fixed.is_empty() && Sequence::bits(wanted) <= table::MOST_BITS
     }
 
     /// With `is_bounded`, it leaves out ships that are too long for the room in whichever phase they start.
@@ -86,14 +88,6 @@ budget: crate::knob("BUDGET", 256) as usize,
             probe: period,
             has_found: false,
             shared: Mutex::new(Shared { tree, found: Vec::new(), longest: 0, busy: 0 }),
-        }
-    }
-
-    pub(super) fn next(&mut self, watch: &Watch) -> Next {
-        if self.sequence.bits <= chain::MOST_BITS && crate::knob("CHAIN", 1) == 1 {
-            self.next_with(Chain::new, watch)
-        } else {
-            self.next_with(|_| Triangle::new(), watch)
         }
     }
 
@@ -248,6 +242,17 @@ budget: crate::knob("BUDGET", 256) as usize,
                 return Err(GaveUp::OutOfMemory);
             }
             self.probe += self.sequence.period;
+        }
+    }
+}
+
+impl Method for RowSearch {
+    /// It can't count cells, so it may give a ship that has too many.
+    fn next(&mut self, _: Option<u32>, watch: &Watch) -> Next {
+        if self.sequence.bits <= chain::MOST_BITS && crate::knob("CHAIN", 1) == 1 {
+            self.next_with(Chain::new, watch)
+        } else {
+            self.next_with(|_| Triangle::new(), watch)
         }
     }
 }

@@ -15,7 +15,7 @@ use step::{Encoding, Generation, Step};
 
 use super::symmetry::RoomSymmetry;
 use super::transitions::Transitions;
-use super::watch::{GaveUp, Next, Watch};
+use super::watch::{GaveUp, Method, Next, Watch};
 use crate::model::pattern::{Point, Rect};
 use crate::support::platform::{lock, on_threads};
 
@@ -65,8 +65,10 @@ impl SatSearch {
         Self { evolution, encodings, solvers: Vec::new(), given: Vec::new() }
     }
 
-    /// `most_cells` may fall from one call to the next, but not rise.
-    pub(super) fn next(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next {
+}
+
+impl Method for SatSearch {
+    fn next(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next {
         let mut watch = watch.clone();
         loop {
             match self.race(most_cells, &watch.for_round()) {
@@ -85,6 +87,9 @@ impl SatSearch {
         }
     }
 
+}
+
+impl SatSearch {
     fn race(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next {
         let mut kept = std::mem::take(&mut self.solvers).into_iter();
         let waiting = Mutex::new((0..watch.threads).map(|seed| (seed, kept.next())));

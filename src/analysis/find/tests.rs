@@ -1,0 +1,412 @@
+//! Each search against trying every pattern, and against what is published.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use base64::Engine as _;
+use fastrand::Rng;
+
+use super::transitions::{BLOCK, Transitions};
+use super::*;
+use crate::analysis::motion::Freedom;
+use crate::analysis::orbit::Orbit;
+use crate::analysis::{Fate, census};
+use crate::formats::Document;
+use crate::model::Moment;
+use crate::model::pattern::{Pattern, Point, Rect};
+use crate::model::rule::Rule;
+
+type Cells = Vec<Point>;
+
+const SEEDS: u64 = 120;
+
+fn budget(threads: usize) -> Budget {
+    Budget { threads, memory: 256 << 20, time: None }
+}
+
+fn solve(problem: Problem) -> Outcome {
+    find(problem, budget(1), &Progress::default()).unwrap()
+}
+
+fn found(problem: Problem) -> Find {
+    match solve(problem) {
+        Outcome::Found(find) => find,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// Every solution, and then the proof that there is no other.
+fn all(problem: &Problem, threads: usize) -> Vec<Find> {
+    let (mut finder, mut finds) = (Finder::new(problem.clone(), Activity::default()).unwrap(), Vec::new());
+    loop {
+        match finder.next(budget(threads), &Progress::default()) {
+            Outcome::Found(find) => finds.push(find),
+            Outcome::None => return finds,
+            other => panic!("{other:?} for {problem:?}"),
+        }
+    }
+}
+
+fn in_life(goal: Goal) -> Problem {
+    Problem::new(Rule::default(), goal)
+}
+
+fn built_in(name: &str) -> Pattern {
+    Document::built_in(name).unwrap().pattern
+}
+
+fn picture(rows: &str) -> Pattern {
+    Document::read(rows.replace(' ', "\n").as_bytes()).unwrap().document.pattern
+}
+
+fn room(width: u64, height: u64) -> Rect {
+    Rect::sized(Point::default(), width, height)
+}
+
+fn in_box(period: u32, (dx, dy): (i64, i64), room: Rect) -> Goal {
+    Goal::Periodic { period, shift: Point::new(dx, dy), room, fixed: FixedCells::default() }
+}
+
+fn apgcode(moment: &Moment) -> String {
+    Orbit::find(moment, 64, Freedom::PLANE).unwrap().apgcode().unwrap()
+}
+
+/// One that counts neighbours, one in Hensel's letters, or one with no symmetry. A few have B0, and few have B1.
+fn random_rule(random: &mut Rng) -> Rule {
+    if random.u8(..6) == 0 {
+        let mut table = [0u8; 64];
+        for block in (0..512usize).filter(|block| block.count_ones() > 1 && random.u8(..5) < 2) {
+            table[block / 8] |= 128 >> (block % 8);
+        }
+        return format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(table)).parse().unwrap();
+    }
+    let mut counts = |chances: [u8; 9]| -> String {
+        (0..9).filter(|&count| random.u8(..10) < chances[count]).map(|count| count.to_string()).collect()
+    };
+    let text = format!("B{}/S{}", counts([1, 1, 4, 7, 3, 3, 3, 3, 3]), counts([4; 9]));
+    let rule: Rule = text.parse().unwrap();
+    let mut toggled = rule.arrangements();
+    let has_letters = random.bool();
+    toggled.retain(|it| has_letters && it.count > 1 && random.u8(..3) == 0);
+    rule.toggled(&toggled).unwrap()
+}
+
+/// A plain stepper. The cells are sorted.
+fn step(cells: &[Point], transitions: &Transitions, generation: usize) -> Cells {
+    let mut seen: Vec<_> =
+        cells.iter().flat_map(|&cell| (0..9).map(move |bit| (cell - BLOCK[bit], 1 << bit))).collect();
+    seen.sort_unstable();
+    let table = &transitions.tables[transitions.index_at(generation)];
+    let lives = |block: &&[(Point, usize)]| table[block.iter().map(|it| it.1).sum::<usize>()];
+    seen.chunk_by(|a, b| a.0 == b.0).filter(lives).map(|block| block[0].0).collect()
+}
+
+/// Every pattern in the room that has the symmetry, each sorted.
+fn every_pattern(room: Rect, symmetry: RoomSymmetry) -> impl Iterator<Item = Cells> {
+    let sets: BTreeSet<BTreeSet<_>> = room.points().map(|cell| symmetry.images(cell, room).collect()).collect();
+    (0..1u32 << sets.len()).map(move |bits| {
+        let chosen = sets.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+        let mut cells: Cells = chosen.flat_map(|(_, set)| set.iter().copied()).collect();
+        cells.sort_unstable();
+        cells
+    })
+}
+
+fn moved(cells: &[Point], by: Point) -> Cells {
+    cells.iter().map(|&cell| cell + by).collect()
+}
+
+/// If the cells stay in the room until they first recur, within `longest`: the period, the move and the fewest cells.
+fn recurrence(cells: &[Point], transitions: &Transitions, room: Rect, longest: usize) -> Option<(usize, Point, usize)> {
+    let (mut now, mut fewest) = (cells.to_vec(), cells.len());
+    for period in 1..=longest {
+        now = step(&now, transitions, period - 1);
+        let shift = *now.first()? - cells[0];
+        if period % transitions.tables.len() == 0 && now == moved(cells, shift) {
+            return Some((period, shift, fewest));
+        }
+        fewest = fewest.min(now.len());
+        now.iter().all(|&cell| room.contains(cell)).then_some(())?;
+    }
+    None
+}
+
+/// A room with up to `most` cells that are free of each other.
+fn random_room(random: &mut Rng, symmetry: RoomSymmetry, most: usize) -> Rect {
+    loop {
+        let (width, height) = (random.u64(1..=8), random.u64(1..=8));
+        let corner = Point::new(random.i64(-9..9), random.i64(-9..9));
+        let room = Rect::sized(corner, width, if symmetry.needs_square() { width } else { height });
+        let free = room.points().filter(|&cell| symmetry.images(cell, room).all(|image| cell <= image)).count();
+        if (most / 2..=most).contains(&free) {
+            return room;
+        }
+    }
+}
+
+fn random_symmetry(random: &mut Rng, rule: &Rule) -> RoomSymmetry {
+    let choice = if rule.is_isotropic() { random.usize(..16) } else { 0 };
+    RoomSymmetry::ALL[if choice < 10 { choice } else { choice % 3 }]
+}
+
+#[test]
+fn a_box_gives_just_the_oscillators_and_ships_that_trying_every_pattern_gives() {
+    let (mut with_none, mut with_oscillators, mut with_ships) = (0, 0, 0);
+    for seed in 0..SEEDS {
+        let random = &mut Rng::with_seed(seed);
+        let rule = random_rule(random);
+        let (symmetry, transitions) = (random_symmetry(random, &rule), Transitions::of(&rule).unwrap());
+        let room = random_room(random, symmetry, 12);
+        let periodic: Vec<_> = every_pattern(room, symmetry)
+            .skip(1)
+            .filter_map(|cells| Some((recurrence(&cells, &transitions, room, 8)?, cells)))
+            .collect();
+        let mut motions: BTreeSet<_> = periodic.iter().map(|&((period, shift, _), _)| (period, shift)).collect();
+        let shifts = [(0, 0), (0, 1), (0, -2), (1, 0), (-1, 1), (2, 1)].map(|(x, y)| Point::new(x, y));
+        motions.insert((transitions.tables.len() * random.usize(1..=4), shifts[random.usize(..6)]));
+
+        for (period, shift) in motions.into_iter().filter(|motion| symmetry.keeps(motion.1)) {
+            let mut fixed = FixedCells::default();
+            if random.u8(..4) == 0 {
+                let mut cells: Cells = room.points().collect();
+                random.shuffle(&mut cells);
+                fixed = FixedCells { alive: [cells[0]].into_iter().collect(), dead: [cells[1]].into_iter().collect() };
+            }
+            let most_cells = (random.u8(..4) == 0).then(|| random.u32(2..12));
+            let solutions: Vec<_> = periodic
+                .iter()
+                .filter(|(it, _)| (it.0, it.1) == (period, shift) && most_cells.is_none_or(|most| it.2 <= most as usize))
+                .map(|(it, cells)| (it.2, Moment { pattern: cells.iter().copied().collect(), rule, generation: 0 }))
+                .filter(|(_, it)| fixed.alive.without(&it.pattern).is_empty() && fixed.dead.shared_with(&it.pattern).is_empty())
+                .collect();
+            let goal = Goal::Periodic { period: period as u32, shift, room, fixed };
+            let problem = Problem { symmetry, most_cells, ..Problem::new(rule, goal) };
+            let context = format!("seed {seed}: {rule}, period {period}, {shift:?}, {room:?}, {}", symmetry.name);
+
+            let fewest = match solve(Problem { wants_fewest: true, ..problem.clone() }) {
+                Outcome::Found(find) if find.is_fewest == Some(true) => Some(find.size as usize),
+                Outcome::None => None,
+                other => panic!("{context}: {other:?}"),
+            };
+            assert_eq!(fewest, solutions.iter().map(|it| it.0).min(), "{context}");
+            if solutions.len() < 200 {
+                let finds = all(&problem, 1 + seed as usize % 3);
+                let kinds: BTreeSet<_> = finds.iter().map(|find| apgcode(&find.moment)).collect();
+                assert_eq!(kinds, solutions.iter().map(|it| apgcode(&it.1)).collect(), "{context}");
+            }
+            *match fewest {
+                None => &mut with_none,
+                Some(_) if shift == Point::default() => &mut with_oscillators,
+                Some(_) => &mut with_ships,
+            } += 1;
+        }
+    }
+    assert!(with_none > 30 && with_oscillators > 30 && with_ships > 10, "{with_none} {with_oscillators} {with_ships}");
+}
+
+#[test]
+fn the_parents_are_just_those_that_trying_every_pattern_gives() {
+    let mut with_parents = 0;
+    for seed in 0..SEEDS / 2 {
+        let random = &mut Rng::with_seed(seed);
+        let (rule, generations, generation) = (random_rule(random), random.u32(1..=3), random.u128(..2));
+        let (margin, area) = match random.u8(..3) {
+            0 => (Some(0), room(4, 3)),
+            1 => (Some(1), room(2, 1)),
+            _ => (None, room(1, 2)),
+        };
+        let generations = if margin.is_some() { generations } else { 1 };
+        let (transitions, room) = (Transitions::of(&rule).unwrap(), area.padded(margin.unwrap_or(1).into()));
+        let first = (generation ^ u128::from(generations)) as usize % 2;
+        let descendant = |mut cells: Cells| {
+            for generation in first..first + generations as usize {
+                cells.iter().all(|&cell| room.contains(cell)).then_some(())?;
+                cells = step(&cells, &transitions, generation);
+            }
+            cells.retain(|&cell| margin.is_some() || area.contains(cell));
+            (Rect::around(cells.iter().copied()) == Some(area)).then_some(cells)
+        };
+        let pairs: Vec<_> =
+            every_pattern(room, RoomSymmetry::NONE).filter_map(|it| Some((descendant(it.clone())?, it))).collect();
+        let child = match random.choice(&pairs) {
+            Some((child, _)) if seed % 3 > 0 => child.clone(),
+            _ => BTreeSet::from_iter(area.points()).into_iter().collect(),
+        };
+        let parents: BTreeSet<_> = pairs.into_iter().filter(|pair| pair.0 == child).map(|pair| pair.1).collect();
+
+        let goal = Goal::Parent { child: child.into_iter().collect(), generation, generations, margin };
+        let most_cells = parents.iter().map(|cells| cells.len() as u32 + 1).min();
+        let finds = all(&Problem { most_cells, ..Problem::new(rule, goal) }, 1 + seed as usize % 2);
+        let cells = |find: &Find| BTreeSet::from_iter(find.moment.pattern.cells()).into_iter().collect::<Cells>();
+        let small = parents.into_iter().filter(|cells| Some(cells.len() as u32) <= most_cells);
+        assert_eq!(finds.iter().map(cells).collect::<BTreeSet<_>>(), small.collect(), "seed {seed}: {rule}");
+        with_parents += u64::from(!finds.is_empty());
+    }
+    assert!((SEEDS / 8..SEEDS * 3 / 8).contains(&with_parents), "{with_parents}");
+}
+
+/// The boxes here are too large to try every pattern, so the two searches for ships are compared with each other.
+#[test]
+fn rows_and_boxes_agree_on_which_ships_exist() {
+    use super::watch::Method;
+    let (mut with_ships, mut without) = (0, 0);
+    for seed in 0..3 * SEEDS {
+        let random = &mut Rng::with_seed(seed);
+        let rule = random_rule(random);
+        let transitions = Transitions::of(&rule).unwrap();
+        let (period, dy) = [(2, 1), (3, 1), (3, 2), (4, 1), (4, 2), (6, 3)][random.usize(..6)];
+        let is_mirrored = rule.is_isotropic() && random.bool();
+        let symmetry = if is_mirrored { RoomSymmetry::MIRROR } else { RoomSymmetry::NONE };
+        let bits = random.u64(1..=[7, 5, 4][period / 3].max(if dy == 2 { 6 } else { 0 }));
+        let room = room(if is_mirrored { 2 * bits - random.u64(..2) } else { bits }, 7);
+        if period % transitions.tables.len() != 0 {
+            continue;
+        }
+        let shift = Point::new(0, if random.bool() { dy } else { -dy });
+        let wanted = periodic::Periodic { transitions, period, shift, room, symmetry, fixed: Vec::new() };
+        let watch = Watch::new(budget(1 + seed as usize % 2), &Progress::default(), &Activity::default());
+        let by_rows = rows::RowSearch::new(&wanted, true).next(None, &watch).unwrap();
+        let in_box = boxed::BoxSearch::new(&wanted).next(None, &watch).unwrap();
+        assert!(by_rows.is_some() || in_box.is_none(), "seed {seed}: {rule} has {in_box:?}");
+        let problem = Problem::new(rule, self::in_box(period as u32, (0, shift.y), room));
+        let fits = by_rows.is_some_and(|cells| check(&problem, cells.into_iter().collect()).unwrap().is_some());
+        assert!(in_box.is_some() || !fits, "seed {seed}: {rule}");
+        *if in_box.is_some() { &mut with_ships } else { &mut without } += 1;
+    }
+    assert!(with_ships > 20 && without > 20, "{with_ships} {without}");
+}
+
+#[test]
+fn a_search_that_keeps_being_stopped_finds_the_same() {
+    let problem = in_life(in_box(2, (0, 0), room(5, 5)));
+    let (mut finder, mut kinds, mut stops) = (Finder::new(problem.clone(), Activity::default()).unwrap(), BTreeSet::new(), 0);
+    let mut time = Duration::ZERO;
+    loop {
+        match finder.next(Budget { time: Some(time), ..budget(1 + stops % 3) }, &Progress::default()) {
+            Outcome::Found(find) => assert!(kinds.insert(apgcode(&find.moment))),
+            Outcome::GaveUp(GaveUp::OutOfTime) => (stops, time) = (stops + 1, time + Duration::from_micros(20)),
+            outcome => break assert_eq!(outcome, Outcome::None),
+        }
+    }
+    assert_eq!(kinds, all(&problem, 1).iter().map(|find| apgcode(&find.moment)).collect());
+    assert!(stops > 0 && ["xp2_7", "xp2_7e", "xp2_318c", "xp2_2a54"].iter().all(|&code| kinds.contains(code)));
+}
+
+#[test]
+fn life_has_its_known_ships_at_their_known_widths() {
+    let ship = |period, dy, width| in_life(Goal::ShipOfWidth { period, dy, width });
+    assert_eq!(solve(ship(4, 2, 4)), Outcome::None);
+    assert_eq!(apgcode(&found(ship(4, -2, 5)).moment), "xq4_6frc");
+    assert_eq!(solve(ship(3, 1, 7)), Outcome::None);
+    // This one is too wide to search by rows.
+    assert_eq!(found(ship(3, 1, 16)).title, "Period 3 ship, c/3 orthogonal");
+    assert_eq!(found(Problem { most_cells: Some(9), ..ship(4, 2, 7) }).size, 9);
+    assert_eq!(apgcode(&found(in_life(in_box(4, (1, 1), room(4, 4)))).moment), "xq4_153");
+    assert_eq!(solve(in_life(in_box(2, (i64::MIN, 0), room(9, 9)))), Outcome::None);
+}
+
+#[test]
+fn a_search_by_rows_gives_the_same_answers_in_little_memory() {
+    let little = Budget { memory: 16 << 10, ..budget(2) };
+    let ship = |width| {
+        let goal = Goal::ShipOfWidth { period: 3, dy: 1, width };
+        find(Problem { symmetry: RoomSymmetry::MIRROR, ..in_life(goal) }, little, &Progress::default()).unwrap()
+    };
+    assert_eq!(ship(10), Outcome::None);
+    assert!(matches!(ship(12), Outcome::Found(_)));
+}
+
+#[test]
+fn a_garden_of_eden_has_no_parent() {
+    // By Hartman, Heule, Kwekkeboom and Noels, 2011.
+    let eden = ".O.OOO.O.. ..O.O.O..O O.OOO..OO. .O.OOOOO.O O..O..OOOO OOOO..O..O O.OOOOO.O. .OO..OOO.O O..O.O.O.. ..O.OOO.O.";
+    let problem = in_life(Goal::Parent { child: picture(eden), generation: 0, generations: 1, margin: None });
+    assert_eq!(solve(problem.clone()), Outcome::None);
+    assert!(problem.describe_none(0).contains("Garden of Eden"));
+    assert!(!Problem { most_cells: Some(9), ..problem.clone() }.describe_none(0).contains("Garden of Eden"));
+
+    let no_memory = Budget { memory: 1000, ..budget(2) };
+    assert_eq!(find(problem.clone(), no_memory, &Progress::default()), Ok(Outcome::GaveUp(GaveUp::OutOfMemory)));
+    let stopped = Progress::default();
+    stopped.cancel();
+    assert_eq!(find(problem, budget(1), &stopped), Ok(Outcome::GaveUp(GaveUp::Stopped)));
+}
+
+fn collisions(gliders: u32, target: Pattern) -> Collisions {
+    match solve(in_life(Goal::Collision { gliders, target, makes: None })) {
+        Outcome::Tallied(collisions) => collisions,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn count_of(collisions: &Collisions, leaves: &str) -> u64 {
+    collisions.rows.iter().find(|row| row.remains.describe() == leaves).map_or(0, |row| row.count)
+}
+
+#[test]
+fn two_gliders_collide_in_the_published_71_ways() {
+    let tally = collisions(2, Pattern::default());
+    assert_eq!((tally.total, tally.unfinished), (71, None));
+    assert_eq!(["nothing", "block", "pond", "glider"].map(|it| count_of(&tally, it)), [28, 6, 2, 2]);
+    for row in &tally.rows {
+        let start = tally.document(row).moment();
+        let census = census(&start, &Progress::default()).unwrap();
+        let objects: usize = census.species.iter().map(|species| species.places.len()).sum();
+        assert_eq!((start.pattern.population(), census.fate), (10, Fate::Settles));
+        assert_eq!(objects, row.remains.counts().iter().map(|kind| kind.count).sum::<usize>());
+    }
+}
+
+#[test]
+fn a_glider_hits_a_block_in_six_ways_and_a_target_stays_where_it_was_given() {
+    let block = built_in("block").shifted(Point::new(-70, 1 << 40));
+    let tally = collisions(1, block.clone());
+    assert_eq!((tally.total, count_of(&tally, "nothing"), count_of(&tally, "block")), (6, 3, 1));
+    let blinker = built_in("blinker");
+    for (target, tally) in [(block, tally), (blinker.clone(), collisions(1, blinker))] {
+        for row in &tally.rows {
+            let glider = Moment { pattern: tally.document(row).pattern.without(&target), ..Moment::default() };
+            assert_eq!(apgcode(&glider), "xq4_153");
+        }
+    }
+}
+
+#[test]
+fn syntheses_make_just_what_was_asked_and_can_be_rewound() {
+    let making = |gliders, target, product| in_life(Goal::Collision { gliders, target, makes: Some(product) });
+    assert_eq!(all(&making(2, Pattern::default(), built_in("pond")), 2).len(), 2);
+    assert_eq!(solve(making(2, Pattern::default(), picture(".O. O.O .O."))), Outcome::None);
+    // Two gliders do leave two blocks, but not this far apart.
+    assert_eq!(solve(making(2, Pattern::default(), picture("OO...............OO OO...............OO"))), Outcome::None);
+
+    for (gliders, target, product) in [(3, Pattern::default(), ".O. O.O .O."), (2, built_in("block"), "OO. O.O .OO")] {
+        let start = found(making(gliders, target.clone(), picture(product))).moment;
+        assert_eq!(start.pattern.without(&target).population(), 5 * u128::from(gliders));
+        let end = census(&start, &Progress::default()).unwrap().moment;
+        assert_eq!(apgcode(&end), apgcode(&Moment { pattern: picture(product), ..Moment::default() }));
+        crate::analysis::building::rewound(&start, 400, &Progress::default()).unwrap();
+    }
+}
+
+#[test]
+fn a_problem_past_a_limit_is_refused() {
+    let refusal = |problem| find(problem, budget(1), &Progress::default()).unwrap_err();
+    let parent = |child, generations| Goal::Parent { child, generation: 0, generations, margin: Some(4) };
+    let far_apart = [Point::default(), Point::new(1 << 62, -1 << 62)].into_iter().collect();
+    assert!(matches!(refusal(in_life(parent(far_apart, 32))), ProblemError::TooLarge { .. }));
+    assert!(matches!(refusal(in_life(in_box(3, (0, 0), room(300, 300)))), ProblemError::TooLarge { .. }));
+    assert_eq!(refusal(in_life(parent([Point::new(1 << 62, 0)].into_iter().collect(), 1))), ProblemError::TooFar);
+    assert_eq!(refusal(in_life(parent(built_in("block"), 0))), ProblemError::Generations);
+    assert_eq!(refusal(in_life(in_box(65, (0, 0), room(3, 3)))), ProblemError::Period);
+    let target = built_in("glider");
+    assert_eq!(refusal(in_life(Goal::Collision { gliders: 1, target, makes: None })), ProblemError::Target);
+
+    let under = |rule: &str| Problem::new(rule.parse().unwrap(), in_box(3, (0, 0), room(4, 3)));
+    assert_eq!(refusal(under("/2/3")), ProblemError::OtherRule);
+    assert_eq!(refusal(under("R2,C2,S6-9,B7-8")), ProblemError::OtherRule);
+    assert_eq!(refusal(under("B3/S23:T20,20")), ProblemError::BoundedGrid);
+    assert_eq!(refusal(under("B03/S23")), ProblemError::OddPeriod);
+    let mirrored = Problem { symmetry: RoomSymmetry::MIRROR, ..under("B2/S34H") };
+    assert_eq!(refusal(mirrored), ProblemError::RuleLacksSymmetry("left-right"));
+    assert_eq!(refusal(Problem { symmetry: "C4".parse().unwrap(), ..under("Life") }), ProblemError::NotSquare("quarter-turn"));
+}
