@@ -54,5 +54,3 @@ pub use formats::{Document, Format, Loaded, ReadError, Reader, WriteError};
 pub use model::pattern::{Pattern, Point, Rect};
 pub use model::rule::{Rule, RuleError};
 pub use support::progress::Progress;
-#[allow(missing_docs)] pub static POL: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
-#[allow(missing_docs)] pub fn knob(_: &str, d: i64) -> i64 { d }

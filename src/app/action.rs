@@ -10,13 +10,13 @@ use super::notices::Offer;
 use super::panel_state::{Modal, PanelAction};
 use super::playback::PlaybackAction;
 use super::study::{
-    AnalysisAction, LensAction, LessonAction, MeasureBetween, SearchAction, TogglePresenting,
+    AnalysisAction, FindAction, LensAction, LessonAction, MeasureBetween, SearchAction, TogglePresenting,
 };
 use super::tools::ToolAction;
 use super::view::{CameraAction, GhostAction, NamedViewAction};
 use super::work::{
     ChooseFile, ClipboardAction, CollectionAction, CopyLink, EditAction, Escape, FileAction, FileUse,
-    LabelAction, LibraryAction, LocateRule, Quit, TabAction, VersionAction,
+    LabelAction, LibraryAction, LocateRule, Quit, TabAction, TextAction, VersionAction,
 };
 use crate::editor::sheet::Edit;
 use crate::model::pattern::Point;
@@ -34,6 +34,7 @@ pub(super) enum Action {
     Collection(CollectionAction),
     Edit(EditAction),
     File(FileAction),
+    Find(FindAction),
     Ghost(GhostAction),
     Label(LabelAction),
     Lens(LensAction),
@@ -44,6 +45,7 @@ pub(super) enum Action {
     Playback(PlaybackAction),
     Search(SearchAction),
     Tab(TabAction),
+    Text(TextAction),
     Tool(ToolAction),
     Version(VersionAction),
 
@@ -69,6 +71,7 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
         Action::Collection(action) => commands.trigger(action),
         Action::Edit(action) => commands.trigger(action),
         Action::File(action) => commands.trigger(action),
+        Action::Find(action) => commands.trigger(action),
         Action::Ghost(action) => commands.trigger(action),
         Action::Label(action) => commands.trigger(action),
         Action::Lens(action) => commands.trigger(action),
@@ -79,6 +82,7 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
         Action::Playback(action) => commands.trigger(action),
         Action::Search(action) => commands.trigger(action),
         Action::Tab(action) => commands.trigger(action),
+        Action::Text(action) => commands.trigger(action),
         Action::Tool(action) => commands.trigger(action),
         Action::Version(action) => commands.trigger(action),
         Action::ChooseFile(purpose) => commands.trigger(ChooseFile(purpose)),
@@ -127,6 +131,7 @@ wrap_in_action! {
     CopyLink(CopyLink),
     Edit(EditAction),
     File(FileAction),
+    Find(FindAction),
     Ghost(GhostAction),
     Label(LabelAction),
 Lens(LensAction),
@@ -137,6 +142,7 @@ Lens(LensAction),
     Playback(PlaybackAction),
     Search(SearchAction),
     Tab(TabAction),
+    Text(TextAction),
     Tool(ToolAction),
     Version(VersionAction),
 }

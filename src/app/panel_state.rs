@@ -27,6 +27,7 @@ pub(super) enum Page {
     Patterns,
     Rule,
     Study,
+    Find,
     Soups,
     Lens,
 }
@@ -52,6 +53,7 @@ pub(super) enum Modal {
     Places,
     Sharing,
     Label,
+    Text,
     Generation,
     Letters,
     Manual,

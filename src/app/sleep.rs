@@ -79,7 +79,7 @@ fn sleep_when_idle(
     let awaits_engine = is_heading_for_goal || driver.long_run_progress().is_some();
     let is_running = (driver.is_busy() || driver.playback().is_going()) && !awaits_engine;
     let is_working = library.is_loading() || transfers.is_under_way() || !recent.is_empty();
-    let now_awaited = long.len() + usize::from(awaits_engine);
+    let now_awaited = long.len() + usize::from(awaits_engine) + usize::from(sheets.is_finding());
     let has_result = now_awaited < *awaited;
     *awaited = now_awaited;
     if has_input || is_running || is_working || has_result || slow_motion.is_playing() {

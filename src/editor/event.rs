@@ -33,6 +33,10 @@ pub(crate) enum Event {
     CannotReopen(StorageError),
     CannotDelete(StorageError),
     SearchUnreadable(StorageError),
+    /// A search for a pattern has found one, which is in this tab and is described in these words.
+    Found(TabId, String),
+    /// It has ended without a new one, for the reason that these words give.
+    NotFound(String),
     /// A tab with unsaved work has been closed and stored. It has this title.
     ClosedAndStored(String),
     /// Something else has changed or removed the workspace of the tab with this title, which now has a new one.

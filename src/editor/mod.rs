@@ -22,6 +22,8 @@ pub(crate) mod driver;
 mod earlier;
 mod event;
 mod exports;
+mod find_form;
+mod finding;
 pub(crate) mod history;
 mod leaving;
 mod lessons;
@@ -47,6 +49,8 @@ use storage::{StorageError, Store};
 use tab::{Fate, LoadMode, LoadReport};
 use workspace::Views;
 
+pub(crate) use self::find_form::{FindForm, GridCells, Sought};
+pub(crate) use self::finding::{Finding, Prospect};
 pub(crate) use self::leaving::{Answer, Question, UnkeptWork};
 pub(crate) use self::opening::Opening;
 pub(crate) use self::rule_files::{Installed, install_rules};
@@ -68,6 +72,8 @@ pub(crate) struct Editor {
     arrivals: Queue<opening::Arrival>,
     exports: Vec<exports::Export>,
     searches: Searches,
+    /// The latest search for a pattern.
+    finding: Option<Finding>,
     earlier: earlier::Earlier,
     disk_budget: disk_budget::DiskBudget,
     leaving: Option<leaving::Leaving>,
@@ -95,6 +101,7 @@ impl Editor {
             arrivals: Queue::new(&jobs),
             exports: Vec::new(),
             searches: Searches::new(&store, &jobs),
+            finding: None,
             earlier: earlier::Earlier::new(&jobs),
             disk_budget: disk_budget::DiskBudget::new(store.usual_budget()),
             leaving: None,
@@ -270,6 +277,7 @@ impl Editor {
         self.take_arrivals();
         self.poll_exports();
         self.searches.poll(now, self.leaving.is_some(), &mut self.events);
+        self.poll_finding();
         self.poll_earlier();
         self.autosave();
         self.settle_closed_tabs();

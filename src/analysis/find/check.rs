@@ -12,9 +12,23 @@ use crate::model::Moment;
 use crate::model::pattern::{Pattern, Point, Rect};
 use crate::support::text::{counted, grouped};
 
-/// What the cells are, and for an oscillator or a ship that could be anywhere in its room, its apgcode. `None` for a
-/// ship that is too long for its box.
-pub(super) fn check(problem: &Problem, cells: Pattern) -> Result<Option<(Find, Option<String>)>, GaveUp> {
+/// What two solutions share if they count as the same.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Likeness {
+    /// For something periodic that could be anywhere in its room, and so turns up in many places and phases.
+    Apgcode(String),
+    Cells(Vec<Point>),
+}
+
+/// What the cells are. `None` for a ship that is too long for its box.
+pub(super) fn check(problem: &Problem, cells: Pattern) -> Result<Option<(Find, Likeness)>, GaveUp> {
+    Ok(run(problem, cells)?.map(|(find, apgcode)| {
+        let likeness = apgcode.map_or_else(|| Likeness::Cells(find.moment.pattern.cells().collect()), Likeness::Apgcode);
+        (find, likeness)
+    }))
+}
+
+fn run(problem: &Problem, cells: Pattern) -> Result<Option<(Find, Option<String>)>, GaveUp> {
     let start = Moment { pattern: cells, rule: problem.rule, generation: 0 };
     match problem.goal {
         Goal::Parent { ref child, generation, generations, margin } => {
@@ -73,7 +87,7 @@ fn periodic(
     let has_fixed_cells = fixed.alive.without(&start.pattern).is_empty() && fixed.dead.shared_with(&start.pattern).is_empty();
     let orbit = Orbit::find(start, motion.period, Freedom::PLANE);
     let orbit = orbit.filter(|orbit| orbit.motion == motion && has_fixed_cells).ok_or(GaveUp::FailedCheck)?;
-    let is_free = fixed.alive.is_empty() && fixed.dead.is_empty();
+    let is_free = fixed.bounds().is_none();
 
     // It is given in the smallest phase from which a whole period fits.
     let period = motion.period as i64;

@@ -27,7 +27,7 @@ mod transitions;
 mod turns;
 mod watch;
 
-use check::check;
+use check::{Likeness, check};
 pub(crate) use collisions::Collisions;
 pub(crate) use outcome::{Find, Outcome};
 use plan::Plan;
@@ -51,8 +51,7 @@ pub(crate) struct Finder {
     problem: Problem,
     plan: Plan,
     activity: Activity,
-    /// The apgcodes of the oscillators and ships that have been given. Each turns up in many places and phases.
-    given: FxHashSet<String>,
+    given: FxHashSet<Likeness>,
     /// When the fewest cells are wanted, the smallest so far.
     smallest: Option<Find>,
 }
@@ -98,9 +97,9 @@ impl Finder {
         loop {
             watch.check()?;
             let Some(cells) = method.next(most_cells, watch)? else { return Ok(None) };
-            if let Some((find, apgcode)) = check(&self.problem, cells.into_iter().collect())?
+            if let Some((find, likeness)) = check(&self.problem, cells.into_iter().collect())?
                 && most_cells.is_none_or(|most| find.size <= most)
-                && apgcode.is_none_or(|apgcode| self.given.insert(apgcode))
+                && self.given.insert(likeness)
             {
                 return Ok(Some(find));
             }

@@ -18,6 +18,19 @@ pub(crate) enum Outcome {
     GaveUp(GaveUp),
 }
 
+impl Outcome {
+    /// Whether the search was stopped or ran out of time, and would have more to say if it went on.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        match self {
+            Self::Found(find) => find.is_fewest == Some(false),
+            Self::Tallied(Collisions { unfinished: Some(reason), .. }) | Self::GaveUp(reason) => {
+                matches!(reason, GaveUp::Stopped | GaveUp::OutOfTime)
+            }
+            Self::Tallied(_) | Self::None => false,
+        }
+    }
+}
+
 /// A solution that an engine has checked.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Find {
@@ -67,8 +80,7 @@ impl Problem {
                 format!("{room}, {} back", counted((*generations).into(), "generation"))
             }
             Goal::Periodic { room, fixed, .. } => {
-                let is_free = fixed.alive.is_empty() && fixed.dead.is_empty();
-                let cells = if is_free { "" } else { " with the cells that were given" };
+                let cells = if fixed.bounds().is_none() { "" } else { " with the cells that were given" };
                 format!("in {} × {}{cells}", room.width(), room.height())
             }
             Goal::ShipOfWidth { width, .. } => format!("of that speed and any length within a width of {width}"),

@@ -11,7 +11,7 @@ use super::rows::RowSearch;
 use super::sat::{Ending, Evolution, SatSearch};
 use super::symmetry::RoomSymmetry;
 use super::transitions::Transitions;
-use super::turns::Turns;
+use super::turns::{Partly, Turns};
 use super::watch::Method;
 use crate::model::pattern::{Pattern, Point, Rect};
 
@@ -36,7 +36,8 @@ impl Plan {
             Goal::Parent { ref child, generation, generations, margin } => {
                 let starts_odd = (generation ^ u128::from(generations)) % 2 == 1;
                 let (rooms, ending) = ancestry(child, generations, margin, symmetry)?;
-                Ok(Self::by_sat(Evolution { transitions, starts_odd, rooms, ending, symmetry, fixed: Vec::new() }))
+                let whole = Evolution { transitions, starts_odd, rooms, ending, symmetry, fixed: Vec::new() };
+                Ok(Self::of_ancestry(whole, margin.unwrap_or(0)))
             }
             Goal::Periodic { period, shift, room, ref fixed } => {
                 Ok(Self::in_box(periodic(transitions, period, shift, room, symmetry, fixed)?))
@@ -63,15 +64,26 @@ impl Plan {
         }
     }
 
-    fn by_sat(evolution: Evolution) -> Self {
-        Self::Solve(Box::new(SatSearch::new(evolution)))
+    /// An ancestor that is no more than a cell wider all round than its child, and so on back, is found about ten times
+    /// as fast as one that may use the whole margin in every generation.
+    fn of_ancestry(whole: Evolution, margin: u32) -> Self {
+        let generations = whole.rooms.len() as u32;
+        let unused = |back: u32| margin - back.min((back * margin).div_ceil(generations));
+        let rooms = whole.rooms.iter().zip((1..=generations).rev());
+        let rooms: Vec<_> = rooms.map(|(room, back)| room.padded(-i64::from(unused(back)))).collect();
+        if rooms == whole.rooms {
+            return Self::Solve(Box::new(SatSearch::new(whole)));
+        }
+        let narrow = Partly(SatSearch::new(Evolution { rooms, ..whole.clone() }));
+        Self::Solve(Box::new(Turns::new(vec![(Box::new(narrow), 4), (Box::new(SatSearch::new(whole)), 1)])))
     }
 
     fn in_box(wanted: Periodic) -> Self {
         if wanted.is_still() {
             let Periodic { transitions, room, symmetry, fixed, .. } = wanted;
             let (rooms, ending) = (vec![room], Ending::Still);
-            Self::by_sat(Evolution { transitions, starts_odd: false, rooms, ending, symmetry, fixed })
+            let still = Evolution { transitions, starts_odd: false, rooms, ending, symmetry, fixed };
+            Self::Solve(Box::new(SatSearch::new(still)))
         } else if wanted.is_faster_than_light() {
             Self::Impossible
         } else if RowSearch::suits(&wanted) {

@@ -65,7 +65,7 @@ pub(crate) enum ProblemError {
     BoundedGrid,
     #[error("there are no live cells to find a parent of")]
     NoChild,
-    #[error("there are no cells to complete")]
+    #[error("no cells have been drawn")]
     NoDrawing,
     #[error("the number of generations is from 1 to {MOST_GENERATIONS}")]
     Generations,
@@ -120,7 +120,7 @@ impl Goal {
 
     /// A still life that has these cells, within a margin round them.
     pub(crate) fn completing(fixed: FixedCells, margin: u32) -> Result<Self, ProblemError> {
-        let drawn = fixed.alive.union(&fixed.dead).bounds().ok_or(ProblemError::NoDrawing)?;
+        let drawn = fixed.bounds().ok_or(ProblemError::NoDrawing)?;
         Ok(Self::Periodic { period: 1, shift: Point::default(), room: drawn.padded(margin.into()), fixed })
     }
 
@@ -145,6 +145,11 @@ impl FixedCells {
             alive: pattern.map_states(|state| rule.law().is_alive(state).into()),
             dead: pattern.map_states(|state| is_dead(state).into()),
         }
+    }
+
+    /// `None` if every cell is free.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        self.alive.union(&self.dead).bounds()
     }
 
     /// Each cell in the room, and whether it is alive.

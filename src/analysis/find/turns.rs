@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::watch::{GaveUp, Method, Next, Watch};
 
-const FIRST_TURN: Duration = Duration::from_millis(4);
+const FIRST_TURN: Duration = Duration::from_millis(25);
 
 pub(super) struct Turns {
     /// Each with the length of its turn, compared with the others'. The one whose turn it is comes first.
@@ -17,6 +17,16 @@ impl Turns {
     /// Each method's `none` must be a proof for the whole problem. Two of them may give the same solution.
     pub(super) fn new(methods: Vec<(Box<dyn Method>, u32)>) -> Self {
         Self { methods, unit: FIRST_TURN }
+    }
+}
+
+/// A search of only part of a problem, whose `none` therefore proves nothing. It takes turns with a search of the
+/// whole, and so has the last word only if that has run out of memory.
+pub(super) struct Partly<M>(pub(super) M);
+
+impl<M: Method> Method for Partly<M> {
+    fn next(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next {
+        self.0.next(most_cells, watch)?.ok_or(GaveUp::OutOfMemory).map(Some)
     }
 }
 

@@ -106,13 +106,13 @@ impl Watch {
     }
 
     pub(super) fn check(&self) -> Result<(), GaveUp> {
-        if self.progress.is_cancelled() {
-            Err(GaveUp::Stopped)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(GaveUp::OutOfTime)
-        } else {
-            Ok(())
-        }
+        self.check_stop()?;
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(GaveUp::OutOfTime) } else { Ok(()) }
+    }
+
+    /// For preparations that can't be taken up again, and so would never end if a short turn could interrupt them.
+    pub(super) fn check_stop(&self) -> Result<(), GaveUp> {
+        if self.progress.is_cancelled() { Err(GaveUp::Stopped) } else { Ok(()) }
     }
 
     pub(super) fn count_steps(&self, steps: u64) {

@@ -14,7 +14,7 @@ use crate::app::action::Action;
 use crate::app::panel_state::{Modal, PanelAction};
 use crate::app::playback::PlaybackAction;
 use crate::app::simulation::Sheets;
-use crate::app::study::{AnalysisAction, LensAction, LessonAction};
+use crate::app::study::{AnalysisAction, FindAction, LensAction, LessonAction};
 use crate::app::tools::{Tool, ToolAction};
 use crate::app::view::{CameraAction, Ghost, GhostAction};
 use crate::app::work::{ClipboardAction, EditAction, FileAction, FileUse, TabAction};
@@ -82,6 +82,7 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('I')], Action::Analysis(AnalysisAction::Identify), "Identify"),
         once(&[typed('C')], Action::Analysis(AnalysisAction::TakeCensus), "Run until settled"),
         once(&[typed('U').shift()], Action::Analysis(AnalysisAction::ListLanes), "Lanes and timings"),
+        once(&[typed('G').shift()], Action::Find(FindAction::Parent), "Find a parent"),
     ]),
     ("The lens and lessons", &[
         once(&[typed('L')], Action::Lens(LensAction::Toggle), "Explain each cell: the lens"),
@@ -109,6 +110,7 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('V').ctrl()], Action::Clipboard(ClipboardAction::Paste), "Paste"),
         once(&[typed('A').ctrl()], Action::Edit(EditAction::SelectAll), "Select all"),
         once(&[typed('R'), typed('5').ctrl()], Action::Edit(EditAction::FillRandomly), "Random fill"),
+        once(&[typed('T').shift()], Action::Panel(PanelAction::ShowModal(Modal::Text)), "Type text…"),
         once(&[typed('>'), typed('.')], Action::Edit(EditAction::Apply(Edit::Turn(Turn::CLOCKWISE))), "Rotate clockwise"),
         once(&[typed('<'), typed(',')], Action::Edit(EditAction::Apply(Edit::Turn(Turn::ANTICLOCKWISE))), "Rotate anticlockwise"),
         once(&[typed('X')], Action::Edit(EditAction::Apply(Edit::Turn(Turn::FLIP_X))), "Flip left to right"),

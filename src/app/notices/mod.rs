@@ -64,6 +64,10 @@ pub(super) enum Notice {
     Stopped(Stop),
     CannotAnalyse(AnalysisError),
     CannotSearch(SearchError),
+    /// Each with the search's own words.
+    Found(String),
+    NotFound(String),
+    FoundElsewhere,
     Crashed,
     UnreadableLesson(LessonError),
     NoLensPicture(Unwatchable),
@@ -182,7 +186,7 @@ impl Notice {
             Refused(_) | Clipped(_) | Dropped(_) | Stopped(_) | CannotAnalyse(_) | NoLensPicture(_) => {
                 Scope::Cells
             }
-            TimelineFull(_) | VersionUnreadable(_) | OtherRuleFile(..) => Scope::Cells,
+            TimelineFull(_) | VersionUnreadable(_) | OtherRuleFile(..) | NotFound(_) => Scope::Cells,
             #[cfg(target_family = "wasm")]
             CannotPause | OpenElsewhere(_) | MayBeCleared => Scope::Window,
             Unreadable(..) | LeftOutOfLibrary(_) | InstalledRules(_) | UnreadableLesson(_) => Scope::Window,
@@ -208,7 +212,8 @@ impl Notice {
                 | EditError::NoOtherRule
                 | EditError::NoHistory(_),
             ) => Tone::Passing,
-            TookRule(_) | NoLists | CopiedLink(_) => Tone::Passing,
+            TookRule(_) | NoLists | CopiedLink(_) | Found(_) => Tone::Passing,
+            NotFound(_) | FoundElsewhere => Tone::Warning,
             SelectedAlike(_) | Replaced(_) | ReloadedRule(_) => Tone::Passing,
             InstalledRules(rules) if rules.iter().all(|rule| rule.earlier.is_none()) => Tone::Passing,
             InstalledRules(_) | OtherRuleFile(..) => Tone::Warning,
@@ -311,6 +316,8 @@ Self::OtherRuleFile(file, _) => format!("{} differs from the rule of that name t
             Self::Stopped(stop) => format!("Stopped at the last whole generation: {stop}."),
             Self::CannotAnalyse(error) => sentence(error),
             Self::CannotSearch(error) => sentence(error),
+            Self::Found(words) | Self::NotFound(words) => words.clone(),
+            Self::FoundElsewhere => "The search has found one, which is in the last tab.".into(),
             Self::UnreadableLesson(error) => format!("That lesson can't be used: {error}."),
             Self::NoLensPicture(cause) => format!("There is no picture of the lens: {cause}."),
             Self::NoLists => NO_LISTS.into(),

@@ -5,11 +5,11 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Align2, Context, Pos2, Rect, RichText, Ui, vec2};
 
 use super::icons::Icon;
-use super::widgets::{Look, compact, icon_button, note, primary_button};
-use super::{Model, bars, ghost_bar, out_of_sight};
+use super::widgets::{Look, compact, icon_button, note, primary_button, spinner};
+use super::{Model, bars, find_page, ghost_bar, out_of_sight};
 use crate::app::action::Action;
 use crate::app::notices::Tone;
-use crate::app::study::LessonAction;
+use crate::app::study::{FindAction, LessonAction};
 use crate::app::view::CameraAction;
 use crate::app::work::TabAction;
 
@@ -39,6 +39,7 @@ pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
         ui.set_max_width(room.clamp(0.0, 640.0));
         notices(ui, model);
         progress(ui, model);
+        finding(ui, model);
         hint(ui, model, canvas.height() >= 360.0);
     });
 }
@@ -163,12 +164,16 @@ fn progress(ui: &mut Ui, model: &mut Model) {
     });
 }
 
-/// egui's own spinner asks for frames as fast as possible, which would slow the job that we are waiting for.
-fn spinner(ui: &mut Ui) {
-    let centre = ui.allocate_space(vec2(14.0, 14.0)).1.center();
-    let turned = ui.input(|input| (4.0 * input.time % std::f64::consts::TAU) as f32);
-    let arc = (0..=16).map(|step| centre + 5.5 * egui::Vec2::angled(turned + 0.28 * step as f32));
-    ui.painter().line(arc.collect(), egui::Stroke::new(2.0, ui.visuals().text_color()));
+/// The Find page shows this itself, and more.
+fn finding(ui: &mut Ui, model: &mut Model) {
+    let finding = model.sheets.finding().filter(|finding| finding.is_running() && finding.time() > WORTH_SHOWING);
+    if let Some(status) = finding.filter(|_| !find_page::is_shown(model)).map(find_page::status) {
+        pill(ui, |ui| {
+            spinner(ui);
+            ui.label(status);
+            model.button(ui, "Stop", FindAction::Stop);
+        });
+    }
 }
 
 fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {

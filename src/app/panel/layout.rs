@@ -6,7 +6,7 @@ use super::icons::Icon;
 use super::style::colour;
 use super::widgets::Look;
 use super::{
-    Model, grid_page, lens, lesson, menus, palette, patterns, search_page, study_page, tab_strip, timebar,
+    Model, find_page, grid_page, lens, lesson, menus, palette, patterns, search_page, study_page, tab_strip, timebar,
     toolbar, widgets,
 };
 use crate::app::action::Action;
@@ -146,6 +146,7 @@ fn side_panel(ui: &mut Ui, model: &mut Model) {
         (Page::Patterns, "Patterns"),
         (Page::Rule, "Rule"),
         (Page::Study, "Study"),
+        (Page::Find, "Find"),
         (Page::Soups, "Soups"),
         (Page::Lens, "Lens"),
     ];
@@ -158,6 +159,7 @@ fn side_panel(ui: &mut Ui, model: &mut Model) {
         Page::Soups => search_page::draw(ui, model),
         Page::Rule => scrolling(ui, model, Page::Rule, grid_page::draw),
         Page::Study => scrolling(ui, model, Page::Study, study_page::draw),
+        Page::Find => scrolling(ui, model, Page::Find, find_page::draw),
         Page::Lens => scrolling(ui, model, Page::Lens, lens::draw),
     }
 }

@@ -8,7 +8,7 @@ use crate::app::action::Action;
 use crate::app::input::Binding;
 use crate::app::panel_state::{Modal, PanelAction};
 use crate::app::playback::PlaybackAction;
-use crate::app::study::{AnalysisAction, LensAction, LessonAction};
+use crate::app::study::{AnalysisAction, FindAction, LensAction, LessonAction};
 use crate::app::tools::{Tool, ToolAction};
 use crate::app::view::{CameraAction, NamedViewAction};
 use crate::app::work::{ClipboardAction, EditAction, FileAction, FileUse, TabAction};
@@ -158,7 +158,7 @@ fn edit(ui: &mut Ui, model: &mut Model) {
         model.menu_switch(ui, edit(Edit::ToggleHistory), rule.marks().is_some())
     });
     ui.add_enabled_ui(rule.marks().is_some(), |ui| model.menu_items(ui, &[edit(Edit::ClearTrail)]));
-    model.menu_items(ui, &[EditAction::FillRandomly.into(), edit(Edit::ClearGrid)]);
+    model.menu_items(ui, &[PanelAction::ShowModal(Modal::Text).into(), EditAction::FillRandomly.into(), edit(Edit::ClearGrid)]);
 }
 
 /// Every edit in the key table that needs a selection. Some of them work on a ghost too.
@@ -248,6 +248,7 @@ fn run(ui: &mut Ui, model: &mut Model) {
             AnalysisAction::Identify.into(),
             AnalysisAction::TakeCensus.into(),
             AnalysisAction::ListLanes.into(),
+            FindAction::Parent.into(),
         ],
     );
 }

@@ -4,6 +4,7 @@ mod bars;
 mod buttons;
 mod dialog;
 mod earlier_work;
+mod find_page;
 mod floating;
 #[cfg(not(target_family = "wasm"))]
 mod fonts;
@@ -61,7 +62,7 @@ use super::panel_state::{Focus, Page};
 use super::settings::Settings;
 use super::setup::Setup;
 use super::simulation::{AchievedSpeed, Lens, Sheets};
-use super::study::{Measure, NextSearch, Presenting, SlowMotion, Study};
+use super::study::{Measure, NextFind, NextSearch, Presenting, SlowMotion, Study};
 use super::tools::{AddsToSelection, Pen, Tool};
 use super::view::{Clashes, Colours, Ghost, PickUp, View};
 use super::work::{LabelDraft, Library, PatternBrowser, Transfers};
@@ -96,6 +97,9 @@ pub(super) struct Panels {
     lens: lens::ListsView,
     patterns: patterns::PatternsPage,
     search: search_page::SearchPage,
+    find: find_page::FindPage,
+    /// What is being typed for the grid.
+    text: String,
     period_map: identity::PeriodMap,
     notes: Option<notes::NotesDraft>,
     are_places_open: bool,
@@ -128,6 +132,7 @@ struct Model<'w, 's> {
     clashes: Res<'w, Clashes>,
     measure: Res<'w, Measure>,
     next_search: ResMut<'w, NextSearch>,
+    next_find: ResMut<'w, NextFind>,
     presenting: Res<'w, Presenting>,
     slow_motion: ResMut<'w, SlowMotion>,
     setup: Res<'w, Setup>,

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, Painter, Shape, Stroke, Texture
 
 use super::place::{axes, corners_of, fill_cell, paint_area, paint_cell, place_of_cell};
 use super::style::colour;
-use super::{Model, lanes, lens, lesson, viewer_script};
+use super::{Model, find_page, lanes, lens, lesson, viewer_script};
 use crate::app::tools::Tool;
 use crate::app::view::View;
 use crate::model::pattern::{Pattern, Point, Rect};
@@ -41,6 +41,7 @@ pub(super) fn draw(painter: &Painter, model: &Model, marks: &[(Point, Mark)]) {
     }
     selection(painter, model, accent);
     lanes::paint(painter, model);
+    find_page::paint_room(painter, model);
     if let Some(cell) = view.target {
         paint_area(
             painter,

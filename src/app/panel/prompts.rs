@@ -1,19 +1,23 @@
-//! Small boxes that ask for one thing: a label's text, or a generation.
+//! Small boxes that ask for one thing: a label's text, text for the grid, or a generation.
 
 use bevy_egui::egui::{Context, Key, TextEdit, Ui, vec2};
 
 use super::Model;
 use super::widgets::{field, field_id, note, primary_button, was_entered};
 use crate::app::panel_state::Modal;
-use crate::app::work::{EditAction, LabelAction};
+use crate::app::work::{EditAction, LabelAction, TextAction};
+use crate::model::pattern::Pattern;
+use crate::support::text::sentence;
 use crate::formats::viewer_script::PlacedLabel;
 use crate::support::text::{grouped, parse_count};
 
 const LONGEST_LABEL: usize = 200;
+const LONGEST_TEXT: usize = 200;
 
 pub(super) fn draw(context: &Context, model: &mut Model) {
     match model.focus.modal {
         Some(Modal::Label) => model.side_modal(context, "Label", 300.0, label),
+        Some(Modal::Text) => model.titled_modal(context, "Type text", 320.0, text),
         Some(Modal::Generation) => model.titled_modal(context, "Set the generation", 320.0, generation),
         _ => {}
     }
@@ -44,6 +48,34 @@ fn label(ui: &mut Ui, model: &mut Model) {
     });
     if let Some(label) = answer {
         model.actions.trigger(LabelAction::Put(label));
+        model.focus.modal = None;
+    }
+}
+
+fn text(ui: &mut Ui, model: &mut Model) {
+    focus_unless_taken(ui, "text");
+    let typed = TextEdit::singleline(&mut model.panels.text).id(field_id("text")).char_limit(LONGEST_TEXT);
+    ui.add(typed.hint_text("A short word is best").margin(vec2(6.0, 3.0)).desired_width(f32::INFINITY));
+    let cells = Pattern::of_text(&model.panels.text);
+    match &cells {
+        Ok(_) => note(ui, "It becomes live cells, in capitals five cells high."),
+        Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, sentence(error)),
+    }
+    let cells = cells.unwrap_or_default();
+    let mut answer = None;
+    ui.add_enabled_ui(!cells.is_empty(), |ui| {
+        ui.horizontal(|ui| {
+            let is_entered = ui.is_enabled() && ui.input(|input| input.key_pressed(Key::Enter));
+            if primary_button(ui, "Put it on an empty grid").clicked() || is_entered {
+                answer = Some(TextAction::OnEmptyGrid(cells));
+            } else if ui.button("Place it here").clicked() {
+                answer = Some(TextAction::PickUp(cells));
+            }
+        });
+    });
+    if let Some(action) = answer {
+        model.actions.trigger(action);
+        model.panels.text.clear();
         model.focus.modal = None;
     }
 }

@@ -337,3 +337,11 @@ pub(super) fn ago(time: SystemTime) -> String {
         minutes => counted(minutes / 1440, "day") + " ago",
     }
 }
+
+/// egui's own spinner asks for frames as fast as possible, which would slow the job that we are waiting for.
+pub(super) fn spinner(ui: &mut Ui) {
+    let centre = ui.allocate_space(vec2(14.0, 14.0)).1.center();
+    let turned = ui.input(|input| (4.0 * input.time % std::f64::consts::TAU) as f32);
+    let arc = (0..=16).map(|step| centre + 5.5 * egui::Vec2::angled(turned + 0.28 * step as f32));
+    ui.painter().line(arc.collect(), egui::Stroke::new(2.0, ui.visuals().text_color()));
+}

@@ -8,6 +8,7 @@ use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
 use crate::app::simulation::{Lens, Sheets};
 use crate::app::tools::Tool;
+use crate::editor::FindForm;
 use crate::editor::sheet::EditError;
 use crate::model::pattern::Point;
 use crate::teaching::lesson::Lesson;
@@ -55,6 +56,12 @@ fn handle_lesson_action(
         LessonAction::RestartPage => {
             sheets.restart_page();
             commands.run_system_cached(prepare_page);
+        }
+        LessonAction::PressTaskButton
+            if let Some((generations, is_loose)) = sheets.shown().lesson().and_then(|it| it.page().parent_search()) =>
+        {
+            notices.retain(|notice| !matches!(notice, Notice::NotFound(_)));
+            sheets.find_another(FindForm { generations, is_loose, ..FindForm::default() });
         }
         LessonAction::PressTaskButton => {
             if let Some(player) = sheets.shown_mut().lesson_mut() {

@@ -1,6 +1,7 @@
-//! Understanding and teaching: the lens, lessons, presenting, a pattern's identity and census, the measure and the
-//! soup search.
+//! Understanding and teaching: the lens, lessons, presenting, a pattern's identity and census, the measure, the
+//! soup search and finding patterns.
 
+mod find;
 mod findings;
 mod lens;
 mod lesson;
@@ -9,6 +10,7 @@ mod presenting;
 mod search;
 
 use bevy::prelude::App;
+pub(super) use find::{FindAction, NextFind, shows_find_page, state_for};
 pub(super) use findings::{AnalysisAction, Study};
 pub(super) use lens::{LEGIBLE_CELL, LensAction, SlowMotion};
 pub(super) use lesson::LessonAction;
@@ -24,5 +26,6 @@ pub(super) fn plugin(app: &mut App) {
         findings::plugin,
         measure::plugin,
         search::plugin,
+        find::plugin,
     ));
 }

@@ -5,6 +5,7 @@ mod collections;
 mod drawing;
 mod editing;
 mod files;
+mod finding;
 mod hexagons;
 mod icons;
 mod lens;

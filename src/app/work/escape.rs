@@ -13,7 +13,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(escape);
 }
 
-/// Cancels the first of these that there is: long work, quitting, a ghost, the run, a selection, and the notices.
+/// Cancels the first of these that there is: long work, quitting, a ghost, the run, a search for a pattern, a
+/// selection, and the notices.
 #[derive(Event)]
 pub(crate) struct Escape;
 
@@ -37,6 +38,8 @@ fn escape(
         slow_motion.stop();
     } else if playback.is_going() {
         sheets.driver_mut().stop();
+    } else if sheets.is_finding() {
+        sheets.stop_finding();
     } else if sheets.sheet().will_have_selection() {
         sheets.ask(Request::Select(Choice::Nothing));
     } else if presenting.is_on && notices.iter().next().is_none() {

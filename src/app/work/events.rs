@@ -7,6 +7,8 @@ use super::file_use::{ChooseFile, FileUse};
 use super::links::LinkOpened;
 use crate::app::CollectResults;
 use crate::app::notices::{Notice, Notices, Offer, offer_readings, offer_remedies};
+use crate::app::panel_state::Page;
+use crate::app::study::{Presenting, shows_find_page};
 use crate::app::settings::Settings;
 use crate::app::simulation::Sheets;
 use crate::app::view::{Follow, Ghost, IGNORED_IN_WINDOW, View, follow_shown_tab};
@@ -30,9 +32,11 @@ fn ignored_commands(sheets: &Sheets, tab: TabId) -> Option<(String, bool)> {
 fn report(
     (mut sheets, mut notices, mut settings): (ResMut<Sheets>, ResMut<Notices>, ResMut<Settings>),
     (mut view, mut ghost): (ResMut<View>, ResMut<Ghost>),
+    (page, presenting): (Res<Page>, Res<Presenting>),
     mut commands: Commands,
 ) {
     notices.follow(&sheets);
+    let shows_find_page = shows_find_page(*page, &settings, &presenting, &sheets);
     for event in sheets.take_events() {
         // What a closed tab has to say is said in the one that is shown.
         let tab = match event {
@@ -88,6 +92,16 @@ fn report(
             Event::ExportStopped(file) => Notice::ExportStopped(file),
             Event::ExportFailed(error) => Notice::Unwritable(error),
             Event::SearchUnreadable(cause) => Notice::SearchUnreadable(cause),
+            Event::Found(tab, words) if tab == sheets.shown().id() => {
+                view.fit_grid(sheets.sheet().moment());
+                if shows_find_page {
+                    continue;
+                }
+                Notice::Found(words)
+            }
+            Event::Found(..) => Notice::FoundElsewhere,
+            Event::NotFound(_) if shows_find_page => continue,
+            Event::NotFound(words) => Notice::NotFound(words),
             Event::OpenedCopy => Notice::OpenedCopy,
             Event::Forked(title) => Notice::Forked(title),
             Event::OverBudget { bytes, budget } => Notice::OverBudget { bytes, budget },

@@ -15,6 +15,7 @@ mod rule_files;
 mod start;
 mod system_clipboard;
 mod tabs;
+mod text;
 mod versions;
 
 use bevy::prelude::App;
@@ -34,11 +35,13 @@ pub(super) use rule_files::LocateRule;
 pub(crate) use start::Argument;
 #[cfg(test)]
 pub(super) use system_clipboard::OwnClipboard;
+pub(super) use text::TextAction;
 pub(super) use tabs::TabAction;
 pub(super) use versions::VersionAction;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));
-    app.add_plugins((collections::plugin, start::plugin, tabs::plugin, events::plugin, quitting::plugin));
+    app.add_plugins((collections::plugin, start::plugin, tabs::plugin,
+text::plugin, events::plugin, quitting::plugin));
     app.add_plugins((links::plugin, versions::plugin, labels::plugin, rule_files::plugin));
 }

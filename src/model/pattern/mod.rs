@@ -3,6 +3,8 @@
 mod builder;
 mod edit;
 mod geometry;
+#[cfg(feature = "window")]
+mod lettering;
 mod measure;
 pub(crate) mod node;
 mod scan;

@@ -101,6 +101,8 @@ struct Board {
 enum WrittenBoard {
     /// A whole walled grid.
     Picture(Vec<String>),
+    /// The same on the unbounded plane.
+    OnPlane(Vec<String>),
     /// Rows and columns from 1, on a walled grid.
     Listed {
         rows: usize,
@@ -202,6 +204,10 @@ impl TryFrom<WrittenBoard> for Board {
                 let cells = grid.points().zip(rows.iter().flat_map(|row| row.chars()));
                 let pattern = cells.filter_map(|(cell, symbol)| (symbol == 'O').then_some(cell)).collect();
                 Ok(Self { moment: Moment::new(pattern, rule, 0), listed: None })
+            }
+            WrittenBoard::OnPlane(rows) => {
+                let walled = Self::try_from(WrittenBoard::Picture(rows))?;
+                Ok(Self { moment: Moment { rule: Rule::default(), ..walled.moment }, listed: None })
             }
             WrittenBoard::Listed { rows, columns, cells } => {
                 let (rule, grid) = walled(rows, columns)?;

@@ -56,6 +56,13 @@ enum Task {
     InPlace,
     /// Clicks the cells that will change.
     Predict,
+    /// Has a parent found for whatever is on the grid.
+    FindParent {
+        generations: u32,
+        /// Whether what lies outside the pattern's bounds is ignored.
+        #[serde(default)]
+        loose: bool,
+    },
 }
 
 /// What is due to run when a page opens.
@@ -112,6 +119,11 @@ impl Page {
             Start::SubNbrs => lists.run_through(Phase::AddNbrs),
         }
         Some((lists, by))
+    }
+
+    /// If its button finds a parent: how many generations back, and whether what lies outside is ignored.
+    pub(crate) fn parent_search(&self) -> Option<(u32, bool)> {
+        if let Task::FindParent { generations, loose } = self.task { Some((generations, loose)) } else { None }
     }
 
     /// Whether clicks on the grid belong to the lesson, and the pattern must stay as it is.

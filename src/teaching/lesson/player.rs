@@ -100,7 +100,7 @@ impl Player {
         let page = self.page();
         let numbering = names.numbering(&page.moment.rule);
         let (button, remarks, marks) = match &self.activity {
-            Activity::None => (None, Vec::new(), Vec::new()),
+            Activity::None => (page.parent_search().map(|_| "Find a parent"), Vec::new(), Vec::new()),
             Activity::Scanning(scan) => {
                 let button = if scan.is_over() { "Start again" } else { "Scan on" };
                 (Some(button), scan.remarks(numbering), scan.marks())
@@ -132,7 +132,7 @@ impl Player {
 impl Activity {
     fn of(page: &Page) -> Self {
         match page.task {
-            Task::Watch | Task::Step { .. } => Self::None,
+            Task::Watch | Task::Step { .. } | Task::FindParent { .. } => Self::None,
             Task::InPlace => Self::Scanning(Box::new(Scan::new(&page.moment))),
             Task::Predict => Self::Predicting(Box::new(Prediction::new(&page.moment))),
         }

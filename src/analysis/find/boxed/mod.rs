@@ -81,8 +81,7 @@ impl Method for BoxSearch {
 impl BoxSearch {
     pub(super) fn new(wanted: &Periodic) -> Self {
         let layout = Layout::new(wanted);
-        let mut cases = Case::all(&layout.numbering);
-        if crate::knob("REV", 0) == 1 { cases.reverse(); }
+        let cases = Case::all(&layout.numbering);
         Self { board: Board::new(&layout), layout, shared: Mutex::new(Shared { cases, ..Shared::default() }) }
     }
 

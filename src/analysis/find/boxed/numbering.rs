@@ -28,15 +28,12 @@ impl Numbering {
         };
         let (row, column) = (free(room.width(), (true, false)), free(room.height(), (false, true)));
         let is_sideways = (column, shift.y.abs()) < (row, shift.x.abs());
-        let axes = Axes::new(room, shift, is_sideways ^ (crate::knob("SIDE", 0) == 1));
+        let axes = Axes::new(room, shift, is_sideways);
         let shift = axes.direction_from_grid(shift);
 
         let mut order: Vec<_> = (0..axes.width).flat_map(|x| (0..period as i64).map(move |t| (x, t))).collect();
-        let mode = crate::knob("ORDER", 0);
-        order.sort_by_key(|&(x, t)| {
-            let (a, s, c) = (x * period as i64 - t * shift.x, (-t * shift.y) % period as i64, (2 * x - axes.width + 1).abs());
-            match mode { 0 => (a, s, t), 1 => (s, t, a), 2 => (c, s, t), 3 => (s, t, c), 4 => (a, -s, -t), 5 => (c, -s, -t), 6 => (-s, -t, c), _ => (s, a, t) }
-        });
+        // A ship that moves along the rows has its later phases taken from further forward, as they are in the layers.
+        order.sort_by_key(|&(x, t)| (x * period as i64 - t * shift.x, (-t * shift.y) % period as i64, t));
         let mut places = vec![0; order.len()];
         for (place, &(x, t)) in order.iter().enumerate() {
             places[x as usize * period + t as usize] = place;

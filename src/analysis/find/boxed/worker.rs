@@ -90,7 +90,6 @@ impl Worker {
     }
 
     pub(super) fn run(&mut self, layout: &Layout, steps: u64) -> Pause {
-        let first_state = if crate::knob("ALIVE", 0) == 1 { ALIVE } else { DEAD };
         for _ in 0..steps {
             self.steps += 1;
             if !self.is_promising {
@@ -105,8 +104,8 @@ impl Worker {
             self.is_promising = self.pass_layers_before(layout, variable);
             if self.is_promising && unknown.is_some() {
                 let checkpoint = self.board.checkpoint();
-                self.guesses.push(Guess { variable, state: first_state, checkpoint, is_open: true });
-                self.is_promising = self.assume(layout, variable, first_state);
+                self.guesses.push(Guess { variable, state: DEAD, checkpoint, is_open: true });
+                self.is_promising = self.assume(layout, variable, DEAD);
             } else if self.is_promising {
                 self.is_promising = false;
                 self.omissions += 1;

@@ -247,7 +247,7 @@ impl Setting {
             let blocks_at = |time: i64| &blocks[(time + passing) as usize];
             let mut arrivals = Arrivals::new(self.gliders.clone());
             for near_at in -passing..period {
-                watch.check()?;
+                watch.check_stop()?;
                 let arrived = arrivals.at(&self.shapes, near_at, blocks_at(near_at), |_, _| true);
                 for (second, _) in arrived.into_iter().filter(|_| near_at >= 0) {
                     let meets_at = (near_at..near_at + passing).find(|&time| {

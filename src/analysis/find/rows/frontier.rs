@@ -23,7 +23,6 @@ pub(super) struct Frontier {
     levels: Vec<Level>,
     /// The turn and the index of each level that has nodes.
     waiting: BinaryHeap<Reverse<(u64, usize)>>,
-    pub(super) power: u32,
 }
 
 impl Frontier {
@@ -46,7 +45,7 @@ impl Frontier {
         let Reverse((_, index)) = self.waiting.pop()?;
         let level = &mut self.levels[index];
         level.count -= 1;
-        level.turn += (index as u64 + 1).pow(self.power);
+        level.turn += index as u64 + 1;
         if level.count > 0 {
             self.waiting.push(Reverse((level.turn, index)));
         }

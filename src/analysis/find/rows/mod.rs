@@ -36,6 +36,10 @@ use crate::support::platform::{lock, on_threads, wait_until};
 
 /// How many nodes a thread takes at a time.
 const BATCH: usize = 16;
+/// About one partial ship in this many is stored as a node. The rest are extended at once, which is cheaper.
+const NODE_RARITY: u64 = 8;
+/// Once this many extensions of one node have been visited, the rest are all stored.
+const MOST_VISITS: usize = 256;
 /// The most rows that a depth-first search may look ahead.
 const DEEPEST_PROBE: usize = 2000;
 /// Nodes are numbered in 32 bits.
@@ -46,8 +50,6 @@ pub(super) struct RowSearch {
     slots: Vec<Slot>,
     /// No ship need be given whose sequence is longer.
     most_rows: usize,
-    stride: u64,
-    budget: usize,
     /// How many more rows a node must be able to have, to be kept when memory is full.
     probe: usize,
     has_found: bool,
@@ -83,8 +85,6 @@ impl RowSearch {
             most_rows: if is_bounded { sequence.most_rows() } else { usize::MAX },
             slots: sequence.slots.repeat(DEEPEST_PROBE / period + 7),
             sequence,
-            stride: crate::knob("STRIDE", 8) as u64,
-budget: crate::knob("BUDGET", 256) as usize,
             probe: period,
             has_found: false,
             shared: Mutex::new(Shared { tree, found: Vec::new(), longest: 0, busy: 0 }),
@@ -195,7 +195,7 @@ budget: crate::knob("BUDGET", 256) as usize,
             }
             let window = &partial.rows[added..];
             visits += 1;
-            if added < size && visits < self.budget && !is_distinguished(window, self.stride) {
+            if added < size && visits < MOST_VISITS && !is_distinguished(window) {
                 return Visit::Extend;
             }
             let flags = flags_of(&partial.rows);
@@ -249,7 +249,7 @@ budget: crate::knob("BUDGET", 256) as usize,
 impl Method for RowSearch {
     /// It can't count cells, so it may give a ship that has too many.
     fn next(&mut self, _: Option<u32>, watch: &Watch) -> Next {
-        if self.sequence.bits <= chain::MOST_BITS && crate::knob("CHAIN", 1) == 1 {
+        if self.sequence.bits <= chain::MOST_BITS {
             self.next_with(Chain::new, watch)
         } else {
             self.next_with(|_| Triangle::new(), watch)
@@ -263,7 +263,7 @@ fn tree_room(watch: &Watch) -> usize {
 
 /// Whether a partial ship becomes a node. Few need to, and since the choice rests on the last rows alone, two ways to
 /// the same rows choose alike. The empty window is always chosen.
-fn is_distinguished(window: &[Row], stride: u64) -> bool {
+fn is_distinguished(window: &[Row]) -> bool {
     let last = window.iter().rev().take(4).fold(0u64, |bits, &row| bits << 16 | u64::from(row));
-    ((!last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) & (stride - 1) == 0 || last == 0 && window.iter().all(|&row| row == 0)
+    ((!last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56).is_multiple_of(NODE_RARITY) || last == 0 && window.iter().all(|&row| row == 0)
 }

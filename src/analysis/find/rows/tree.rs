@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::frontier::{Frontier, NodeId};
 use super::table::Row;
+use crate::support::platform::give_way_sometimes;
 
 /// A partial ship. With its last two periods of rows, its *window*, this is all that its future depends on.
 #[derive(Clone, Copy)]
@@ -59,8 +60,7 @@ pub(super) struct Tree {
 
 impl Tree {
     pub(super) fn new(window_size: usize, is_bounded: bool) -> Self {
-        let (all, by_hash, mut open): (_, _, Frontier) = Default::default();
-        open.power = crate::knob("POW", 1) as u32;
+        let (all, by_hash, open) = Default::default();
         Self { window_size, all, by_hash, open, is_bounded }
     }
 
@@ -138,7 +138,7 @@ impl Tree {
         for (id, (node, window)) in old.iter(self.window_size).enumerate().filter(|it| is_kept[it.0]) {
             let parent = node.parent.and_then(|parent| new_ids[parent as usize]);
             new_ids[id] = self.store(Node { parent, ..node }, window);
-            crate::support::platform::give_way_sometimes();
+            give_way_sometimes();
         }
         for id in open.iter().filter_map(|&id| new_ids[id as usize]) {
             self.reopen(id);

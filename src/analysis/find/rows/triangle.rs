@@ -22,7 +22,7 @@ pub(super) struct Triangle {
 
 impl Triangle {
     pub(super) fn new() -> Self {
-        Self { cache: vec![0; 1 << crate::knob("CB", 14)] }
+        Self { cache: vec![0; 1 << CACHE_BITS] }
     }
 }
 
@@ -83,7 +83,7 @@ impl Lookahead for Triangle {
         let low = pack([above, beside(r2), beside(r3), 2 + 4 * slots[r1].table as Row]);
         let question = u128::from(high) << 64 | u128::from(low);
         let hash = (high.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ low).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let entry = (hash >> (64 - self.cache.len().trailing_zeros())) as usize;
+        let entry = (hash >> (64 - CACHE_BITS)) as usize;
         if self.cache[entry] & !1 != question {
             self.cache[entry] = question | u128::from(can_fill(partial, [r1, r2, r3]));
         }

@@ -27,7 +27,6 @@ impl Case {
 /// Cases that between them cover every block. None of them knows a cell that it needn't.
 pub(super) fn cover(table: &Table) -> Vec<Case> {
     let mut unused: Vec<_> = prime_cases(table).into_iter().map(|case| (case, case.blocks())).collect();
-    if crate::knob("ENC", 0) == 1 { return unused.iter().map(|it| it.0).collect(); }
     let (mut chosen, mut covered) = (Vec::new(), [0; 8]);
     loop {
         let gain = |blocks: &Blocks| (0..8).map(|word| (blocks[word] & !covered[word]).count_ones()).sum::<u32>();

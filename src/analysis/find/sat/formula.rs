@@ -9,6 +9,8 @@ use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lb
 use crate::analysis::find::watch::{GaveUp, Watch};
 
 const DECISIONS_BETWEEN_CHECKS: u64 = 64;
+/// Ten times the solver's default, which is much slower on parents.
+const CONFLICTS_BETWEEN_RESTARTS: i32 = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Bit {
@@ -39,7 +41,7 @@ impl Not for Bit {
 pub(super) struct Count(Vec<Bit>);
 
 impl Count {
-    pub(super) fn of(bit: Bit) -> Self {
+    fn of(bit: Bit) -> Self {
         Self(if bit == Bit::Known(false) { Vec::new() } else { vec![bit] })
     }
 
@@ -102,15 +104,10 @@ pub(super) struct Formula {
 impl Formula {
     /// Each `seed` makes the solver take another course.
     pub(super) fn new(seed: usize, watch: &Watch) -> Self {
-        let seed = seed + crate::knob("SEED", 0) as usize;
         let options = SolverOpts {
             random_seed: 1_000_003.0 * (seed + 1) as f64,
             rnd_init_act: seed > 0,
-            var_decay: crate::knob("DECAY", 950) as f64 / 1000.,
-            restart_first: crate::knob("RESTART", 100) as i32,
-            phase_saving: crate::knob("PHASE", 2) as i32,
-            learntsize_factor: crate::knob("LEARNT", 333) as f64 / 1000.,
-            luby_restart: crate::knob("LUBY", 1) == 1, restart_inc: crate::knob("INC", 200) as f64 / 100., ccmin_mode: crate::knob("CC", 2) as i32,
+            restart_first: CONFLICTS_BETWEEN_RESTARTS,
             ..SolverOpts::default()
         };
         let monitor = Monitor { watch: watch.clone(), decisions: 0.into(), bytes: 0 };
@@ -121,21 +118,16 @@ impl Formula {
         self.solver.cb_mut().watch = watch.clone();
     }
 
-    /// Whether there is room and time to add to it.
+    /// Whether it may be added to. Time isn't heeded, since a formula that was half made would be thrown away.
     pub(super) fn check(&self) -> Result<(), GaveUp> {
         let monitor = self.solver.cb();
-        if monitor.is_out_of_memory() { Err(GaveUp::OutOfMemory) } else { monitor.watch.check() }
+        if monitor.is_out_of_memory() { Err(GaveUp::OutOfMemory) } else { monitor.watch.check_stop() }
     }
 
     pub(super) fn new_bit(&mut self) -> Bit {
         self.solver.cb_mut().bytes += 200;
-        Bit::Open(Lit::new(self.solver.new_var_default(), crate::POL.load(std::sync::atomic::Ordering::Relaxed)))
-    }
-
-    pub(super) fn new_knob(&mut self, upol: i64, dvar: bool) -> Bit {
-        let pol = crate::POL.load(Relaxed);
-        let u = match upol { 0 => lbool::UNDEF, 1 => lbool::TRUE, _ => lbool::FALSE };
-        Bit::Open(Lit::new(self.solver.new_var(u, dvar), pol))
+        // The solver first guesses that a variable is true, and a cell is more likely to be dead.
+        Bit::Open(Lit::new(self.solver.new_var_default(), false))
     }
 
     /// Requires that at least one of these is true.
@@ -153,13 +145,14 @@ impl Formula {
     }
 
     /// The sum, counted no higher than `cap`. This is Bailleux and Boufkhad's totalizer.
-    pub(super) fn sum(&mut self, a: &Count, b: &Count, cap: usize) -> Count {
+    fn sum(&mut self, a: &Count, b: &Count, cap: usize) -> Result<Count, GaveUp> {
         if a.0.is_empty() || b.0.is_empty() {
-            return if a.0.is_empty() { b.clone() } else { a.clone() };
+            return Ok(if a.0.is_empty() { b.clone() } else { a.clone() });
         }
         let length = (a.0.len() + b.0.len()).min(cap);
-        let sum = Count((0..length).map(|_| self.new_knob(0, crate::knob("AUX", 1) == 1)).collect());
+        let sum = Count((0..length).map(|_| self.new_bit()).collect());
         for i in 0..=a.0.len().min(length) {
+            self.check()?;
             for j in 0..=b.0.len().min(length - i) {
                 self.require_any([!a.is_at_least(i), !b.is_at_least(j), sum.is_at_least(i + j)]);
                 if i + j < length {
@@ -167,7 +160,7 @@ impl Formula {
                 }
             }
         }
-        sum
+        Ok(sum)
     }
 
     /// How many of these are true, counted no higher than `cap`.
@@ -177,14 +170,17 @@ impl Formula {
         }
         let (left, right) = bits.split_at(bits.len() / 2);
         let (left, right) = (self.count(left, cap)?, self.count(right, cap)?);
-        self.check()?;
-        Ok(self.sum(&left, &right, cap))
+        self.sum(&left, &right, cap)
     }
 
-    /// Whether it can be satisfied, or `None` if the solver was stopped.
-    pub(super) fn solve(&mut self) -> Option<bool> {
+    /// Whether it can be satisfied.
+    pub(super) fn solve(&mut self) -> Result<bool, GaveUp> {
         let answer = self.solver.solve_limited(&[]);
-        (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
+        if answer != lbool::UNDEF {
+            return Ok(answer == lbool::TRUE);
+        }
+        self.check()?;
+        Err(self.solver.cb().watch.check().err().unwrap_or(GaveUp::Stopped))
     }
 
     /// In the solution that was last found.

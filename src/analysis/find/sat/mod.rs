@@ -1,17 +1,17 @@
 //! Parents and still lifes, by a SAT solver.
 //!
-//! Each cell in each generation is a variable, and the rule becomes clauses ([`step`]). Every thread has a solver of its
+//! Each cell in each generation is a variable, and the rule becomes clauses ([`generation`]). Every thread has a solver of its
 //! own, which takes its own course through the same [`formula`], and the first to finish answers for all.
 
 mod cover;
 mod formula;
-mod step;
+mod generation;
 
 use std::sync::Mutex;
 
-use formula::{Bit, Count, Formula};
-use rustc_hash::FxHashMap;
-use step::{Encoding, Generation, Step};
+use formula::{Count, Formula};
+use cover::{Case, cover};
+use generation::Generation;
 
 use super::symmetry::RoomSymmetry;
 use super::transitions::Transitions;
@@ -20,6 +20,7 @@ use crate::model::pattern::{Point, Rect};
 use crate::support::platform::{lock, on_threads};
 
 /// Generations that follow one from another. The first is what is searched for.
+#[derive(Clone)]
 pub(super) struct Evolution {
     pub(super) transitions: Transitions,
     /// Whether the first generation is an odd one.
@@ -32,6 +33,7 @@ pub(super) struct Evolution {
     pub(super) fixed: Vec<(Point, bool)>,
 }
 
+#[derive(Clone)]
 pub(super) enum Ending {
     /// The last generation is the first again, and isn't empty.
     Still,
@@ -44,7 +46,8 @@ pub(super) enum Ending {
 
 pub(super) struct SatSearch {
     evolution: Evolution,
-    encodings: Vec<Encoding>,
+    /// For each of the rule's tables.
+    cases: Vec<Vec<Case>>,
     /// Kept between calls, with all that they have learnt.
     solvers: Vec<Solver>,
     /// Each is sorted.
@@ -61,8 +64,8 @@ struct Solver {
 
 impl SatSearch {
     pub(super) fn new(evolution: Evolution) -> Self {
-        let encodings = evolution.transitions.tables.iter().map(Encoding::of).collect();
-        Self { evolution, encodings, solvers: Vec::new(), given: Vec::new() }
+        let cases = evolution.transitions.tables.iter().map(cover).collect();
+        Self { evolution, cases, solvers: Vec::new(), given: Vec::new() }
     }
 
 }
@@ -93,29 +96,30 @@ impl SatSearch {
     fn race(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next {
         let mut kept = std::mem::take(&mut self.solvers).into_iter();
         let waiting = Mutex::new((0..watch.threads).map(|seed| (seed, kept.next())));
-        let (finished, answer) = (Mutex::new(Vec::new()), Mutex::new(None));
+        let (finished, answer, failure) = (Mutex::new(Vec::new()), Mutex::new(None), Mutex::new(None));
         on_threads(watch.threads, || {
             let Some((seed, solver)) = lock(&waiting).next() else { return };
-            let Ok(mut solver) = solver.map_or_else(|| self.build(seed, watch), Ok) else { return };
-            if let Ok(found) = solver.solve(&self.given, most_cells, watch) {
-                lock(&answer).get_or_insert(found);
-                watch.end_round();
+            let solved = solver.map_or_else(|| self.build(seed, watch), Ok).and_then(|mut solver| {
+                let solved = solver.solve(&self.given, most_cells, watch);
+                lock(&finished).push(solver);
+                solved
+            });
+            match solved {
+                Ok(found) => {
+                    lock(&answer).get_or_insert(found);
+                    watch.end_round();
+                }
+                Err(reason) => *lock(&failure) = Some(reason),
             }
-            lock(&finished).push(solver);
         });
         self.solvers.append(&mut lock(&finished));
-        lock(&answer).take().ok_or_else(|| watch.check().err().unwrap_or(GaveUp::OutOfMemory))
+        lock(&answer).take().ok_or_else(|| lock(&failure).unwrap_or(GaveUp::Stopped))
     }
 
     fn build(&self, seed: usize, watch: &Watch) -> Result<Solver, GaveUp> {
         let Evolution { transitions, starts_odd, rooms, ending, symmetry, fixed } = &self.evolution;
         let mut formula = Formula::new(seed, watch);
-        let mut generations: Vec<_> = rooms.iter().enumerate().map(|(i, &room)| unknown(&mut formula, room.padded(-(i as i64 * crate::knob("CONE", 0) / 10)), *symmetry, crate::knob(if i == 0 { "UP0" } else { "UP" }, 0))).collect();
-        let dense = crate::knob("DENSE", 0) as u32;
-        if dense > 0 { for g in &generations[1..] { for cell in g.area.points() { let (w, h) = (crate::knob("DW", 3) as u64, crate::knob("DH", 3) as u64);
-          for (w, h) in [(w, h), (h, w)].into_iter().take(if w == h { 1 } else { 2 }) {
-            let b: Vec<_> = Rect::sized(cell, w, h).points().map(|c| g.at(c)).collect();
-            for m in 0u32..1 << b.len() { if m.count_ones() == dense { formula.require_any((0..b.len()).filter(|i| m >> i & 1 == 1).map(|i| !b[i])); } } } } } }
+        let mut generations: Vec<_> = rooms.iter().map(|&room| Generation::unknown(&mut formula, room, *symmetry)).collect();
         let first = generations[0].clone();
         for &(cell, is_alive) in fixed {
             formula.require_any([first.at(cell).is(is_alive)]);
@@ -125,33 +129,20 @@ impl SatSearch {
                 formula.require_any(first.bits.iter().copied());
                 first.clone()
             }
-            Ending::Exactly(cells) => known(cells, first.area),
-            Ending::Within(cells, area) => known(cells, *area),
+            Ending::Exactly(cells) => Generation::known(cells, rooms[rooms.len() - 1]),
+            Ending::Within(cells, area) => Generation::known(cells, *area),
         });
         for (index, [before, after]) in generations.array_windows().enumerate().rev() {
-            let mut step = Step::new(&self.encodings[transitions.index_at(index + usize::from(*starts_odd))], before);
-            let area = if matches!(ending, Ending::Within(..)) { after.area } else { before.area.padded(1) };
+            let cases = &self.cases[transitions.index_at(index + usize::from(*starts_odd))];
+            let is_loose = matches!(ending, Ending::Within(..));
+            let area = if is_loose { after.area } else { before.area.padded(1).union(after.area) };
             for cell in area.points() {
-                step.require(&mut formula, cell, after.at(cell));
-                if cell.x == area.right {
-                    formula.check()?;
-                }
+                before.require_next(&mut formula, cases, cell, after.at(cell));
+                formula.check()?;
             }
-            if index > 0 && crate::knob("GROW", 0) == 1 { formula.solve(); }
         }
         Ok(Solver { formula, first, population: None, avoided: 0 })
     }
-}
-
-fn unknown(formula: &mut Formula, area: Rect, symmetry: RoomSymmetry, up: i64) -> Generation {
-    let mut by_first_image = FxHashMap::default();
-    let bit = |cell| *by_first_image.entry(symmetry.images(cell, area).min()).or_insert_with(|| formula.new_knob(up, true));
-    Generation { area, bits: area.points().map(bit).collect() }
-}
-
-/// `cells` are sorted.
-fn known(cells: &[Point], area: Rect) -> Generation {
-    Generation { area, bits: area.points().map(|cell| Bit::Known(cells.binary_search(&cell).is_ok())).collect() }
 }
 
 impl Solver {
@@ -169,7 +160,7 @@ impl Solver {
             };
             formula.require_any([!count.is_at_least(too_many)]);
         }
-        let is_satisfied = formula.solve().ok_or(GaveUp::Stopped)?;
+        let is_satisfied = formula.solve()?;
         Ok(is_satisfied.then(|| first.area.points().filter(|&cell| formula.value(first.at(cell))).collect()))
     }
 }
