@@ -1,26 +1,10 @@
 //! `vivify search` as people run it: shared out, interrupted, resumed and merged.
 
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
-use crate::common::{VIVIFY, has};
+use crate::common::{VIVIFY, answer, has, refusal, vivify};
 use serde_json::Value;
-
-fn vivify(folder: &Path, words: &str) -> Output {
-    Command::new(VIVIFY).args(words.split(' ')).current_dir(folder).output().unwrap()
-}
-
-fn answer(folder: &Path, words: &str) -> Value {
-    let done = vivify(folder, words);
-    assert!(done.status.success(), "{words}: {}", String::from_utf8_lossy(&done.stderr));
-    serde_json::from_slice(&done.stdout).unwrap()
-}
-
-fn refusal(folder: &Path, words: &str) -> String {
-    let done = vivify(folder, words);
-    assert_eq!((done.status.code(), &done.stdout[..]), (Some(1), &[][..]), "{words}");
-    String::from_utf8(done.stderr).unwrap()
-}
 
 #[test]
 fn every_soup_that_is_reported_works_as_a_pattern() {

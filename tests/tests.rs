@@ -6,6 +6,7 @@ mod calls;
 mod classroom;
 mod cli;
 mod common;
+mod find;
 mod formats;
 mod golly;
 mod lifeviewer;

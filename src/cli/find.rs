@@ -184,7 +184,13 @@ impl Options {
         })
     }
 
-    fn in_box(&self, period: u32, shift: Point, room: Rect, fixed: Option<PathBuf>) -> anyhow::Result<(Rule, Goal)> {
+    fn in_box(
+        &self,
+        period: u32,
+        shift: Point,
+        room: Rect,
+        fixed: Option<PathBuf>,
+    ) -> anyhow::Result<(Rule, Goal)> {
         let drawing = self.load_any(fixed)?;
         let fixed = drawing.as_ref().map(FixedCells::drawn).unwrap_or_default();
         Ok((self.rule_of(drawing.as_ref())?, Goal::Periodic { period, shift, room, fixed }))
@@ -207,7 +213,10 @@ impl Options {
                 if let Some(room) = room {
                     self.in_box(period, Point::new(dx, dy), room, fixed)?
                 } else {
-                    ensure!(dx == 0, "--width is for a ship that moves straight up or down; give any other a --box");
+                    ensure!(
+                        dx == 0,
+                        "--width is for a ship that moves straight up or down; give any other a --box"
+                    );
                     (self.rule_of(None)?, Goal::ShipOfWidth { period, dy, width: width.map_or(1, u32::from) })
                 }
             }
@@ -239,7 +248,9 @@ pub(super) fn run(Arguments { kind, options }: Arguments, out: &mut dyn Write) -
     let status = || format!("Searching: {} tries", grouped(activity.steps()));
     let outcomes = watch_status(status, |progress| {
         let mut outcomes = vec![finder.next(budget(), progress)];
-        while outcomes.len() < options.count.map_or(1, usize::from) && matches!(outcomes.last(), Some(Outcome::Found(_))) {
+        while outcomes.len() < options.count.map_or(1, usize::from)
+            && matches!(outcomes.last(), Some(Outcome::Found(_)))
+        {
             outcomes.push(finder.next(budget(), progress));
         }
         outcomes
@@ -253,8 +264,12 @@ pub(super) fn run(Arguments { kind, options }: Arguments, out: &mut dyn Write) -
         outcomes.iter().enumerate().try_for_each(|(finds, outcome)| print(&problem, outcome, finds, out))
     };
     match (&options.output, document_of(&outcomes[0])) {
-        (Some(path), Some(document)) => document.save(path)?.iter().for_each(|warning| say("warning", warning)),
-        (Some(path), None) => say("note", &format!("Nothing was found, so {} wasn't written.", path.display())),
+        (Some(path), Some(document)) => {
+            document.save(path)?.iter().for_each(|warning| say("warning", warning))
+        }
+        (Some(path), None) => {
+            say("note", &format!("Nothing was found, so {} wasn't written.", path.display()))
+        }
         (None, _) => {}
     }
     reported
@@ -371,7 +386,9 @@ fn rows(collisions: &Collisions) -> Vec<Row<'_>> {
         let counts = row.remains.counts().iter();
         Row {
             leaves: row.remains.describe(),
-            objects: counts.map(|it| Objects { apgcode: &it.apgcode, name: it.name, count: it.count }).collect(),
+            objects: counts
+                .map(|it| Objects { apgcode: &it.apgcode, name: it.name, count: it.count })
+                .collect(),
             count: row.count,
             example: collisions.document(row).into(),
         }

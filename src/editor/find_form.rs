@@ -105,18 +105,23 @@ impl FindForm {
     }
 
     pub(super) fn problem(&self, sheet: &Snapshot) -> Result<Problem, ProblemError> {
-        let (moment, period) = (sheet.selected().unwrap_or_else(|| sheet.present.moment.clone()), self.period);
+        let (moment, period) =
+            (sheet.selected().unwrap_or_else(|| sheet.present.moment.clone()), self.period);
         let in_box = |period, shift| {
             let fixed = if self.uses_drawing() { FixedCells::drawn(&moment) } else { FixedCells::default() };
             let room = self.room(&fixed, sheet.selection.area()).ok_or(ProblemError::NoDrawing)?;
             Ok(Goal::Periodic { period, shift, room, fixed })
         };
         let goal = match self.sought {
-            Sought::Parent => Goal::parent_of(&moment, self.generations, (!self.is_loose).then_some(self.margin)),
+            Sought::Parent => {
+                Goal::parent_of(&moment, self.generations, (!self.is_loose).then_some(self.margin))
+            }
             Sought::StillLife => in_box(1, Point::default())?,
             Sought::Oscillator => in_box(period, Point::default())?,
             Sought::Ship if self.shift == Point::default() => return Err(ProblemError::Motionless),
-            Sought::Ship if self.is_length_open() => Goal::ShipOfWidth { period, dy: self.shift.y, width: self.size[0] },
+            Sought::Ship if self.is_length_open() => {
+                Goal::ShipOfWidth { period, dy: self.shift.y, width: self.size[0] }
+            }
             Sought::Ship => in_box(period, self.shift)?,
             Sought::Collision => return Ok(Problem::new(moment.rule, self.collision(&moment)?)),
         };
@@ -126,7 +131,9 @@ impl FindForm {
     }
 
     fn collision(&self, moment: &Moment) -> Result<Goal, ProblemError> {
-        let cells = || Some(FixedCells::drawn(moment).alive).filter(|it| !it.is_empty()).ok_or(ProblemError::NoDrawing);
+        let cells = || {
+            Some(FixedCells::drawn(moment).alive).filter(|it| !it.is_empty()).ok_or(ProblemError::NoDrawing)
+        };
         let typed = self.product.as_ref().map(|(_, cells)| cells.clone());
         let (target, makes) = match self.grid_cells {
             GridCells::Ignored => (Pattern::default(), typed),

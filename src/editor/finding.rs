@@ -6,7 +6,9 @@ use std::time::Duration;
 use super::find_form::FindForm;
 use super::sheet::{Edit, Gesture, Move, Request, Revision, Snapshot, Usage};
 use super::{Editor, Event, TabId};
-use crate::analysis::find::{Activity, Budget, Collisions, Find, Finder, Goal, Outcome, Problem, ProblemError};
+use crate::analysis::find::{
+    Activity, Budget, Collisions, Find, Finder, Goal, Outcome, Problem, ProblemError,
+};
 use crate::engine::default_max_memory;
 use crate::formats::Document;
 use crate::model::pattern::Pattern;
@@ -53,10 +55,12 @@ pub(crate) enum Prospect {
 struct SharedFinder(Arc<Mutex<Option<Finder>>>);
 
 impl SharedFinder {
-    fn next(&self, stop: &Progress) -> Outcome {
+    /// `so_far` is how long the search has run.
+    fn next(&self, so_far: Duration, stop: &Progress) -> Outcome {
+        // Some steps are done again if they are interrupted, so slices must grow until those fit.
+        let time = jobs_freeze_window().then(|| SLICE.max(so_far / 100));
         // The rest of the memory is left for the tabs.
-        let budget =
-            Budget { threads: cores(), memory: default_max_memory() / 2, time: jobs_freeze_window().then_some(SLICE) };
+        let budget = Budget { threads: cores(), memory: default_max_memory() / 2, time };
         lock(&self.0).as_mut().expect("a search goes on only once it has begun").next(budget, stop)
     }
 }
@@ -73,13 +77,15 @@ impl Finding {
 
     fn run_on(&mut self) {
         let Some(problem) = self.problem.clone() else { return };
-        let (finder, stop) = (self.finder.clone(), self.stop.clone());
-        self.job.push(Task::new(JobKind::Hidden, move |_| Ok((problem, finder.next(&stop)))));
+        let (finder, stop, so_far) =
+            (self.finder.clone(), self.stop.clone(), self.earlier_time + self.started.elapsed());
+        self.job.push(Task::new(JobKind::Hidden, move |_| Ok((problem, finder.next(so_far, &stop)))));
     }
 
     /// Whether these cells are the child that it is finding parents of, or the latest parent.
     fn is_about(&self, cells: &Pattern) -> bool {
-        let is_child = matches!(&self.problem, Some(Problem { goal: Goal::Parent { child, .. }, .. }) if child == cells);
+        let is_child =
+            matches!(&self.problem, Some(Problem { goal: Goal::Parent { child, .. }, .. }) if child == cells);
         is_child || self.finds.last().is_some_and(|(find, _)| find.moment.pattern == *cells)
     }
 
@@ -113,13 +119,14 @@ impl Editor {
     /// Starts a search from the sheet that is shown, in place of any other.
     pub(crate) fn find(&mut self, form: FindForm) {
         let (activity, finder, stop) = <(Activity, SharedFinder, Progress)>::default();
-        let (mut job, shared) = (Queue::new(&self.jobs), (form.clone(), activity.clone(), finder.clone(), stop.clone()));
+        let (mut job, shared) =
+            (Queue::new(&self.jobs), (form.clone(), activity.clone(), finder.clone(), stop.clone()));
         job.push_after(self.sheet_mut().snapshot_in_turn(), move |sheet| {
             let (form, activity, finder, stop) = shared;
             Task::new(JobKind::Hidden, move |_| {
                 let problem = form.problem(&sheet)?;
                 *lock(&finder.0) = Some(Finder::new(problem.clone(), activity)?);
-                Ok((problem, finder.next(&stop)))
+                Ok((problem, finder.next(Duration::ZERO, &stop)))
             })
         });
         self.finding = Some(Finding {
@@ -144,7 +151,8 @@ impl Editor {
         let asked_in = self.whereabouts();
         let Some(finding) = &mut self.finding else { return };
         if !finding.is_running() && finding.prospect != Prospect::Nothing {
-            (finding.stop, finding.asked_in, finding.started) = (Progress::default(), asked_in, Instant::now());
+            (finding.stop, finding.asked_in, finding.started) =
+                (Progress::default(), asked_in, Instant::now());
             finding.verdict = None;
             finding.run_on();
         }
@@ -154,7 +162,9 @@ impl Editor {
     pub(crate) fn find_another(&mut self, form: FindForm) {
         let (cells, tab) = (&self.sheet().moment().pattern, self.shown().id());
         match self.finding().filter(|finding| finding.form == form && finding.asked_in.0 == tab) {
-            Some(finding) if finding.is_about(cells) && finding.prospect != Prospect::Nothing => self.go_on_finding(),
+            Some(finding) if finding.is_about(cells) && finding.prospect != Prospect::Nothing => {
+                self.go_on_finding()
+            }
             _ => self.find(form),
         }
     }
@@ -182,7 +192,8 @@ impl Editor {
     pub(crate) fn open_collision(&mut self, row: usize) {
         let collisions = self.finding().and_then(|finding| finding.collisions.as_ref());
         let Some(document) = collisions.and_then(|it| Some(it.document(it.rows.get(row)?))) else { return };
-        let has_it = |tab: &super::Tab| tab.is_loaded() && *tab.sheet().timeline().start() == document.moment();
+        let has_it =
+            |tab: &super::Tab| tab.is_loaded() && *tab.sheet().timeline().start() == document.moment();
         match self.open.iter().position(has_it) {
             Some(position) => self.show(position),
             None => _ = self.add_find(&document, true),
@@ -196,7 +207,11 @@ impl Editor {
     fn add_find(&mut self, document: &Document, shows_it: bool) -> TabId {
         let tab = self.new_tab(Snapshot::of(document), None, Usage { is_touched: true, has_source: false });
         let id = tab.id();
-        if shows_it { self.insert_over_blank(self.open.len(), tab) } else { self.open.push(tab) }
+        if shows_it {
+            self.insert_over_blank(self.open.len(), tab)
+        } else {
+            self.open.push(tab)
+        }
         id
     }
 
@@ -231,7 +246,9 @@ impl Editor {
         let finds = finding.finds.len();
         match outcome {
             // Going on for fewer cells may give the same one again, and know more of it.
-            Outcome::Found(find) if let Some(last) = finding.finds.last_mut().filter(|it| it.0.moment == find.moment) => {
+            Outcome::Found(find)
+                if let Some(last) = finding.finds.last_mut().filter(|it| it.0.moment == find.moment) =>
+            {
                 self.events.push(Event::NotFound(find.describe()));
                 last.0 = find;
             }
@@ -252,9 +269,14 @@ impl Editor {
     /// A user who has gone on to other work isn't interrupted. In a lesson, the find takes the place of the page's cells.
     fn place_find(&mut self, finding: &Finding, find: &Find) -> TabId {
         let is_awaited = self.whereabouts() == finding.asked_in;
-        let is_in_lesson = self.shown().lesson().is_some_and(|player| player.page().parent_search().is_some());
+        let is_in_lesson =
+            self.shown().lesson().is_some_and(|player| player.page().parent_search().is_some());
         let sheet = self.sheet();
-        if is_awaited && is_in_lesson && sheet.selection().area().is_none() && !sheet.moment().rule.alternates() {
+        if is_awaited
+            && is_in_lesson
+            && sheet.selection().area().is_none()
+            && !sheet.moment().rule.alternates()
+        {
             let (cells, gesture) = (find.moment.pattern.cells().collect(), Gesture::fresh());
             self.ask(Request::Move(Move::Stop));
             self.ask(Request::Edit(Edit::ClearGrid, gesture));

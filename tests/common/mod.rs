@@ -62,3 +62,19 @@ pub fn golly(file: &Path, generation: u128, extension: &str) -> Document {
     );
     Document::open(out).unwrap().document
 }
+
+pub fn vivify(folder: &Path, words: &str) -> std::process::Output {
+    Command::new(VIVIFY).args(words.split(' ')).current_dir(folder).output().unwrap()
+}
+
+pub fn answer(folder: &Path, words: &str) -> serde_json::Value {
+    let done = vivify(folder, words);
+    assert!(done.status.success(), "{words}: {}", String::from_utf8_lossy(&done.stderr));
+    serde_json::from_slice(&done.stdout).unwrap()
+}
+
+pub fn refusal(folder: &Path, words: &str) -> String {
+    let done = vivify(folder, words);
+    assert_eq!((done.status.code(), &done.stdout[..]), (Some(1), &[][..]), "{words}");
+    String::from_utf8(done.stderr).unwrap()
+}

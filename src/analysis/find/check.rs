@@ -23,7 +23,8 @@ pub(super) enum Likeness {
 /// What the cells are. `None` for a ship that is too long for its box.
 pub(super) fn check(problem: &Problem, cells: Pattern) -> Result<Option<(Find, Likeness)>, GaveUp> {
     Ok(run(problem, cells)?.map(|(find, apgcode)| {
-        let likeness = apgcode.map_or_else(|| Likeness::Cells(find.moment.pattern.cells().collect()), Likeness::Apgcode);
+        let likeness =
+            apgcode.map_or_else(|| Likeness::Cells(find.moment.pattern.cells().collect()), Likeness::Apgcode);
         (find, likeness)
     }))
 }
@@ -32,7 +33,8 @@ fn run(problem: &Problem, cells: Pattern) -> Result<Option<(Find, Option<String>
     let start = Moment { pattern: cells, rule: problem.rule, generation: 0 };
     match problem.goal {
         Goal::Parent { ref child, generation, generations, margin } => {
-            let generation = u128::from(problem.rule.alternates() && (generation ^ u128::from(generations)) % 2 == 1);
+            let generation =
+                u128::from(problem.rule.alternates() && (generation ^ u128::from(generations)) % 2 == 1);
             Ok(Some((parent(Moment { generation, ..start }, child, generations, margin)?, None)))
         }
         Goal::Periodic { period, shift, room, ref fixed } => {
@@ -46,10 +48,16 @@ fn run(problem: &Problem, cells: Pattern) -> Result<Option<(Find, Option<String>
             periodic(&start, motion, room, &FixedCells::default())
         }
         Goal::Collision { ref makes, .. } => {
-            let time = makes.as_ref().and_then(|product| time_to_make(&start, product)).ok_or(GaveUp::FailedCheck)?;
+            let time = makes
+                .as_ref()
+                .and_then(|product| time_to_make(&start, product))
+                .ok_or(GaveUp::FailedCheck)?;
             let description = format!("The collision is over at generation {}.", grouped(time));
             let size = start.pattern.population() as u32;
-            Ok(Some((Find { moment: start, title: "Synthesis".into(), description, size, is_fewest: None }, None)))
+            Ok(Some((
+                Find { moment: start, title: "Synthesis".into(), description, size, is_fewest: None },
+                None,
+            )))
         }
     }
 }
@@ -72,7 +80,10 @@ fn parent(start: Moment, child: &Pattern, generations: u32, margin: Option<u32>)
     Ok(Find {
         moment: start,
         title: if generations == 1 { "Parent".into() } else { format!("Parent, {time} back") },
-        description: format!("It has {}, and becomes the pattern after {time}{others}.", counted(size, "cell")),
+        description: format!(
+            "It has {}, and becomes the pattern after {time}{others}.",
+            counted(size, "cell")
+        ),
         size: size as u32,
         is_fewest: None,
     })
@@ -84,7 +95,8 @@ fn periodic(
     room: Rect,
     fixed: &FixedCells,
 ) -> Result<Option<(Find, Option<String>)>, GaveUp> {
-    let has_fixed_cells = fixed.alive.without(&start.pattern).is_empty() && fixed.dead.shared_with(&start.pattern).is_empty();
+    let has_fixed_cells =
+        fixed.alive.without(&start.pattern).is_empty() && fixed.dead.shared_with(&start.pattern).is_empty();
     let orbit = Orbit::find(start, motion.period, Freedom::PLANE);
     let orbit = orbit.filter(|orbit| orbit.motion == motion && has_fixed_cells).ok_or(GaveUp::FailedCheck)?;
     let is_free = fixed.bounds().is_none();
@@ -116,12 +128,14 @@ fn periodic(
     if let Some(name) = apgcode.as_ref().and_then(|code| names::of(&orbit, code)) {
         description += &format!(" Its name is “{name}”.");
     }
-    let find = Find { moment: Moment { pattern, ..*start }, title, description, size: size as u32, is_fewest: None };
+    let find =
+        Find { moment: Moment { pattern, ..*start }, title, description, size: size as u32, is_fewest: None };
     Ok(Some((find, apgcode.filter(|_| is_free))))
 }
 
 /// The shortest move that takes `area` into `room`, if it fits.
 fn move_into(area: Rect, room: Rect) -> Option<Point> {
     let (least, most) = (room.corner() - area.corner(), room.far_corner() - area.far_corner());
-    (least.x <= most.x && least.y <= most.y).then(|| Point::new(0.clamp(least.x, most.x), 0.clamp(least.y, most.y)))
+    (least.x <= most.x && least.y <= most.y)
+        .then(|| Point::new(0.clamp(least.x, most.x), 0.clamp(least.y, most.y)))
 }

@@ -42,6 +42,7 @@ pub(crate) use watch::{Activity, Budget, GaveUp};
 use crate::support::progress::Progress;
 
 /// Searches until there is an answer, the budget is spent, or `progress` is cancelled.
+#[cfg_attr(not(test), allow(dead_code, reason = "the command and the window go on to further solutions"))]
 pub(crate) fn find(problem: Problem, budget: Budget, progress: &Progress) -> Result<Outcome, ProblemError> {
     Ok(Finder::new(problem, Activity::default())?.next(budget, progress))
 }
@@ -93,7 +94,8 @@ impl Finder {
 
     fn next_solution(&mut self, watch: &Watch) -> Result<Option<Find>, GaveUp> {
         let Plan::Solve(method) = &mut self.plan else { return Ok(None) };
-        let most_cells = self.smallest.as_ref().map(|it| it.size.saturating_sub(1)).or(self.problem.most_cells);
+        let most_cells =
+            self.smallest.as_ref().map(|it| it.size.saturating_sub(1)).or(self.problem.most_cells);
         loop {
             watch.check()?;
             let Some(cells) = method.next(most_cells, watch)? else { return Ok(None) };

@@ -48,7 +48,11 @@ pub(crate) struct Find {
 
 impl Find {
     pub(crate) fn document(&self) -> Document {
-        let notes = Document { name: Some(self.title.clone()), comments: vec![self.describe()], ..Document::default() };
+        let notes = Document {
+            name: Some(self.title.clone()),
+            comments: vec![self.describe()],
+            ..Document::default()
+        };
         notes.at(self.moment.clone())
     }
 
@@ -75,7 +79,8 @@ impl Problem {
             }
             Goal::Collision { .. } => return "Those never collide.".into(),
             Goal::Parent { generations, margin, .. } => {
-                let room = margin.map(|margin| format!("within a margin of {}", counted(margin.into(), "cell")));
+                let room =
+                    margin.map(|margin| format!("within a margin of {}", counted(margin.into(), "cell")));
                 let room = room.unwrap_or_else(|| "of any size".into());
                 format!("{room}, {} back", counted((*generations).into(), "generation"))
             }
@@ -83,9 +88,12 @@ impl Problem {
                 let cells = if fixed.bounds().is_none() { "" } else { " with the cells that were given" };
                 format!("in {} × {}{cells}", room.width(), room.height())
             }
-            Goal::ShipOfWidth { width, .. } => format!("of that speed and any length within a width of {width}"),
+            Goal::ShipOfWidth { width, .. } => {
+                format!("of that speed and any length within a width of {width}")
+            }
         };
-        let mut words = format!("There is no {}{} {place}", if finds > 0 { "other " } else { "" }, self.goal.name());
+        let mut words =
+            format!("There is no {}{} {place}", if finds > 0 { "other " } else { "" }, self.goal.name());
         if self.symmetry != RoomSymmetry::NONE {
             words += &format!(", with the symmetry {}", self.symmetry.name);
         }
@@ -99,6 +107,9 @@ impl Problem {
 impl GaveUp {
     /// After `finds` solutions have been given.
     pub(crate) fn describe(self, finds: usize) -> String {
-        format!("The search gave up: {self}. There may still be {}.", if finds > 0 { "another" } else { "one" })
+        format!(
+            "The search gave up: {self}. There may still be {}.",
+            if finds > 0 { "another" } else { "one" }
+        )
     }
 }

@@ -5,7 +5,8 @@ use super::collisions::{CollisionSearch, Syntheses};
 use super::lengths::LongerBoxes;
 use super::periodic::Periodic;
 use super::problem::{
-    FixedCells, Goal, LONGEST_PERIOD, MOST_BOX_CELLS, MOST_GENERATIONS, MOST_SOLVED_CELLS, Problem, ProblemError,
+    FixedCells, Goal, LONGEST_PERIOD, MOST_BOX_CELLS, MOST_GENERATIONS, MOST_SOLVED_CELLS, Problem,
+    ProblemError,
 };
 use super::rows::RowSearch;
 use super::sat::{Ending, Evolution, SatSearch};
@@ -29,7 +30,8 @@ impl Plan {
         }
         let transitions = Transitions::of(&problem.rule).ok_or(ProblemError::OtherRule)?;
         let symmetry = problem.symmetry;
-        if symmetry.members().any(|member| transitions.in_axes(|cell| member.move_point(cell)) != transitions) {
+        if symmetry.members().any(|member| transitions.in_axes(|cell| member.move_point(cell)) != transitions)
+        {
             return Err(ProblemError::RuleLacksSymmetry(symmetry.name));
         }
         match problem.goal {
@@ -123,7 +125,8 @@ fn ancestry(
         return Err(ProblemError::Generations);
     }
     let area = child.bounds().ok_or(ProblemError::NoChild)?;
-    let rooms: Vec<_> = (1..=generations).rev().map(|back| area.padded(margin.unwrap_or(back).into())).collect();
+    let rooms: Vec<_> =
+        (1..=generations).rev().map(|back| area.padded(margin.unwrap_or(back).into())).collect();
     let cells = rooms.iter().map(Rect::area).fold(0, u128::saturating_add);
     check_room(rooms[0], cells, MOST_SOLVED_CELLS, symmetry)?;
     let mut cells: Vec<_> = child.cells().collect();

@@ -115,7 +115,12 @@ impl Problem {
 impl Goal {
     /// A parent of the live cells, without their marks.
     pub(crate) fn parent_of(moment: &Moment, generations: u32, margin: Option<u32>) -> Self {
-        Self::Parent { child: FixedCells::drawn(moment).alive, generation: moment.generation, generations, margin }
+        Self::Parent {
+            child: FixedCells::drawn(moment).alive,
+            generation: moment.generation,
+            generations,
+            margin,
+        }
     }
 
     /// A still life that has these cells, within a margin round them.
@@ -128,7 +133,9 @@ impl Goal {
     pub(crate) fn name(&self) -> String {
         match *self {
             Self::Parent { .. } => "parent".into(),
-            Self::Periodic { period, shift, .. } if shift != Point::default() => format!("period {period} ship"),
+            Self::Periodic { period, shift, .. } if shift != Point::default() => {
+                format!("period {period} ship")
+            }
             Self::ShipOfWidth { period, .. } => format!("period {period} ship"),
             Self::Periodic { period: 1, .. } => "still life".into(),
             Self::Periodic { period, .. } => format!("period {period} oscillator"),
@@ -158,6 +165,11 @@ impl FixedCells {
             return Err(ProblemError::FixedOutside(cell));
         }
         let dead = self.dead.inside(room);
-        Ok(self.alive.cells().map(|cell| (cell, true)).chain(dead.cells().map(|cell| (cell, false))).collect())
+        Ok(self
+            .alive
+            .cells()
+            .map(|cell| (cell, true))
+            .chain(dead.cells().map(|cell| (cell, false)))
+            .collect())
     }
 }

@@ -7,6 +7,7 @@ use base64::Engine as _;
 use fastrand::Rng;
 
 use super::transitions::{BLOCK, Transitions};
+use super::watch::Method;
 use super::*;
 use crate::analysis::motion::Freedom;
 use crate::analysis::orbit::Orbit;
@@ -78,7 +79,9 @@ fn random_rule(random: &mut Rng) -> Rule {
         for block in (0..512usize).filter(|block| block.count_ones() > 1 && random.u8(..5) < 2) {
             table[block / 8] |= 128 >> (block % 8);
         }
-        return format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(table)).parse().unwrap();
+        return format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(table))
+            .parse()
+            .unwrap();
     }
     let mut counts = |chances: [u8; 9]| -> String {
         (0..9).filter(|&count| random.u8(..10) < chances[count]).map(|count| count.to_string()).collect()
@@ -103,7 +106,8 @@ fn step(cells: &[Point], transitions: &Transitions, generation: usize) -> Cells 
 
 /// Every pattern in the room that has the symmetry, each sorted.
 fn every_pattern(room: Rect, symmetry: RoomSymmetry) -> impl Iterator<Item = Cells> {
-    let sets: BTreeSet<BTreeSet<_>> = room.points().map(|cell| symmetry.images(cell, room).collect()).collect();
+    let sets: BTreeSet<BTreeSet<_>> =
+        room.points().map(|cell| symmetry.images(cell, room).collect()).collect();
     (0..1u32 << sets.len()).map(move |bits| {
         let chosen = sets.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
         let mut cells: Cells = chosen.flat_map(|(_, set)| set.iter().copied()).collect();
@@ -117,7 +121,12 @@ fn moved(cells: &[Point], by: Point) -> Cells {
 }
 
 /// If the cells stay in the room until they first recur, within `longest`: the period, the move and the fewest cells.
-fn recurrence(cells: &[Point], transitions: &Transitions, room: Rect, longest: usize) -> Option<(usize, Point, usize)> {
+fn recurrence(
+    cells: &[Point],
+    transitions: &Transitions,
+    room: Rect,
+    longest: usize,
+) -> Option<(usize, Point, usize)> {
     let (mut now, mut fewest) = (cells.to_vec(), cells.len());
     for period in 1..=longest {
         now = step(&now, transitions, period - 1);
@@ -131,13 +140,43 @@ fn recurrence(cells: &[Point], transitions: &Transitions, room: Rect, longest: u
     None
 }
 
+/// A rule in which some small pattern is a ship that `is_wanted`, with its period, its move and the room that it needs.
+fn rule_with_ship(
+    random: &mut Rng,
+    is_wanted: impl Fn(usize, Point, Rect) -> bool,
+) -> (Rule, usize, Point, Rect) {
+    loop {
+        let rule = random_rule(random);
+        let transitions = Transitions::of(&rule).unwrap();
+        for _ in 0..20 {
+            let mut cells: Cells = room(3, 3).points().filter(|_| random.bool()).collect();
+            cells = (0..4).fold(cells, |cells, generation| step(&cells, &transitions, generation));
+            if cells.len() > 16 {
+                break;
+            }
+            let Some((period, shift, _)) = recurrence(&cells, &transitions, room(3, 3).padded(4), 8) else {
+                continue;
+            };
+            let phases = (0..period).scan(cells, |cells, generation| {
+                let next = step(cells, &transitions, generation);
+                Some(std::mem::replace(cells, next))
+            });
+            let envelope = Rect::around(phases.flatten()).unwrap();
+            if shift != Point::default() && is_wanted(period, shift, envelope) {
+                return (rule, period, shift, envelope);
+            }
+        }
+    }
+}
+
 /// A room with up to `most` cells that are free of each other.
 fn random_room(random: &mut Rng, symmetry: RoomSymmetry, most: usize) -> Rect {
     loop {
         let (width, height) = (random.u64(1..=8), random.u64(1..=8));
         let corner = Point::new(random.i64(-9..9), random.i64(-9..9));
         let room = Rect::sized(corner, width, if symmetry.needs_square() { width } else { height });
-        let free = room.points().filter(|&cell| symmetry.images(cell, room).all(|image| cell <= image)).count();
+        let free =
+            room.points().filter(|&cell| symmetry.images(cell, room).all(|image| cell <= image)).count();
         if (most / 2..=most).contains(&free) {
             return room;
         }
@@ -152,16 +191,24 @@ fn random_symmetry(random: &mut Rng, rule: &Rule) -> RoomSymmetry {
 #[test]
 fn a_box_gives_just_the_oscillators_and_ships_that_trying_every_pattern_gives() {
     let (mut with_none, mut with_oscillators, mut with_ships) = (0, 0, 0);
-    for seed in 0..SEEDS {
+    for seed in 0..SEEDS * std::env::var("MORE").map_or(1, |it| it.parse().unwrap()) {
         let random = &mut Rng::with_seed(seed);
-        let rule = random_rule(random);
-        let (symmetry, transitions) = (random_symmetry(random, &rule), Transitions::of(&rule).unwrap());
-        let room = random_room(random, symmetry, 12);
+        let (rule, symmetry, room) = if seed % 3 == 0 {
+            let (rule, _, _, room) =
+                rule_with_ship(random, |period, _, room| period > 1 && room.area() <= 12);
+            (rule, RoomSymmetry::NONE, room)
+        } else {
+            let rule = random_rule(random);
+            let symmetry = random_symmetry(random, &rule);
+            (rule, symmetry, random_room(random, symmetry, 12))
+        };
+        let transitions = Transitions::of(&rule).unwrap();
         let periodic: Vec<_> = every_pattern(room, symmetry)
             .skip(1)
             .filter_map(|cells| Some((recurrence(&cells, &transitions, room, 8)?, cells)))
             .collect();
-        let mut motions: BTreeSet<_> = periodic.iter().map(|&((period, shift, _), _)| (period, shift)).collect();
+        let mut motions: BTreeSet<_> =
+            periodic.iter().map(|&((period, shift, _), _)| (period, shift)).collect();
         let shifts = [(0, 0), (0, 1), (0, -2), (1, 0), (-1, 1), (2, 1)].map(|(x, y)| Point::new(x, y));
         motions.insert((transitions.tables.len() * random.usize(1..=4), shifts[random.usize(..6)]));
 
@@ -170,18 +217,29 @@ fn a_box_gives_just_the_oscillators_and_ships_that_trying_every_pattern_gives() 
             if random.u8(..4) == 0 {
                 let mut cells: Cells = room.points().collect();
                 random.shuffle(&mut cells);
-                fixed = FixedCells { alive: [cells[0]].into_iter().collect(), dead: [cells[1]].into_iter().collect() };
+                fixed = FixedCells {
+                    alive: [cells[0]].into_iter().collect(),
+                    dead: [cells[1]].into_iter().collect(),
+                };
             }
             let most_cells = (random.u8(..4) == 0).then(|| random.u32(2..12));
             let solutions: Vec<_> = periodic
                 .iter()
-                .filter(|(it, _)| (it.0, it.1) == (period, shift) && most_cells.is_none_or(|most| it.2 <= most as usize))
-                .map(|(it, cells)| (it.2, Moment { pattern: cells.iter().copied().collect(), rule, generation: 0 }))
-                .filter(|(_, it)| fixed.alive.without(&it.pattern).is_empty() && fixed.dead.shared_with(&it.pattern).is_empty())
+                .filter(|(it, _)| {
+                    (it.0, it.1) == (period, shift) && most_cells.is_none_or(|most| it.2 <= most as usize)
+                })
+                .map(|(it, cells)| {
+                    (it.2, Moment { pattern: cells.iter().copied().collect(), rule, generation: 0 })
+                })
+                .filter(|(_, it)| {
+                    fixed.alive.without(&it.pattern).is_empty()
+                        && fixed.dead.shared_with(&it.pattern).is_empty()
+                })
                 .collect();
             let goal = Goal::Periodic { period: period as u32, shift, room, fixed };
             let problem = Problem { symmetry, most_cells, ..Problem::new(rule, goal) };
-            let context = format!("seed {seed}: {rule}, period {period}, {shift:?}, {room:?}, {}", symmetry.name);
+            let context =
+                format!("seed {seed}: {rule}, period {period}, {shift:?}, {room:?}, {}", symmetry.name);
 
             let fewest = match solve(Problem { wants_fewest: true, ..problem.clone() }) {
                 Outcome::Found(find) if find.is_fewest == Some(true) => Some(find.size as usize),
@@ -190,7 +248,7 @@ fn a_box_gives_just_the_oscillators_and_ships_that_trying_every_pattern_gives() 
             };
             assert_eq!(fewest, solutions.iter().map(|it| it.0).min(), "{context}");
             if solutions.len() < 200 {
-                let finds = all(&problem, 1 + seed as usize % 3);
+                let finds = all(&problem, random.usize(1..=3));
                 let kinds: BTreeSet<_> = finds.iter().map(|find| apgcode(&find.moment)).collect();
                 assert_eq!(kinds, solutions.iter().map(|it| apgcode(&it.1)).collect(), "{context}");
             }
@@ -201,7 +259,10 @@ fn a_box_gives_just_the_oscillators_and_ships_that_trying_every_pattern_gives() 
             } += 1;
         }
     }
-    assert!(with_none > 30 && with_oscillators > 30 && with_ships > 10, "{with_none} {with_oscillators} {with_ships}");
+    assert!(
+        with_none > 30 && with_oscillators > 30 && with_ships > 30,
+        "{with_none} {with_oscillators} {with_ships}"
+    );
 }
 
 #[test]
@@ -226,18 +287,21 @@ fn the_parents_are_just_those_that_trying_every_pattern_gives() {
             cells.retain(|&cell| margin.is_some() || area.contains(cell));
             (Rect::around(cells.iter().copied()) == Some(area)).then_some(cells)
         };
-        let pairs: Vec<_> =
-            every_pattern(room, RoomSymmetry::NONE).filter_map(|it| Some((descendant(it.clone())?, it))).collect();
+        let pairs: Vec<_> = every_pattern(room, RoomSymmetry::NONE)
+            .filter_map(|it| Some((descendant(it.clone())?, it)))
+            .collect();
         let child = match random.choice(&pairs) {
             Some((child, _)) if seed % 3 > 0 => child.clone(),
             _ => BTreeSet::from_iter(area.points()).into_iter().collect(),
         };
-        let parents: BTreeSet<_> = pairs.into_iter().filter(|pair| pair.0 == child).map(|pair| pair.1).collect();
+        let parents: BTreeSet<_> =
+            pairs.into_iter().filter(|pair| pair.0 == child).map(|pair| pair.1).collect();
 
         let goal = Goal::Parent { child: child.into_iter().collect(), generation, generations, margin };
         let most_cells = parents.iter().map(|cells| cells.len() as u32 + 1).min();
         let finds = all(&Problem { most_cells, ..Problem::new(rule, goal) }, 1 + seed as usize % 2);
-        let cells = |find: &Find| BTreeSet::from_iter(find.moment.pattern.cells()).into_iter().collect::<Cells>();
+        let cells =
+            |find: &Find| BTreeSet::from_iter(find.moment.pattern.cells()).into_iter().collect::<Cells>();
         let small = parents.into_iter().filter(|cells| Some(cells.len() as u32) <= most_cells);
         assert_eq!(finds.iter().map(cells).collect::<BTreeSet<_>>(), small.collect(), "seed {seed}: {rule}");
         with_parents += u64::from(!finds.is_empty());
@@ -248,28 +312,32 @@ fn the_parents_are_just_those_that_trying_every_pattern_gives() {
 /// The boxes here are too large to try every pattern, so the two searches for ships are compared with each other.
 #[test]
 fn rows_and_boxes_agree_on_which_ships_exist() {
-    use super::watch::Method;
     let (mut with_ships, mut without) = (0, 0);
-    for seed in 0..3 * SEEDS {
+    for seed in 0..SEEDS * std::env::var("MORE").map_or(1, |it| it.parse().unwrap()) {
         let random = &mut Rng::with_seed(seed);
-        let rule = random_rule(random);
+        let suits = |period, shift: Point, room: Rect| {
+            shift.x == 0 && shift.y.abs() < period as i64 && period <= 6 && room.width() <= 5
+        };
+        let (rule, period, shift, envelope) = rule_with_ship(random, suits);
         let transitions = Transitions::of(&rule).unwrap();
-        let (period, dy) = [(2, 1), (3, 1), (3, 2), (4, 1), (4, 2), (6, 3)][random.usize(..6)];
         let is_mirrored = rule.is_isotropic() && random.bool();
         let symmetry = if is_mirrored { RoomSymmetry::MIRROR } else { RoomSymmetry::NONE };
-        let bits = random.u64(1..=[7, 5, 4][period / 3].max(if dy == 2 { 6 } else { 0 }));
-        let room = room(if is_mirrored { 2 * bits - random.u64(..2) } else { bits }, 7);
-        if period % transitions.tables.len() != 0 {
-            continue;
-        }
-        let shift = Point::new(0, if random.bool() { dy } else { -dy });
+        // Twice the period needs two ships, or another ship altogether.
+        let times = if period <= 3 { random.i64(1..=2) } else { 1 };
+        let (period, shift) = (period * times as usize, Point::new(0, shift.y * times));
+        let widest = if period <= 3 { 8 } else { 5 };
+        let room =
+            room(random.u64(envelope.width().max(2) - 1..=widest), envelope.height() + random.u64(..3));
         let wanted = periodic::Periodic { transitions, period, shift, room, symmetry, fixed: Vec::new() };
         let watch = Watch::new(budget(1 + seed as usize % 2), &Progress::default(), &Activity::default());
         let by_rows = rows::RowSearch::new(&wanted, true).next(None, &watch).unwrap();
         let in_box = boxed::BoxSearch::new(&wanted).next(None, &watch).unwrap();
         assert!(by_rows.is_some() || in_box.is_none(), "seed {seed}: {rule} has {in_box:?}");
+        let is_sure = times == 1 && !is_mirrored && room.width() >= envelope.width();
+        assert!(in_box.is_some() || !is_sure, "seed {seed}: {rule}");
         let problem = Problem::new(rule, self::in_box(period as u32, (0, shift.y), room));
-        let fits = by_rows.is_some_and(|cells| check(&problem, cells.into_iter().collect()).unwrap().is_some());
+        let fits =
+            by_rows.is_some_and(|cells| check(&problem, cells.into_iter().collect()).unwrap().is_some());
         assert!(in_box.is_some() || !fits, "seed {seed}: {rule}");
         *if in_box.is_some() { &mut with_ships } else { &mut without } += 1;
     }
@@ -279,17 +347,22 @@ fn rows_and_boxes_agree_on_which_ships_exist() {
 #[test]
 fn a_search_that_keeps_being_stopped_finds_the_same() {
     let problem = in_life(in_box(2, (0, 0), room(5, 5)));
-    let (mut finder, mut kinds, mut stops) = (Finder::new(problem.clone(), Activity::default()).unwrap(), BTreeSet::new(), 0);
+    let (mut finder, mut kinds, mut stops) =
+        (Finder::new(problem.clone(), Activity::default()).unwrap(), BTreeSet::new(), 0);
     let mut time = Duration::ZERO;
     loop {
         match finder.next(Budget { time: Some(time), ..budget(1 + stops % 3) }, &Progress::default()) {
             Outcome::Found(find) => assert!(kinds.insert(apgcode(&find.moment))),
-            Outcome::GaveUp(GaveUp::OutOfTime) => (stops, time) = (stops + 1, time + Duration::from_micros(20)),
+            Outcome::GaveUp(GaveUp::OutOfTime) => {
+                (stops, time) = (stops + 1, time + Duration::from_micros(20))
+            }
             outcome => break assert_eq!(outcome, Outcome::None),
         }
     }
     assert_eq!(kinds, all(&problem, 1).iter().map(|find| apgcode(&find.moment)).collect());
-    assert!(stops > 0 && ["xp2_7", "xp2_7e", "xp2_318c", "xp2_2a54"].iter().all(|&code| kinds.contains(code)));
+    assert!(
+        stops > 0 && ["xp2_7", "xp2_7e", "xp2_318c", "xp2_2a54"].iter().all(|&code| kinds.contains(code))
+    );
 }
 
 #[test]
@@ -307,10 +380,11 @@ fn life_has_its_known_ships_at_their_known_widths() {
 
 #[test]
 fn a_search_by_rows_gives_the_same_answers_in_little_memory() {
-    let little = Budget { memory: 16 << 10, ..budget(2) };
+    let little = Budget { memory: 2 << 10, ..budget(2) };
     let ship = |width| {
         let goal = Goal::ShipOfWidth { period: 3, dy: 1, width };
-        find(Problem { symmetry: RoomSymmetry::MIRROR, ..in_life(goal) }, little, &Progress::default()).unwrap()
+        find(Problem { symmetry: RoomSymmetry::MIRROR, ..in_life(goal) }, little, &Progress::default())
+            .unwrap()
     };
     assert_eq!(ship(10), Outcome::None);
     assert!(matches!(ship(12), Outcome::Found(_)));
@@ -326,7 +400,10 @@ fn a_garden_of_eden_has_no_parent() {
     assert!(!Problem { most_cells: Some(9), ..problem.clone() }.describe_none(0).contains("Garden of Eden"));
 
     let no_memory = Budget { memory: 1000, ..budget(2) };
-    assert_eq!(find(problem.clone(), no_memory, &Progress::default()), Ok(Outcome::GaveUp(GaveUp::OutOfMemory)));
+    assert_eq!(
+        find(problem.clone(), no_memory, &Progress::default()),
+        Ok(Outcome::GaveUp(GaveUp::OutOfMemory))
+    );
     let stopped = Progress::default();
     stopped.cancel();
     assert_eq!(find(problem, budget(1), &stopped), Ok(Outcome::GaveUp(GaveUp::Stopped)));
@@ -365,7 +442,8 @@ fn a_glider_hits_a_block_in_six_ways_and_a_target_stays_where_it_was_given() {
     let blinker = built_in("blinker");
     for (target, tally) in [(block, tally), (blinker.clone(), collisions(1, blinker))] {
         for row in &tally.rows {
-            let glider = Moment { pattern: tally.document(row).pattern.without(&target), ..Moment::default() };
+            let glider =
+                Moment { pattern: tally.document(row).pattern.without(&target), ..Moment::default() };
             assert_eq!(apgcode(&glider), "xq4_153");
         }
     }
@@ -373,13 +451,19 @@ fn a_glider_hits_a_block_in_six_ways_and_a_target_stays_where_it_was_given() {
 
 #[test]
 fn syntheses_make_just_what_was_asked_and_can_be_rewound() {
-    let making = |gliders, target, product| in_life(Goal::Collision { gliders, target, makes: Some(product) });
+    let making =
+        |gliders, target, product| in_life(Goal::Collision { gliders, target, makes: Some(product) });
     assert_eq!(all(&making(2, Pattern::default(), built_in("pond")), 2).len(), 2);
     assert_eq!(solve(making(2, Pattern::default(), picture(".O. O.O .O."))), Outcome::None);
     // Two gliders do leave two blocks, but not this far apart.
-    assert_eq!(solve(making(2, Pattern::default(), picture("OO...............OO OO...............OO"))), Outcome::None);
+    assert_eq!(
+        solve(making(2, Pattern::default(), picture("OO...............OO OO...............OO"))),
+        Outcome::None
+    );
 
-    for (gliders, target, product) in [(3, Pattern::default(), ".O. O.O .O."), (2, built_in("block"), "OO. O.O .OO")] {
+    for (gliders, target, product) in
+        [(3, Pattern::default(), ".O. O.O .O."), (2, built_in("block"), "OO. O.O .OO")]
+    {
         let start = found(making(gliders, target.clone(), picture(product))).moment;
         assert_eq!(start.pattern.without(&target).population(), 5 * u128::from(gliders));
         let end = census(&start, &Progress::default()).unwrap().moment;
@@ -395,7 +479,10 @@ fn a_problem_past_a_limit_is_refused() {
     let far_apart = [Point::default(), Point::new(1 << 62, -1 << 62)].into_iter().collect();
     assert!(matches!(refusal(in_life(parent(far_apart, 32))), ProblemError::TooLarge { .. }));
     assert!(matches!(refusal(in_life(in_box(3, (0, 0), room(300, 300)))), ProblemError::TooLarge { .. }));
-    assert_eq!(refusal(in_life(parent([Point::new(1 << 62, 0)].into_iter().collect(), 1))), ProblemError::TooFar);
+    assert_eq!(
+        refusal(in_life(parent([Point::new(1 << 62, 0)].into_iter().collect(), 1))),
+        ProblemError::TooFar
+    );
     assert_eq!(refusal(in_life(parent(built_in("block"), 0))), ProblemError::Generations);
     assert_eq!(refusal(in_life(in_box(65, (0, 0), room(3, 3)))), ProblemError::Period);
     let target = built_in("glider");
@@ -408,5 +495,8 @@ fn a_problem_past_a_limit_is_refused() {
     assert_eq!(refusal(under("B03/S23")), ProblemError::OddPeriod);
     let mirrored = Problem { symmetry: RoomSymmetry::MIRROR, ..under("B2/S34H") };
     assert_eq!(refusal(mirrored), ProblemError::RuleLacksSymmetry("left-right"));
-    assert_eq!(refusal(Problem { symmetry: "C4".parse().unwrap(), ..under("Life") }), ProblemError::NotSquare("quarter-turn"));
+    assert_eq!(
+        refusal(Problem { symmetry: "C4".parse().unwrap(), ..under("Life") }),
+        ProblemError::NotSquare("quarter-turn")
+    );
 }

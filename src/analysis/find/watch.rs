@@ -107,7 +107,11 @@ impl Watch {
 
     pub(super) fn check(&self) -> Result<(), GaveUp> {
         self.check_stop()?;
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(GaveUp::OutOfTime) } else { Ok(()) }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(GaveUp::OutOfTime)
+        } else {
+            Ok(())
+        }
     }
 
     /// For preparations that can't be taken up again, and so would never end if a short turn could interrupt them.

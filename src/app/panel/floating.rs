@@ -166,7 +166,8 @@ fn progress(ui: &mut Ui, model: &mut Model) {
 
 /// The Find page shows this itself, and more.
 fn finding(ui: &mut Ui, model: &mut Model) {
-    let finding = model.sheets.finding().filter(|finding| finding.is_running() && finding.time() > WORTH_SHOWING);
+    let finding =
+        model.sheets.finding().filter(|finding| finding.is_running() && finding.time() > WORTH_SHOWING);
     if let Some(status) = finding.filter(|_| !find_page::is_shown(model)).map(find_page::status) {
         pill(ui, |ui| {
             spinner(ui);

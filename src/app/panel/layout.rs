@@ -6,8 +6,8 @@ use super::icons::Icon;
 use super::style::colour;
 use super::widgets::Look;
 use super::{
-    Model, find_page, grid_page, lens, lesson, menus, palette, patterns, search_page, study_page, tab_strip, timebar,
-    toolbar, widgets,
+    Model, find_page, grid_page, lens, lesson, menus, palette, patterns, search_page, study_page, tab_strip,
+    timebar, toolbar, widgets,
 };
 use crate::app::action::Action;
 use crate::app::input::Binding;

@@ -158,7 +158,10 @@ fn edit(ui: &mut Ui, model: &mut Model) {
         model.menu_switch(ui, edit(Edit::ToggleHistory), rule.marks().is_some())
     });
     ui.add_enabled_ui(rule.marks().is_some(), |ui| model.menu_items(ui, &[edit(Edit::ClearTrail)]));
-    model.menu_items(ui, &[PanelAction::ShowModal(Modal::Text).into(), EditAction::FillRandomly.into(), edit(Edit::ClearGrid)]);
+    model.menu_items(
+        ui,
+        &[PanelAction::ShowModal(Modal::Text).into(), EditAction::FillRandomly.into(), edit(Edit::ClearGrid)],
+    );
 }
 
 /// Every edit in the key table that needs a selection. Some of them work on a ghost too.

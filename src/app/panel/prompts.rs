@@ -6,9 +6,9 @@ use super::Model;
 use super::widgets::{field, field_id, note, primary_button, was_entered};
 use crate::app::panel_state::Modal;
 use crate::app::work::{EditAction, LabelAction, TextAction};
+use crate::formats::viewer_script::PlacedLabel;
 use crate::model::pattern::Pattern;
 use crate::support::text::sentence;
-use crate::formats::viewer_script::PlacedLabel;
 use crate::support::text::{grouped, parse_count};
 
 const LONGEST_LABEL: usize = 200;

@@ -38,7 +38,12 @@ pub(crate) enum FindAction {
 pub(crate) struct NextFind(FindForm);
 
 /// Whether the Find page is in sight, and so tells of the search itself.
-pub(crate) fn shows_find_page(page: Page, settings: &Settings, presenting: &Presenting, sheets: &Sheets) -> bool {
+pub(crate) fn shows_find_page(
+    page: Page,
+    settings: &Settings,
+    presenting: &Presenting,
+    sheets: &Sheets,
+) -> bool {
     page == Page::Find && settings.side_panel && !presenting.is_on && sheets.shown().lesson().is_none()
 }
 

@@ -58,7 +58,8 @@ fn handle_lesson_action(
             commands.run_system_cached(prepare_page);
         }
         LessonAction::PressTaskButton
-            if let Some((generations, is_loose)) = sheets.shown().lesson().and_then(|it| it.page().parent_search()) =>
+            if let Some((generations, is_loose)) =
+                sheets.shown().lesson().and_then(|it| it.page().parent_search()) =>
         {
             notices.retain(|notice| !matches!(notice, Notice::NotFound(_)));
             sheets.find_another(FindForm { generations, is_loose, ..FindForm::default() });

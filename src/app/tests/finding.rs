@@ -79,7 +79,8 @@ fn a_still_life_has_the_cells_that_were_painted_alive_and_dead() {
 #[test]
 fn escape_stops_a_search_which_is_not_taken_for_a_proof_and_can_go_on() {
     let mut app = Harness::with("block");
-    let hopeless = FindForm { period: 19, shift: Point::new(0, 3), size: [30, 30], ..FindForm::new(Sought::Ship) };
+    let hopeless =
+        FindForm { period: 19, shift: Point::new(0, 3), size: [30, 30], ..FindForm::new(Sought::Ship) };
     app.fill_in(hopeless);
     let mut steps = 0;
     for action in [FindAction::Start, FindAction::GoOn] {

@@ -35,13 +35,19 @@ pub(super) use rule_files::LocateRule;
 pub(crate) use start::Argument;
 #[cfg(test)]
 pub(super) use system_clipboard::OwnClipboard;
-pub(super) use text::TextAction;
 pub(super) use tabs::TabAction;
+pub(super) use text::TextAction;
 pub(super) use versions::VersionAction;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));
-    app.add_plugins((collections::plugin, start::plugin, tabs::plugin,
-text::plugin, events::plugin, quitting::plugin));
+    app.add_plugins((
+        collections::plugin,
+        start::plugin,
+        tabs::plugin,
+        text::plugin,
+        events::plugin,
+        quitting::plugin,
+    ));
     app.add_plugins((links::plugin, versions::plugin, labels::plugin, rule_files::plugin));
 }

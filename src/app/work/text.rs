@@ -38,10 +38,16 @@ fn handle_text_action(
             sheets.ask(Request::Move(Move::Stop));
             sheets.ask(Request::Paint { cells, state: 1, gesture: Gesture::fresh() });
             commands.run_system_cached(follow_shown_tab);
-            commands.run_system_cached(|sheets: Res<Sheets>, mut view: ResMut<View>| view.fit_grid(sheets.sheet().moment()));
+            commands.run_system_cached(|sheets: Res<Sheets>, mut view: ResMut<View>| {
+                view.fit_grid(sheets.sheet().moment())
+            });
         }
         TextAction::PickUp(cells) => {
-            let document = Document { pattern: cells.clone(), rule: sheets.sheet().moment().rule, ..Document::default() };
+            let document = Document {
+                pattern: cells.clone(),
+                rule: sheets.sheet().moment().rule,
+                ..Document::default()
+            };
             commands.trigger(PickUp::new(Loaded::whole(document), Vec::new()));
         }
     }

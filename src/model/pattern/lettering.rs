@@ -53,7 +53,10 @@ mod tests {
         for (at, (character, drawing)) in FONT.iter().enumerate() {
             let widths: Vec<_> = drawing.split(' ').map(str::len).collect();
             assert_eq!(widths, [widths[0]; 5], "{character}");
-            assert!(FONT[..at].iter().all(|other| other.0 != *character && other.1 != *drawing), "{character}");
+            assert!(
+                FONT[..at].iter().all(|other| other.0 != *character && other.1 != *drawing),
+                "{character}"
+            );
         }
         let area = Pattern::of_text("Hi!").unwrap().bounds().unwrap();
         assert_eq!((area.width(), area.height()), (9, 5));

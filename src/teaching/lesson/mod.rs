@@ -123,7 +123,11 @@ impl Page {
 
     /// If its button finds a parent: how many generations back, and whether what lies outside is ignored.
     pub(crate) fn parent_search(&self) -> Option<(u32, bool)> {
-        if let Task::FindParent { generations, loose } = self.task { Some((generations, loose)) } else { None }
+        if let Task::FindParent { generations, loose } = self.task {
+            Some((generations, loose))
+        } else {
+            None
+        }
     }
 
     /// Whether clicks on the grid belong to the lesson, and the pattern must stay as it is.

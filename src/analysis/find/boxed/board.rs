@@ -65,7 +65,8 @@ impl Board {
             for &Use { constraint, weight } in uses.iter().rev() {
                 let knowledge = &mut self.knowledge[constraint as usize];
                 *knowledge -= weight * fall;
-                implying = 2 * implying + u32::from(layout.implications[*knowledge as usize] != Implication::NOTHING);
+                implying = 2 * implying
+                    + u32::from(layout.implications[*knowledge as usize] != Implication::NOTHING);
             }
             while implying != 0 {
                 if !self.examine(layout, uses[implying.trailing_zeros() as usize].constraint as usize) {

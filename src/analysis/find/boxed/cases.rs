@@ -54,7 +54,8 @@ impl Case {
             }
         }
         let dead: Arc<[_]> = dead.into();
-        let case = |(dead_count, first)| Self { dead: dead.clone(), dead_count, others: vec![(first, ALIVE)] };
+        let case =
+            |(dead_count, first)| Self { dead: dead.clone(), dead_count, others: vec![(first, ALIVE)] };
         firsts.into_iter().map(case).collect()
     }
 
@@ -65,6 +66,9 @@ impl Case {
     }
 
     pub(super) fn assumptions(&self) -> impl Iterator<Item = (Variable, u8)> {
-        self.dead[..self.dead_count].iter().map(|&variable| (variable, DEAD)).chain(self.others.iter().copied())
+        self.dead[..self.dead_count]
+            .iter()
+            .map(|&variable| (variable, DEAD))
+            .chain(self.others.iter().copied())
     }
 }

@@ -21,7 +21,13 @@ pub(super) struct DeadEnds {
 impl DeadEnds {
     pub(super) fn new(layer_size: usize, most_bytes: usize) -> Self {
         let key = vec![0; (2 * layer_size).div_ceil(64) + 1];
-        Self { words: vec![0; FIRST_SLOTS * (key.len() + 1)], key, slots: FIRST_SLOTS, insertions: 0, most_bytes }
+        Self {
+            words: vec![0; FIRST_SLOTS * (key.len() + 1)],
+            key,
+            slots: FIRST_SLOTS,
+            insertions: 0,
+            most_bytes,
+        }
     }
 
     /// Sets the key for the calls that follow. Every state must be known. `tag` is whatever else the future depends on.

@@ -24,14 +24,19 @@ impl Numbering {
         let &Periodic { period, room, symmetry, shift, .. } = wanted;
         // The time grows far faster with a row's free cells than with the number of rows.
         let free = |side: u64, flips| {
-            if symmetry.members().any(|member| member.flips() == Some(flips)) { side.div_ceil(2) } else { side }
+            if symmetry.members().any(|member| member.flips() == Some(flips)) {
+                side.div_ceil(2)
+            } else {
+                side
+            }
         };
         let (row, column) = (free(room.width(), (true, false)), free(room.height(), (false, true)));
         let is_sideways = (column, shift.y.abs()) < (row, shift.x.abs());
         let axes = Axes::new(room, shift, is_sideways);
         let shift = axes.direction_from_grid(shift);
 
-        let mut order: Vec<_> = (0..axes.width).flat_map(|x| (0..period as i64).map(move |t| (x, t))).collect();
+        let mut order: Vec<_> =
+            (0..axes.width).flat_map(|x| (0..period as i64).map(move |t| (x, t))).collect();
         // A ship that moves along the rows has its later phases taken from further forward, as they are in the layers.
         order.sort_by_key(|&(x, t)| (x * period as i64 - t * shift.x, (-t * shift.y) % period as i64, t));
         let mut places = vec![0; order.len()];

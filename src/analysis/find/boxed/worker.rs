@@ -85,7 +85,8 @@ impl Worker {
         self.guesses.clear();
         self.milestones.clear();
         self.is_promising = case.assumptions().all(|(variable, state)| self.assume(layout, variable, state));
-        self.first_unassumed = case.assumptions().map(|(variable, _)| variable as usize + 1).max().unwrap_or(0);
+        self.first_unassumed =
+            case.assumptions().map(|(variable, _)| variable as usize + 1).max().unwrap_or(0);
         self.case = case;
     }
 
@@ -168,7 +169,10 @@ impl Worker {
         while let Some(milestone) = self.milestones.pop_if(|milestone| milestone.guesses > index) {
             let is_dead_end = milestone.omissions == self.omissions
                 && milestone.layer * layout.layer_size >= self.first_unassumed;
-            if is_dead_end && self.steps - milestone.steps >= FEWEST_GUESSES_CACHED && self.select(layout, milestone) {
+            if is_dead_end
+                && self.steps - milestone.steps >= FEWEST_GUESSES_CACHED
+                && self.select(layout, milestone)
+            {
                 self.dead_ends.insert(milestone.layer);
             }
         }

@@ -28,19 +28,23 @@ impl Arrivals {
         present: &Blocks,
         has_arrived: impl Fn(u16, u16) -> bool,
     ) -> Vec<(Piece, Vec<Point>)> {
-        let (mut new, present): (Vec<_>, Vec<_>) = (Vec::new(), present.iter().map(|it| (*it.0, *it.1)).collect());
+        let (mut new, present): (Vec<_>, Vec<_>) =
+            (Vec::new(), present.iter().map(|it| (*it.0, *it.1)).collect());
         for shape in self.shapes.clone() {
             for phase in 0..shapes[shape].period() {
                 for (own_cell, own_block) in shapes[shape].blocks_at(phase + time) {
                     let meetings = present.iter().filter(|&&(_, block)| has_arrived(block, own_block));
-                    let pieces = meetings.map(|&(cell, _)| (Piece { shape, phase, offset: cell - own_cell }, cell));
+                    let pieces =
+                        meetings.map(|&(cell, _)| (Piece { shape, phase, offset: cell - own_cell }, cell));
                     new.extend(pieces.filter(|(piece, _)| !self.arrived.contains(piece)));
                 }
             }
         }
         new.sort_unstable();
         self.arrived.extend(new.iter().map(|it| it.0));
-        new.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).collect())).collect()
+        new.chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(|it| it.1).collect()))
+            .collect()
     }
 
     pub(super) fn bytes(&self) -> usize {

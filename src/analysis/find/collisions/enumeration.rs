@@ -89,7 +89,7 @@ pub(super) struct Enumeration {
 impl Enumeration {
     pub(super) fn new(setting: Setting) -> Self {
         let (reactions, listed) = Default::default();
-Self { setting, pairs: None, reactions, reaction_bytes: 0, listed, shortfall: None }
+        Self { setting, pairs: None, reactions, reaction_bytes: 0, listed, shortfall: None }
     }
 
     /// The cells of some more collisions, perhaps of none. `None` at the end of the list.
@@ -107,7 +107,9 @@ Self { setting, pairs: None, reactions, reaction_bytes: 0, listed, shortfall: No
                 self.begin(pair, watch)?;
                 return Ok(Some(Vec::new()));
             }
-            return Ok(Some(pair.meets_at.map(|time| self.setting.rewound(&pair.pieces, time)).into_iter().collect()));
+            return Ok(Some(
+                pair.meets_at.map(|time| self.setting.rewound(&pair.pieces, time)).into_iter().collect(),
+            ));
         }
         let Some(mut reaction) = self.reactions.pop_front() else { return Ok(None) };
         self.reaction_bytes -= reaction.bytes();
@@ -170,7 +172,8 @@ Self { setting, pairs: None, reactions, reaction_bytes: 0, listed, shortfall: No
     }
 
     fn third_pieces(&mut self, reaction: &mut Reaction, time: i64) -> Vec<Vec<Point>> {
-        let (setting, Reaction { pair, runner, arrivals, times, settles_at, period, envelope, late }) = (&self.setting, reaction);
+        let (setting, Reaction { pair, runner, arrivals, times, settles_at, period, envelope, late }) =
+            (&self.setting, reaction);
         let cells: Vec<_> = runner.cells().into_iter().map(|cell| cell.0).collect();
         if let Some(period) = period.filter(|_| time <= *settles_at) {
             // A glider that reaches the ash later than this was never in the way of the reaction.
@@ -182,7 +185,9 @@ Self { setting, pairs: None, reactions, reaction_bytes: 0, listed, shortfall: No
         let met_at = pair.meets_at.filter(|&meeting| meeting <= time);
         // Three pieces can give birth to a cell that no two of them would.
         let sees_both = |cell: &Point| {
-            pair.pieces.iter().all(|piece| piece.blocks_at(&setting.shapes, time).any(|(seen, _)| seen == *cell))
+            pair.pieces
+                .iter()
+                .all(|piece| piece.blocks_at(&setting.shapes, time).any(|(seen, _)| seen == *cell))
         };
         let (mut collisions, symmetries) = (Vec::new(), symmetries_of(&setting.rule));
         for (third, places) in arrived {
@@ -242,8 +247,9 @@ impl Setting {
         for shape in first {
             let first = Piece { shape, phase: 0, offset: Point::default() };
             let period = self.shapes[shape].period();
-            let blocks: Vec<Blocks> =
-                (-passing..period + passing).map(|time| first.blocks_at(&self.shapes, time).collect()).collect();
+            let blocks: Vec<Blocks> = (-passing..period + passing)
+                .map(|time| first.blocks_at(&self.shapes, time).collect())
+                .collect();
             let blocks_at = |time: i64| &blocks[(time + passing) as usize];
             let mut arrivals = Arrivals::new(self.gliders.clone());
             for near_at in -passing..period {
@@ -251,11 +257,15 @@ impl Setting {
                 let arrived = arrivals.at(&self.shapes, near_at, blocks_at(near_at), |_, _| true);
                 for (second, _) in arrived.into_iter().filter(|_| near_at >= 0) {
                     let meets_at = (near_at..near_at + passing).find(|&time| {
-                        let meets = |(cell, own)| blocks_at(time).get(&cell).is_some_and(|&it| interact(&self.table, it, own));
+                        let meets = |(cell, own)| {
+                            blocks_at(time).get(&cell).is_some_and(|&it| interact(&self.table, it, own))
+                        };
                         second.blocks_at(&self.shapes, time).any(meets)
                     });
                     let pieces = [first, second];
-                    if listed.insert(fingerprint(self.cells(&pieces, meets_at.unwrap_or(near_at)), symmetries)) {
+                    if listed
+                        .insert(fingerprint(self.cells(&pieces, meets_at.unwrap_or(near_at)), symmetries))
+                    {
                         pairs.push_back(Pair { pieces, near_at, meets_at, third: third.clone() });
                     }
                 }
@@ -273,26 +283,29 @@ impl Setting {
                 time -= (target.phase + time).rem_euclid(self.shapes[target.shape].period());
                 corner - target.offset
             }
-            None => Point::default() - Rect::around(self.cells(pieces, time)).map_or(Point::default(), |it| it.corner()),
+            None => {
+                Point::default()
+                    - Rect::around(self.cells(pieces, time)).map_or(Point::default(), |it| it.corner())
+            }
         };
         self.cells(pieces, time).map(|cell| cell + by).collect()
     }
 }
 
-    /// The same for any two sets of cells that only differ by a move and one of `symmetries`.
-    fn fingerprint(cells: impl Iterator<Item = Point>, symmetries: &[GridSymmetry]) -> u128 {
-        let cells: Vec<_> = cells.collect();
-        let drawing = |symmetry: &GridSymmetry| {
-            let mut turned: Vec<_> = cells.iter().map(|&cell| symmetry.move_point(cell)).collect();
-            turned.sort_unstable();
-            turned.iter().map(|&cell| cell - turned[0]).collect::<Vec<_>>()
-        };
-        let mut hasher = DefaultHasher::new();
-        symmetries.iter().map(drawing).min().hash(&mut hasher);
-        let half = hasher.finish();
-        hasher.write_u64(half);
-        u128::from(half) << 64 | u128::from(hasher.finish())
-    }
+/// The same for any two sets of cells that only differ by a move and one of `symmetries`.
+fn fingerprint(cells: impl Iterator<Item = Point>, symmetries: &[GridSymmetry]) -> u128 {
+    let cells: Vec<_> = cells.collect();
+    let drawing = |symmetry: &GridSymmetry| {
+        let mut turned: Vec<_> = cells.iter().map(|&cell| symmetry.move_point(cell)).collect();
+        turned.sort_unstable();
+        turned.iter().map(|&cell| cell - turned[0]).collect::<Vec<_>>()
+    };
+    let mut hasher = DefaultHasher::new();
+    symmetries.iter().map(drawing).min().hash(&mut hasher);
+    let half = hasher.finish();
+    hasher.write_u64(half);
+    u128::from(half) << 64 | u128::from(hasher.finish())
+}
 
 /// How long a glider takes to cross an area, from when it first comes near.
 fn time_to_cross(area: Option<Rect>) -> i64 {

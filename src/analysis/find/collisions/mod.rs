@@ -104,7 +104,12 @@ impl Queue {
 }
 
 impl CollisionSearch {
-    pub(super) fn new(rule: Rule, transitions: &Transitions, gliders: u32, target: &Pattern) -> Result<Self, ProblemError> {
+    pub(super) fn new(
+        rule: Rule,
+        transitions: &Transitions,
+        gliders: u32,
+        target: &Pattern,
+    ) -> Result<Self, ProblemError> {
         let pieces = gliders.saturating_add((!target.is_empty()).into());
         if !(2..=3).contains(&pieces) {
             return Err(ProblemError::Gliders);
@@ -133,7 +138,10 @@ impl CollisionSearch {
                     return;
                 }
                 for cells in batch {
-                    match watch.check().and_then(|()| Remains::of(&cells, self.rule, quick.as_mut(), &watch.progress)) {
+                    match watch
+                        .check()
+                        .and_then(|()| Remains::of(&cells, self.rule, quick.as_mut(), &watch.progress))
+                    {
                         Ok(remains) => {
                             watch.count_steps(1);
                             take(cells, remains);
@@ -171,7 +179,9 @@ impl CollisionSearch {
         };
         let mut rows: Vec<_> = self.tally.iter().map(row).collect();
         let objects = |row: &Row| row.remains.counts().iter().map(|kind| kind.count).sum::<usize>();
-        rows.sort_by(|a, b| (Reverse(a.count), objects(a), &a.remains).cmp(&(Reverse(b.count), objects(b), &b.remains)));
+        rows.sort_by(|a, b| {
+            (Reverse(a.count), objects(a), &a.remains).cmp(&(Reverse(b.count), objects(b), &b.remains))
+        });
         // The tally doesn't claim to hold the endless collisions with ships that have left.
         let shortfall = lock(&self.queue).enumeration.shortfall.filter(|&it| it != GaveUp::LaterCollisions);
         let total = rows.iter().map(|row| row.count).sum();
@@ -206,7 +216,11 @@ impl Method for Syntheses {
         if self.found.is_empty() {
             let (round, news) = (watch.for_round(), Mutex::new((VecDeque::new(), false)));
             let ran = self.search.run(&round, |cells, remains| {
-                let start = || Moment { pattern: cells.iter().copied().collect(), rule: self.search.rule, generation: 0 };
+                let start = || Moment {
+                    pattern: cells.iter().copied().collect(),
+                    rule: self.search.rule,
+                    generation: 0,
+                };
                 // The same objects can lie in another arrangement.
                 if remains == self.remains && time_to_make(&start(), &self.product).is_some() {
                     lock(&news).0.push_back(cells);
@@ -229,7 +243,8 @@ impl Method for Syntheses {
 
 /// The generation at which a collision has left the product and nothing else, in any place, phase and orientation.
 pub(super) fn time_to_make(start: &Moment, product: &Pattern) -> Option<u128> {
-    let census = census_within(start, LIMITS, &Progress::default()).ok().filter(|it| it.fate == Fate::Settles)?;
+    let census =
+        census_within(start, LIMITS, &Progress::default()).ok().filter(|it| it.fate == Fate::Settles)?;
     let end = &census.moment.pattern;
     let is_made = if product.is_empty() {
         end.is_empty()

@@ -48,7 +48,8 @@ pub(super) fn small_orbit(pattern: &Pattern, rule: Rule) -> Option<Orbit> {
 
 impl Shape {
     fn new(orbit: Orbit) -> Self {
-        let blocks = orbit.phases.iter().map(|phase| blocks_of(phase.iter().map(|cell| cell.0)).into_iter().collect());
+        let blocks =
+            orbit.phases.iter().map(|phase| blocks_of(phase.iter().map(|cell| cell.0)).into_iter().collect());
         Self { blocks: blocks.collect(), orbit }
     }
 
@@ -58,10 +59,15 @@ impl Shape {
         let mut orbits: Vec<Orbit> = Vec::new();
         for &symmetry in GridSymmetry::OF_SQUARES {
             let pattern = Pattern::from_states(transformed(&glider, symmetry)).at_origin();
-            let is_known = |phase: &Vec<_>| Pattern::from_states(phase.iter().copied()).at_origin() == pattern;
+            let is_known =
+                |phase: &Vec<_>| Pattern::from_states(phase.iter().copied()).at_origin() == pattern;
             if !orbits.iter().flat_map(|orbit| &orbit.phases).any(is_known) {
-                let glides = |orbit: &Orbit| orbit.motion.period == 4 && (orbit.motion.shift.x * orbit.motion.shift.y).abs() == 1;
-                orbits.extend(Orbit::find(&Moment { pattern, rule, generation: 0 }, 4, Freedom::PLANE).filter(glides));
+                let glides = |orbit: &Orbit| {
+                    orbit.motion.period == 4 && (orbit.motion.shift.x * orbit.motion.shift.y).abs() == 1
+                };
+                orbits.extend(
+                    Orbit::find(&Moment { pattern, rule, generation: 0 }, 4, Freedom::PLANE).filter(glides),
+                );
             }
         }
         if orbits.is_empty() || rule.alternates() {
@@ -72,7 +78,10 @@ impl Shape {
 
     /// With its corner at the origin.
     pub(super) fn target(pattern: &Pattern, rule: Rule) -> Result<Self, ProblemError> {
-        small_orbit(pattern, rule).filter(|orbit| !orbit.motion.is_moving()).map(Self::new).ok_or(ProblemError::Target)
+        small_orbit(pattern, rule)
+            .filter(|orbit| !orbit.motion.is_moving())
+            .map(Self::new)
+            .ok_or(ProblemError::Target)
     }
 
     pub(super) fn period(&self) -> i64 {
@@ -82,7 +91,9 @@ impl Shape {
     /// Its blocks `age` generations after its first phase.
     pub(super) fn blocks_at(&self, age: i64) -> impl Iterator<Item = (Point, u16)> {
         let by = self.orbit.motion.travel(age);
-        self.blocks[age.rem_euclid(self.period()) as usize].iter().map(move |&(cell, block)| (cell + by, block))
+        self.blocks[age.rem_euclid(self.period()) as usize]
+            .iter()
+            .map(move |&(cell, block)| (cell + by, block))
     }
 }
 

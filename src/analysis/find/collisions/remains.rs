@@ -58,7 +58,8 @@ impl Remains {
     }
 
     fn objects<'a>(kinds: impl Iterator<Item = (&'a Species, usize)>) -> Self {
-        let count = |(kind, count): (&Species, _)| Count { apgcode: kind.apgcode.clone(), name: kind.name, count };
+        let count =
+            |(kind, count): (&Species, _)| Count { apgcode: kind.apgcode.clone(), name: kind.name, count };
         let mut counts: Vec<_> = kinds.map(count).collect();
         counts.sort_unstable();
         Self::Objects(counts)

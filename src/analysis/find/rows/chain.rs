@@ -43,7 +43,8 @@ impl Chain {
             let pairs = rows().flat_map(|top| rows().map(move |middle| table.below(top, middle)));
             let triples = pairs.flat_map(|below| rows().map(move |result| below.giving(result)));
             let below: Vec<_> = triples.map(|rows| rows.fold(0, |set, row| set | 1 << row)).collect();
-            let results_of = |sets: &[RowSet]| sets.iter().rev().fold(0, |all, &set| 2 * all + u64::from(set != 0));
+            let results_of =
+                |sets: &[RowSet]| sets.iter().rev().fold(0, |all, &set| 2 * all + u64::from(set != 0));
             Sets { results: below.chunks(1 << sequence.bits).map(results_of).collect(), below }
         });
         Self { bits: sequence.bits, sets: sets.collect(), pairs: Vec::new() }
@@ -84,7 +85,10 @@ impl Lookahead for Chain {
     fn load(&mut self, partial: &Partial) {
         let (period, unknown) = (partial.sequence.period, RowSet::MAX);
         // Nothing is ever written for the first period of rows, below which the rows have been chosen.
-        self.pairs.resize(partial.slots.len().max(self.pairs.len()), Pairs { first: unknown, second: [unknown; _] });
+        self.pairs.resize(
+            partial.slots.len().max(self.pairs.len()),
+            Pairs { first: unknown, second: [unknown; _] },
+        );
         for index in period..2 * period {
             if index + partial.slots[index].to_future < 2 * period {
                 self.link(partial, index);

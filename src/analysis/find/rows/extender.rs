@@ -54,7 +54,9 @@ impl<'a, L: Lookahead> Extender<'a, L> {
     fn extend(&mut self, visit: &mut impl FnMut(&mut Partial) -> Visit) -> ControlFlow<Break> {
         self.lookahead.choices(&self.partial).try_for_each(|row| {
             self.steps += 1;
-            if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS) && self.watch.should_stop_after(STEPS_BETWEEN_CHECKS) {
+            if self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS)
+                && self.watch.should_stop_after(STEPS_BETWEEN_CHECKS)
+            {
                 return ControlFlow::Break(Break::Interrupted);
             }
             self.partial.rows.push(row);

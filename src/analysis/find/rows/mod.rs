@@ -23,7 +23,7 @@ use std::sync::Mutex;
 use chain::Chain;
 use extender::{Break, Extender, Visit};
 use frontier::NodeId;
-use partial::{Lookahead, Partial};
+use partial::Lookahead;
 use sequence::{Sequence, Slot};
 use table::Row;
 use tree::{Node, Nodes, Tree};
@@ -37,9 +37,9 @@ use crate::support::platform::{lock, on_threads, wait_until};
 /// How many nodes a thread takes at a time.
 const BATCH: usize = 16;
 /// About one partial ship in this many is stored as a node. The rest are extended at once, which is cheaper.
-const NODE_RARITY: u64 = 8;
+const NODE_RARITY: u64 = 128;
 /// Once this many extensions of one node have been visited, the rest are all stored.
-const MOST_VISITS: usize = 256;
+const MOST_VISITS: usize = 4096;
 /// The most rows that a depth-first search may look ahead.
 const DEEPEST_PROBE: usize = 2000;
 /// Nodes are numbered in 32 bits.
@@ -69,7 +69,10 @@ impl RowSearch {
         let Point { x, y } = wanted.shift;
         let is_orthogonal = (x == 0) != (y == 0);
         let is_slower_than_light = (x + y).abs() < wanted.period as i64;
-        is_orthogonal && is_slower_than_light && wanted.fixed.is_empty() && Sequence::bits(wanted) <= table::MOST_BITS
+        is_orthogonal
+            && is_slower_than_light
+            && wanted.fixed.is_empty()
+            && Sequence::bits(wanted) <= table::MOST_BITS
     }
 
     /// With `is_bounded`, it leaves out ships that are too long for the room in whichever phase they start.
@@ -217,12 +220,17 @@ impl RowSearch {
             let kept = Mutex::new(Vec::new());
             let round = watch.for_round();
             on_threads(watch.threads, || {
-                let mut extender = Extender::new(&self.sequence, &self.slots, lookahead(&self.sequence), &round);
+                let mut extender =
+                    Extender::new(&self.sequence, &self.slots, lookahead(&self.sequence), &round);
                 let take = || lock(&waiting).pop();
                 while let Some(id) = take() {
                     let (node, window) = tree.get(id);
                     let flow = extender.explore(window, node.length as usize, |partial| {
-                        if partial.rows.len() < window.len() + self.probe { Visit::Extend } else { Visit::Finish }
+                        if partial.rows.len() < window.len() + self.probe {
+                            Visit::Extend
+                        } else {
+                            Visit::Finish
+                        }
                     });
                     if flow.is_break() {
                         lock(&kept).push(id);
@@ -265,5 +273,6 @@ fn tree_room(watch: &Watch) -> usize {
 /// the same rows choose alike. The empty window is always chosen.
 fn is_distinguished(window: &[Row]) -> bool {
     let last = window.iter().rev().take(4).fold(0u64, |bits, &row| bits << 16 | u64::from(row));
-    ((!last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56).is_multiple_of(NODE_RARITY) || last == 0 && window.iter().all(|&row| row == 0)
+    ((!last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56).is_multiple_of(NODE_RARITY)
+        || last == 0 && window.iter().all(|&row| row == 0)
 }

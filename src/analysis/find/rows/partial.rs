@@ -27,7 +27,8 @@ impl Partial<'_> {
     /// The row at `index`, with the row above it before it and the row that it becomes after it.
     #[inline]
     pub(super) fn around(&self, index: usize) -> [Row; 3] {
-        [index - self.sequence.period, index, index + self.slots[index].to_future].map(|index| self.rows[index])
+        [index - self.sequence.period, index, index + self.slots[index].to_future]
+            .map(|index| self.rows[index])
     }
 
     /// The rows that the rule allows below the one at `index`.

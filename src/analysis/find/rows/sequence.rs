@@ -75,7 +75,11 @@ impl Sequence {
             left_edge,
             can_mirror: left_edge == LeftEdge::Empty && transitions.is_symmetric_left_to_right(),
             tied,
-            repeats: transitions.repeat_counts(period, wanted.shift).iter().map(|count| tied / count).collect(),
+            repeats: transitions
+                .repeat_counts(period, wanted.shift)
+                .iter()
+                .map(|count| tied / count)
+                .collect(),
         }
     }
 

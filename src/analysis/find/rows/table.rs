@@ -88,7 +88,10 @@ impl Below<'_> {
     #[inline(always)]
     fn halves(self, result: Row) -> (u64, u64) {
         let (table, result) = (self.table, usize::from(result));
-        (table.left[self.left | result & ((1 << table.half) - 1)], table.right[self.right | result >> table.half])
+        (
+            table.left[self.left | result & ((1 << table.half) - 1)],
+            table.right[self.right | result >> table.half],
+        )
     }
 
     #[inline(always)]
@@ -129,7 +132,8 @@ impl RowTable {
             columns.filter(lives).try_fold(0, |row, x| (0..bits as isize).contains(&x).then(|| row | 1 << x))
         };
         let triples = |bits: usize| {
-            (0..1usize << (3 * bits)).map(move |all| [2, 1, 0].map(|row| all >> (row * bits) & ((1 << bits) - 1)))
+            (0..1usize << (3 * bits))
+                .map(move |all| [2, 1, 0].map(|row| all >> (row * bits) & ((1 << bits) - 1)))
         };
 
         let half = bits.div_ceil(2);
@@ -144,7 +148,8 @@ impl RowTable {
         let right_bits = bits - half + 1;
         let mut right = vec![0; 1 << (3 * right_bits - 1)];
         for rows @ [top, middle, bottom] in triples(right_bits) {
-            if let Some(result) = result(half as isize..bits as isize + 1, rows.map(|row| row << (half - 1))) {
+            if let Some(result) = result(half as isize..bits as isize + 1, rows.map(|row| row << (half - 1)))
+            {
                 let index = (top << right_bits | middle) << (right_bits - 1) | result >> half;
                 right[index] |= 1 << (16 * (bottom & 3) + (bottom >> 2));
             }
@@ -155,7 +160,8 @@ impl RowTable {
     #[inline(always)]
     pub(super) fn below(&self, top: Row, middle: Row) -> Below<'_> {
         let Self { half, right_bits, .. } = *self;
-        let (left, right) = (|row| usize::from(row) & ((2 << half) - 1), |row| usize::from(row) >> (half - 1));
+        let (left, right) =
+            (|row| usize::from(row) & ((2 << half) - 1), |row| usize::from(row) >> (half - 1));
         Below {
             table: self,
             left: (left(top) << (half + 1) | left(middle)) << half,

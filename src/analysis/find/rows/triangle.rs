@@ -82,7 +82,8 @@ impl Lookahead for Triangle {
         let high = pack([r0, r1, r2, r3].map(|index| rows[index]));
         let low = pack([above, beside(r2), beside(r3), 2 + 4 * slots[r1].table as Row]);
         let question = u128::from(high) << 64 | u128::from(low);
-        let hash = (high.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ low).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        let hash = (high.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ low)
+            .wrapping_mul(0xd6e8_feb8_6659_fd93);
         let entry = (hash >> (64 - CACHE_BITS)) as usize;
         if self.cache[entry] & !1 != question {
             self.cache[entry] = question | u128::from(can_fill(partial, [r1, r2, r3]));

@@ -156,7 +156,11 @@ impl Formula {
             for j in 0..=b.0.len().min(length - i) {
                 self.require_any([!a.is_at_least(i), !b.is_at_least(j), sum.is_at_least(i + j)]);
                 if i + j < length {
-                    self.require_any([a.is_at_least(i + 1), b.is_at_least(j + 1), !sum.is_at_least(i + j + 1)]);
+                    self.require_any([
+                        a.is_at_least(i + 1),
+                        b.is_at_least(j + 1),
+                        !sum.is_at_least(i + j + 1),
+                    ]);
                 }
             }
         }

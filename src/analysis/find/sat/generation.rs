@@ -19,13 +19,18 @@ pub(super) struct Generation {
 impl Generation {
     pub(super) fn unknown(formula: &mut Formula, area: Rect, symmetry: RoomSymmetry) -> Self {
         let mut by_first_image = FxHashMap::default();
-        let bit = |cell| *by_first_image.entry(symmetry.images(cell, area).min()).or_insert_with(|| formula.new_bit());
+        let bit = |cell| {
+            *by_first_image.entry(symmetry.images(cell, area).min()).or_insert_with(|| formula.new_bit())
+        };
         Self { area, bits: area.points().map(bit).collect() }
     }
 
     /// `cells` are sorted.
     pub(super) fn known(cells: &[Point], area: Rect) -> Self {
-        Self { area, bits: area.points().map(|cell| Bit::Known(cells.binary_search(&cell).is_ok())).collect() }
+        Self {
+            area,
+            bits: area.points().map(|cell| Bit::Known(cells.binary_search(&cell).is_ok())).collect(),
+        }
     }
 
     pub(super) fn at(&self, cell: Point) -> Bit {

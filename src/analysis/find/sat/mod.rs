@@ -9,8 +9,8 @@ mod generation;
 
 use std::sync::Mutex;
 
-use formula::{Count, Formula};
 use cover::{Case, cover};
+use formula::{Count, Formula};
 use generation::Generation;
 
 use super::symmetry::RoomSymmetry;
@@ -67,7 +67,6 @@ impl SatSearch {
         let cases = evolution.transitions.tables.iter().map(cover).collect();
         Self { evolution, cases, solvers: Vec::new(), given: Vec::new() }
     }
-
 }
 
 impl Method for SatSearch {
@@ -89,7 +88,6 @@ impl Method for SatSearch {
             }
         }
     }
-
 }
 
 impl SatSearch {
@@ -119,7 +117,8 @@ impl SatSearch {
     fn build(&self, seed: usize, watch: &Watch) -> Result<Solver, GaveUp> {
         let Evolution { transitions, starts_odd, rooms, ending, symmetry, fixed } = &self.evolution;
         let mut formula = Formula::new(seed, watch);
-        let mut generations: Vec<_> = rooms.iter().map(|&room| Generation::unknown(&mut formula, room, *symmetry)).collect();
+        let mut generations: Vec<_> =
+            rooms.iter().map(|&room| Generation::unknown(&mut formula, room, *symmetry)).collect();
         let first = generations[0].clone();
         for &(cell, is_alive) in fixed {
             formula.require_any([first.at(cell).is(is_alive)]);
@@ -150,10 +149,13 @@ impl Solver {
         let Self { formula, first, population, avoided } = self;
         formula.set_watch(watch);
         for cells in &given[*avoided..] {
-            formula.require_any(first.area.points().map(|cell| first.at(cell).is(cells.binary_search(&cell).is_err())));
+            formula.require_any(
+                first.area.points().map(|cell| first.at(cell).is(cells.binary_search(&cell).is_err())),
+            );
         }
         *avoided = given.len();
-        if let Some(too_many) = most_cells.map(|most| most as usize + 1).filter(|&it| it <= first.bits.len()) {
+        if let Some(too_many) = most_cells.map(|most| most as usize + 1).filter(|&it| it <= first.bits.len())
+        {
             let count = match population {
                 Some(count) => count,
                 None => population.insert(formula.count(&first.bits, too_many)?),

@@ -53,7 +53,9 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
 
 fn explanation(sought: Sought, has_selection: bool) -> &'static str {
     match sought {
-        Sought::Parent if has_selection => "A pattern that turns into the selected cells. It opens in a new tab.",
+        Sought::Parent if has_selection => {
+            "A pattern that turns into the selected cells. It opens in a new tab."
+        }
         Sought::Parent => "A pattern that turns into this one. It opens in a new tab.",
         Sought::StillLife => "One that completes your drawing. The other cells in the tinted room are free.",
         Sought::Oscillator => "A pattern that repeats in place, and stays in a box.",
@@ -62,8 +64,14 @@ fn explanation(sought: Sought, has_selection: bool) -> &'static str {
     }
 }
 
-fn number<T: Copy + Into<i64> + TryFrom<i64>>(ui: &mut Ui, id: &str, value: &mut T, range: RangeInclusive<i64>) {
-    let typed = field(ui, id, NUMBER_WIDTH, [&grouped((*value).into()), ""], |text| parse_within(text, &range));
+fn number<T: Copy + Into<i64> + TryFrom<i64>>(
+    ui: &mut Ui,
+    id: &str,
+    value: &mut T,
+    range: RangeInclusive<i64>,
+) {
+    let typed =
+        field(ui, id, NUMBER_WIDTH, [&grouped((*value).into()), ""], |text| parse_within(text, &range));
     *value = typed.unwrap_or(*value);
 }
 
@@ -95,7 +103,9 @@ fn periodic(ui: &mut Ui, form: &mut FindForm, has_selection: bool) {
     row(ui, "Period", |ui| number(ui, "find's period", &mut form.period, 1..=longest));
     if form.sought == Sought::Ship {
         row(ui, "Moves by", |ui| {
-            for (axis, id, cells) in [("x", "ship's dx", &mut form.shift.x), ("y", "ship's dy", &mut form.shift.y)] {
+            for (axis, id, cells) in
+                [("x", "ship's dx", &mut form.shift.x), ("y", "ship's dy", &mut form.shift.y)]
+            {
                 note(ui, axis);
                 number(ui, id, cells, -longest..=longest);
             }
@@ -154,11 +164,16 @@ fn collision(ui: &mut Ui, form: &mut FindForm) {
 
 fn size_and_symmetry(ui: &mut Ui, form: &mut FindForm) {
     let symmetries = RoomSymmetry::ALL.map(|symmetry| (symmetry, symmetry.name));
-    row(ui, "Symmetry", |ui| drop_down(ui, "find's symmetry", CONTROL_WIDTH, &mut form.symmetry, &symmetries));
+    row(ui, "Symmetry", |ui| {
+        drop_down(ui, "find's symmetry", CONTROL_WIDTH, &mut form.symmetry, &symmetries)
+    });
     row(ui, "At most", |ui| {
-        let parse = |text: &str| (!text.trim().is_empty()).then(|| parse_within(text, &(1..=LONGEST_SIDE))).transpose();
+        let parse = |text: &str| {
+            (!text.trim().is_empty()).then(|| parse_within(text, &(1..=LONGEST_SIDE))).transpose()
+        };
         let most = form.most_cells.map(grouped).unwrap_or_default();
-        form.most_cells = field(ui, "most cells", NUMBER_WIDTH, [&most, "any"], parse).unwrap_or(form.most_cells);
+        form.most_cells =
+            field(ui, "most cells", NUMBER_WIDTH, [&most, "any"], parse).unwrap_or(form.most_cells);
         note(ui, "live cells");
     });
 }
@@ -169,7 +184,8 @@ fn switches(ui: &mut Ui, form: &mut FindForm) {
     }
     if form.sought == Sought::Ship {
         let any_length = egui::Checkbox::new(&mut form.has_any_length, "Any length");
-        ui.add_enabled(form.shift.x == 0, any_length).on_disabled_hover_text("Only for a ship that goes straight up or down.");
+        ui.add_enabled(form.shift.x == 0, any_length)
+            .on_disabled_hover_text("Only for a ship that goes straight up or down.");
     }
     if form.is_length_open() {
         return;
@@ -180,7 +196,9 @@ fn switches(ui: &mut Ui, form: &mut FindForm) {
             let meaning = "Other cells may be left outside the pattern's bounds. If there is still no parent, it is a Garden of Eden.";
             ui.checkbox(&mut form.is_loose, "Ignore what lies outside").on_hover_text(meaning);
         }
-        Sought::Oscillator | Sought::Ship => _ = ui.checkbox(&mut form.has_fixed_cells, "With the cells that I draw"),
+        Sought::Oscillator | Sought::Ship => {
+            _ = ui.checkbox(&mut form.has_fixed_cells, "With the cells that I draw")
+        }
         Sought::StillLife | Sought::Collision => {}
     }
 }

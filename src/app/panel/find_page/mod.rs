@@ -35,7 +35,8 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
 
 fn buttons(ui: &mut Ui, model: &mut Model) {
     let finding = model.sheets.finding();
-    let prospect = finding.filter(|it| it.form == **model.next_find).map_or(Prospect::Nothing, |it| it.prospect);
+    let prospect =
+        finding.filter(|it| it.form == **model.next_find).map_or(Prospect::Nothing, |it| it.prospect);
     let mut pressed = None;
     // Find and Stop are in one place, so the second click of a double click would undo the first.
     let mut offer = |button: bevy_egui::egui::Response, action| {
@@ -50,7 +51,9 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
         offer(primary_button(ui, label), FindAction::Start);
         match prospect {
             Prospect::Resume => offer(ui.button("Go on"), FindAction::GoOn),
-            Prospect::FindNext if ui.button("Next solution").clicked() => model.actions.trigger(FindAction::GoOn),
+            Prospect::FindNext if ui.button("Next solution").clicked() => {
+                model.actions.trigger(FindAction::GoOn)
+            }
             Prospect::FindNext | Prospect::Nothing => {}
         }
     }
@@ -73,6 +76,13 @@ pub(super) fn paint_room(painter: &Painter, model: &Model) {
     }
     if let Some(room) = model.next_find.room(&FixedCells::drawn(sheet.moment()), None) {
         let ink = colour(model.colours.theme.newborn);
-        paint_area(painter, &model.view, room, 0.0, ink.gamma_multiply(0.07), Stroke::new(1.0, ink.gamma_multiply(0.6)));
+        paint_area(
+            painter,
+            &model.view,
+            room,
+            0.0,
+            ink.gamma_multiply(0.07),
+            Stroke::new(1.0, ink.gamma_multiply(0.6)),
+        );
     }
 }

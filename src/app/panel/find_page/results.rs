@@ -31,7 +31,9 @@ pub(in crate::app::panel) fn status(finding: &Finding) -> String {
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    let Some(finding) = model.sheets.finding().filter(|it| it.form.sought == model.next_find.sought) else { return };
+    let Some(finding) = model.sheets.finding().filter(|it| it.form.sought == model.next_find.sought) else {
+        return;
+    };
     let (collisions, count) = (finding.collisions.clone(), finding.finds.len());
     ui.add_space(4.0);
     if finding.is_running() {
@@ -43,7 +45,9 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             });
             partial(ui, model);
         });
-    } else if let Some(words) = finding.verdict.clone().or(finding.finds.last().map(|(find, _)| find.describe())) {
+    } else if let Some(words) =
+        finding.verdict.clone().or(finding.finds.last().map(|(find, _)| find.describe()))
+    {
         let is_parent = finding.verdict.is_none() && finding.form.sought == Sought::Parent;
         card(ui, |ui| {
             ui.label(words);
@@ -60,14 +64,20 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
 }
 
 fn partial(ui: &mut Ui, model: &mut Model) {
-    let (Some(finding), picture) = (model.sheets.finding(), &mut model.panels.find.pictures.partial) else { return };
+    let (Some(finding), picture) = (model.sheets.finding(), &mut model.panels.find.pictures.partial) else {
+        return;
+    };
     let cells = finding.activity.partial();
     if cells.is_empty() {
         return;
     }
     if picture.as_ref().is_none_or(|(shown, _)| *shown != cells) {
         let rule = model.sheets.sheet().moment().rule.unmarked();
-        let thumbnail = Thumbnail::new(&cells.iter().copied().collect(), rule, (PARTIAL_SIDE - 12.0) * ui.pixels_per_point());
+        let thumbnail = Thumbnail::new(
+            &cells.iter().copied().collect(),
+            rule,
+            (PARTIAL_SIDE - 12.0) * ui.pixels_per_point(),
+        );
         *picture = Some((cells, thumbnail));
     }
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), PARTIAL_SIDE), Sense::hover());
@@ -79,11 +89,14 @@ fn partial(ui: &mut Ui, model: &mut Model) {
 
 fn find(ui: &mut Ui, model: &mut Model, position: usize) {
     let Some(row) = ListRow::new(ui, list_row::HEIGHT, 0.0) else { return };
-    let Some((find, tab)) = model.sheets.finding().and_then(|finding| finding.finds.get(position)) else { return };
+    let Some((find, tab)) = model.sheets.finding().and_then(|finding| finding.finds.get(position)) else {
+        return;
+    };
     if *tab == model.sheets.shown().id() {
         row.mark_as_chosen(ui);
     }
-    let details = format!("Solution {} · {}", position + 1, counted(find.moment.pattern.population(), "cell"));
+    let details =
+        format!("Solution {} · {}", position + 1, counted(find.moment.pattern.population(), "cell"));
     let (words, document) = ([find.title.clone(), details], find.document());
     fill(ui, model, row, &document, words, FindAction::Show(position));
 }
@@ -92,7 +105,10 @@ fn tally(ui: &mut Ui, model: &mut Model, collisions: &Collisions) {
     let list = egui::ScrollArea::vertical().min_scrolled_height(200.0).id_salt("collisions");
     list.show_rows(ui, list_row::HEIGHT, collisions.rows.len(), |ui, positions| {
         for position in positions {
-            let (Some(row), result) = (ListRow::new(ui, list_row::HEIGHT, 0.0), &collisions.rows[position]) else { continue };
+            let (Some(row), result) = (ListRow::new(ui, list_row::HEIGHT, 0.0), &collisions.rows[position])
+            else {
+                continue;
+            };
             let leaves = result.remains.describe();
             row.tooltip(|ui| {
                 ui.label(&leaves);
@@ -104,7 +120,14 @@ fn tally(ui: &mut Ui, model: &mut Model, collisions: &Collisions) {
     });
 }
 
-fn fill(ui: &mut Ui, model: &mut Model, mut row: ListRow, document: &Document, words: [String; 2], open: FindAction) {
+fn fill(
+    ui: &mut Ui,
+    model: &mut Model,
+    mut row: ListRow,
+    document: &Document,
+    words: [String; 2],
+    open: FindAction,
+) {
     if row.button(ui, "Copy", "Copy its cells as RLE", model.is_by_touch())
         && let Ok(text) = document.to_rle_without_rule_text()
     {
