@@ -107,9 +107,7 @@ impl Problem {
 impl GaveUp {
     /// After `finds` solutions have been given.
     pub(crate) fn describe(self, finds: usize) -> String {
-        format!(
-            "The search gave up: {self}. There may still be {}.",
-            if finds > 0 { "another" } else { "one" }
-        )
+        let end = if self == Self::Stopped { "was stopped".into() } else { format!("gave up: {self}") };
+        format!("The search {end}. There may still be {}.", if finds > 0 { "another" } else { "one" })
     }
 }

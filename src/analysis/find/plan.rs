@@ -76,8 +76,9 @@ impl Plan {
         if rooms == whole.rooms {
             return Self::Solve(Box::new(SatSearch::new(whole)));
         }
+        // The turns are long, since the solver loses some of its way at each change.
         let narrow = Partly(SatSearch::new(Evolution { rooms, ..whole.clone() }));
-        Self::Solve(Box::new(Turns::new(vec![(Box::new(narrow), 4), (Box::new(SatSearch::new(whole)), 1)])))
+        Self::Solve(Box::new(Turns::new(vec![(Box::new(narrow), 24), (Box::new(SatSearch::new(whole)), 4)])))
     }
 
     fn in_box(wanted: Periodic) -> Self {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::watch::{GaveUp, Method, Next, Watch};
 
-const FIRST_TURN: Duration = Duration::from_millis(25);
+const FIRST_UNIT: Duration = Duration::from_millis(25);
 
 pub(super) struct Turns {
-    /// Each with the length of its turn, compared with the others'. The one whose turn it is comes first.
+    /// Each with the length of its turn, in units. The one whose turn it is comes first.
     methods: Vec<(Box<dyn Method>, u32)>,
     /// It grows, so that less and less time is lost in changing over.
     unit: Duration,
@@ -16,7 +16,7 @@ pub(super) struct Turns {
 impl Turns {
     /// Each method's `none` must be a proof for the whole problem. Two of them may give the same solution.
     pub(super) fn new(methods: Vec<(Box<dyn Method>, u32)>) -> Self {
-        Self { methods, unit: FIRST_TURN }
+        Self { methods, unit: FIRST_UNIT }
     }
 }
 

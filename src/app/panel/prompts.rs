@@ -53,9 +53,10 @@ fn label(ui: &mut Ui, model: &mut Model) {
 }
 
 fn text(ui: &mut Ui, model: &mut Model) {
-    focus_unless_taken(ui, "text");
     let typed = TextEdit::singleline(&mut model.panels.text).id(field_id("text")).char_limit(LONGEST_TEXT);
     ui.add(typed.hint_text("A short word is best").margin(vec2(6.0, 3.0)).desired_width(f32::INFINITY));
+    // Any earlier, and the key that opened this box would be typed into it.
+    focus_unless_taken(ui, "text");
     let cells = Pattern::of_text(&model.panels.text);
     match &cells {
         Ok(_) => note(ui, "It becomes live cells, in capitals five cells high."),

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::app::study::{FindAction, NextFind};
-use crate::app::work::TextAction;
 use crate::editor::{FindForm, Finding, GridCells, Prospect, Sought};
 
 impl Harness {
@@ -25,7 +24,12 @@ impl Harness {
 fn a_typed_words_parent_opens_in_a_tab_that_runs_as_far_as_the_word_and_is_kept() {
     let store = Memory::default();
     let mut app = Harness::in_memory(&store, Some("glider"), Jobs::default());
-    app.act(TextAction::OnEmptyGrid(Pattern::of_text("hi").unwrap()));
+    app.press("Shift+T");
+    app.frames(2);
+    app.press_quickly("H I");
+    app.press("Enter");
+    app.frames(2);
+    app.settle();
     let word = app.pattern();
     app.press("Shift+G");
     app.settle();

@@ -1,5 +1,7 @@
 //! What a collision leaves.
 
+use std::cmp::Reverse;
+
 use crate::analysis::census::census_within;
 use crate::analysis::find::watch::GaveUp;
 use crate::analysis::limited_run::Limits;
@@ -69,7 +71,7 @@ impl Remains {
         if let Self::Objects(counts) = self { counts } else { &[] }
     }
 
-    /// Such as "block + 4 × blinker".
+    /// Such as "4 × blinker + block".
     pub(crate) fn describe(&self) -> String {
         let one_kind = |Count { apgcode, name, count }: &Count| {
             let name = name.map_or_else(|| excerpt(apgcode), str::to_owned);
@@ -77,7 +79,11 @@ impl Remains {
         };
         match self {
             Self::Objects(counts) if counts.is_empty() => "nothing".into(),
-            Self::Objects(counts) => counts.iter().map(one_kind).collect::<Vec<_>>().join(" + "),
+            Self::Objects(counts) => {
+                let mut commonest_first: Vec<_> = counts.iter().collect();
+                commonest_first.sort_by_key(|kind| Reverse(kind.count));
+                commonest_first.into_iter().map(one_kind).collect::<Vec<_>>().join(" + ")
+            }
             Self::Growth => "growth without end".into(),
             Self::Unsettled => "something that didn't settle".into(),
         }

@@ -11,6 +11,8 @@ use crate::analysis::find::watch::{GaveUp, Watch};
 const DECISIONS_BETWEEN_CHECKS: u64 = 64;
 /// Ten times the solver's default, which is much slower on parents.
 const CONFLICTS_BETWEEN_RESTARTS: i32 = 1000;
+/// Likewise slower than its default of 0.95.
+const ACTIVITY_DECAY: f64 = 0.98;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Bit {
@@ -107,6 +109,7 @@ impl Formula {
         let options = SolverOpts {
             random_seed: 1_000_003.0 * (seed + 1) as f64,
             rnd_init_act: seed > 0,
+            var_decay: ACTIVITY_DECAY,
             restart_first: CONFLICTS_BETWEEN_RESTARTS,
             ..SolverOpts::default()
         };

@@ -32,6 +32,9 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     }
     let has_selection = model.sheet().selection().area().is_some();
     note(ui, explanation(sought, has_selection));
+    if sought == Sought::Parent {
+        model.button(ui, "Type text…", PanelAction::ShowModal(Modal::Text));
+    }
     let form = &mut **model.next_find;
     table(ui, "find", |ui| {
         match sought {
@@ -46,8 +49,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     switches(ui, form);
     if form.uses_drawing() {
         ui.horizontal(|ui| paints(ui, model));
-    } else if sought == Sought::Parent {
-        model.button(ui, "Type text…", PanelAction::ShowModal(Modal::Text));
+        note(ui, "Cells that must be dead are red. Empty ones are free.");
     }
 }
 
@@ -57,7 +59,7 @@ fn explanation(sought: Sought, has_selection: bool) -> &'static str {
             "A pattern that turns into the selected cells. It opens in a new tab."
         }
         Sought::Parent => "A pattern that turns into this one. It opens in a new tab.",
-        Sought::StillLife => "One that completes your drawing. The other cells in the tinted room are free.",
+        Sought::StillLife => "One that completes your drawing, within the tinted room.",
         Sought::Oscillator => "A pattern that repeats in place, and stays in a box.",
         Sought::Ship => "A pattern that repeats further on, and stays in a box for one period.",
         Sought::Collision => "Every way in which gliders can meet, by what they leave.",

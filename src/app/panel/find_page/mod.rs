@@ -3,7 +3,7 @@
 mod choices;
 mod results;
 
-use bevy_egui::egui::{Painter, Stroke, Ui};
+use bevy_egui::egui::{Painter, Response, Stroke, Ui};
 pub(super) use results::status;
 
 use super::Model;
@@ -27,7 +27,7 @@ pub(super) fn is_shown(model: &Model) -> bool {
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    ui.add_enabled_ui(!model.sheets.is_finding(), |ui| choices::draw(ui, model));
+    choices::draw(ui, model);
     ui.add_space(4.0);
     ui.horizontal(|ui| buttons(ui, model));
     results::draw(ui, model);
@@ -39,7 +39,7 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
         finding.filter(|it| it.form == **model.next_find).map_or(Prospect::Nothing, |it| it.prospect);
     let mut pressed = None;
     // Find and Stop are in one place, so the second click of a double click would undo the first.
-    let mut offer = |button: bevy_egui::egui::Response, action| {
+    let mut offer = |button: Response, action| {
         if button.clicked() && !button.double_clicked() && !button.triple_clicked() {
             pressed = Some(action);
         }

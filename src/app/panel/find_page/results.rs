@@ -31,7 +31,7 @@ pub(in crate::app::panel) fn status(finding: &Finding) -> String {
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    let Some(finding) = model.sheets.finding().filter(|it| it.form.sought == model.next_find.sought) else {
+    let Some(finding) = model.sheets.finding().filter(|it| it.is_running() || it.form.sought == model.next_find.sought) else {
         return;
     };
     let (collisions, count) = (finding.collisions.clone(), finding.finds.len());
@@ -79,6 +79,8 @@ fn partial(ui: &mut Ui, model: &mut Model) {
             (PARTIAL_SIDE - 12.0) * ui.pixels_per_point(),
         );
         *picture = Some((cells, thumbnail));
+        // Its texture is ready a frame late, and frames are few during a search.
+        ui.ctx().request_repaint();
     }
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), PARTIAL_SIDE), Sense::hover());
     if let Some((_, thumbnail)) = picture {
