@@ -98,6 +98,7 @@ impl From<Offer> for Action {
             Offer::SwitchRule(rule) => GhostAction::SwitchRule(rule).into(),
             Offer::LocateRule(retry) => Self::LocateRule(*retry),
             Offer::SetRule(rule) => EditAction::Apply(Edit::SetRule(rule)).into(),
+            Offer::UseRuleFile(file) => FileAction::Use(FileUse::OpenRule, file).into(),
             Offer::Open(source) => FileAction::Open(source).into(),
             Offer::OpenInstead(source) => FileAction::OpenInstead(source).into(),
             Offer::Paste(source) => ClipboardAction::PasteFrom(source).into(),

@@ -6,7 +6,8 @@ use crate::engine::{Engine, Options, Stop, Universe};
 use crate::model::pattern::Pattern;
 use crate::support::progress::Progress;
 
-/// The longest gap that is tried is this many generations more than one signal takes to get clear.
+/// The longest gap that is tried is this many generations more than twice the time that one signal takes to get clear.
+/// The ships that it sends out may still be crossing the next one's path after that time.
 const MARGIN: u64 = 32;
 
 impl Circuit {
@@ -15,7 +16,7 @@ impl Circuit {
     pub(crate) fn repeat_time(&self, progress: &Progress) -> Result<Option<u64>, Stop> {
         let (period, end) = (self.body.len() as u64, self.end + MARGIN);
         let (second, mut least) = (self.after_signals(&[0], end, progress)?, None);
-        for gap in (1..=end.div_ceil(period)).rev().map(|periods| periods * period) {
+        for gap in (1..=(end + self.end).div_ceil(period)).rev().map(|periods| periods * period) {
             let first = self.advanced(second.clone(), gap, progress)?;
             if self.after_signals(&[0, gap], end + gap, progress)? != first.union(&second) {
                 break;

@@ -65,7 +65,25 @@ impl Snapper {
 
     /// Where its signals are, or will pass.
     pub(crate) fn lanes(&self) -> impl Iterator<Item = Ray> {
-        self.passages.iter().map(|passage| passage.ray)
+        self.passages.iter().filter(|passage| !self.mirrors_another(passage)).map(|passage| passage.ray)
+    }
+
+    /// A glider is its own mirror image two generations later, so it makes two passages on one lane.
+    fn mirrors_another(&self, passage: &Passage) -> bool {
+        let input = &self.circuit.input;
+        let Some(motion) = input.motion.filter(|_| passage.placing.symmetry.is_reflection()) else {
+            return false;
+        };
+        let first =
+            self.passages.partition_point(|other| other.generation + motion.period <= passage.generation);
+        let mut at_that_time = self.passages[first..]
+            .iter()
+            .take_while(|other| other.generation < passage.generation + motion.period);
+        at_that_time.any(|other| {
+            !other.placing.symmetry.is_reflection()
+                && other.ray.way == passage.ray.way
+                && lane_of(input, other.placing) == lane_of(input, passage.placing)
+        })
     }
 
     /// The place nearest to `pointer`, if one is within `reach` cells. It is mirrored only if it must be, so that the

@@ -85,7 +85,7 @@ pub(super) enum Notice {
     /// The link in the page's address.
     BrokenAddress(ReadError),
     LeftOutOfLibrary(ReadError),
-    InstalledRules(Vec<Installed>),
+    InstalledRules(Vec<Installed>, Offers),
     ReloadedRule(PathBuf),
     /// With the rule that it has.
     OtherRuleFile(PathBuf, Rule),
@@ -121,6 +121,7 @@ pub(super) enum Offer {
     /// To that of the pattern that is being pasted.
     SwitchRule(Rule),
     SetRule(Rule),
+    UseRuleFile(PathBuf),
     /// Asks where a rule file is, and then tries this again.
     LocateRule(Box<Offer>),
     Open(Source),
@@ -185,7 +186,7 @@ impl Notice {
             TimelineFull(_) | VersionUnreadable(_) | OtherRuleFile(..) => Scope::Cells,
             #[cfg(target_family = "wasm")]
             CannotPause | OpenElsewhere(_) | MayBeCleared => Scope::Window,
-            Unreadable(..) | LeftOutOfLibrary(_) | InstalledRules(_) | UnreadableLesson(_) => Scope::Window,
+            Unreadable(..) | LeftOutOfLibrary(_) | InstalledRules(..) | UnreadableLesson(_) => Scope::Window,
             Saved(_) | Downloading(_) | ExportStopped(_) | Unwritable(_) | CannotSearch(_) => Scope::Window,
             ClosedAndStored(_) | Recovered(_) | CannotReopen(_) | CannotDelete(_) | Forked(_) => {
                 Scope::Window
@@ -210,8 +211,12 @@ impl Notice {
             ) => Tone::Passing,
             TookRule(_) | NoLists | CopiedLink(_) => Tone::Passing,
             SelectedAlike(_) | Replaced(_) | ReloadedRule(_) => Tone::Passing,
-            InstalledRules(rules) if rules.iter().all(|rule| rule.earlier.is_none()) => Tone::Passing,
-            InstalledRules(_) | OtherRuleFile(..) => Tone::Warning,
+            InstalledRules(rules, offers)
+                if offers.is_empty() && rules.iter().all(|rule| rule.earlier.is_none()) =>
+            {
+                Tone::Passing
+            }
+            InstalledRules(..) | OtherRuleFile(..) => Tone::Warning,
             #[cfg(target_family = "wasm")]
             CannotPause | OpenElsewhere(_) | MayBeCleared => Tone::Warning,
             CopyRefused | PasteRefused => Tone::Warning,
@@ -273,7 +278,7 @@ impl Notice {
 Self::SelectedAlike(0) | Self::Replaced(0) => "No such object stands clear of other cells, not even the selected one.".into(),
 Self::SelectedAlike(count) => format!("Selected {}.", counted(*count as u128, "object")),
 Self::Replaced(count) => format!("Replaced {}.", counted(*count as u128, "object")),
-Self::InstalledRules(rules) => rules.iter().map(installed).collect::<Vec<_>>().join("\n"),
+Self::InstalledRules(rules, _) => rules.iter().map(installed).collect::<Vec<_>>().join("\n"),
 Self::ReloadedRule(file) => format!("{} has changed, so it was read again. Undo brings the old rule back.", file.display()),
 Self::OtherRuleFile(file, _) => format!("{} differs from the rule of that name that this tab runs.", file.display()),
             Self::CopiedLink(length @ 2000..) => {
@@ -375,7 +380,9 @@ Self::OtherRuleFile(file, _) => format!("{} differs from the rule of that name t
                 }
                 offers
             }
-            Self::Warnings(_, offers) | Self::Unreadable(_, offers) => offers.clone(),
+            Self::Warnings(_, offers) | Self::Unreadable(_, offers) | Self::InstalledRules(_, offers) => {
+                offers.clone()
+            }
             _ => Vec::new(),
         }
     }

@@ -146,7 +146,7 @@ fn sort_of(prefix: &str) -> String {
     match prefix.split_at_checked(2) {
         Some(("xs", cells)) => format!("still life of {cells} cells"),
         Some(("xp", period)) => format!("period {period} oscillator"),
-        Some(("xq", period)) => format!("period {period} ship"),
+        Some(("xq", period)) => format!("p{period} ship"),
         Some(("yl", _)) => "grows for ever".into(),
         _ => "very large".into(),
     }

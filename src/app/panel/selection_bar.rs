@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use super::Model;
 use super::icons::Icon;
 use super::style::colour;
-use super::widgets::{Look, coordinate, divide, field, menu_button, note, size_of_area};
+use super::widgets::{Look, coordinate, divide, field, icon_button, menu_button, note, size_of_area};
 use crate::app::action::Action;
 use crate::app::study::AnalysisAction;
 use crate::app::tools::{Tool, ToolAction};
@@ -65,13 +65,15 @@ fn time(ui: &mut Ui, model: &mut Model, has_words: bool) {
         _ => Err("this is how many generations to rewind or advance by, such as 40".to_owned()),
     };
     let [back, on] = if has_words { ["Rewind", "Advance"] } else { ["", ""] };
-    // Pressing a button ends the typing, so the number is known by the time that it is let go.
-    let generations = model.panels.selection_bar.generations;
-    model.tool_button(ui, Icon::Back, back, Look::Quiet, edit(Edit::AdvanceSelection(-generations)));
-    if let Some(typed) = field(ui, "generations", 48.0, [&grouped(generations), ""], parse) {
+    let rewind = icon_button(ui, Icon::Back, back, Look::Quiet);
+    if let Some(typed) =
+        field(ui, "generations", 48.0, [&grouped(model.panels.selection_bar.generations), ""], parse)
+    {
         model.panels.selection_bar.generations = typed;
     }
+    // The click on a button is also what ends the typing, so the field is read before either is answered.
     let generations = model.panels.selection_bar.generations;
+    model.bind(rewind, edit(Edit::AdvanceSelection(-generations)));
     model.tool_button(ui, Icon::Step, on, Look::Quiet, edit(Edit::AdvanceSelection(generations)));
 }
 

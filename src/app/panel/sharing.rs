@@ -33,7 +33,7 @@ pub(super) fn draw(context: &Context, model: &mut Model) {
             let as_link = primary_button(ui, "Copy the link").clicked() || is_entered;
             let as_html = ui.button("Copy HTML to embed").on_hover_text("Only the grid and playback, for a page of your own");
             if as_link || as_html.clicked() {
-                model.actions.trigger(CopyLink { is_embedded: !as_link, is_running: model.panels.shares_running });
+                model.actions.trigger(CopyLink { as_html: !as_link, is_running: model.panels.shares_running });
             }
         });
         if let Some(link) = &model.transfers.last_link {

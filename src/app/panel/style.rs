@@ -47,6 +47,7 @@ pub(super) fn apply(context: &egui::Context, theme: &Theme, is_by_touch: bool) {
     (visuals.panel_fill, visuals.window_fill) =
         (colour(theme.panel), raised(if is_dark { 0.05 } else { 0.0 }));
     (visuals.extreme_bg_color, visuals.faint_bg_color) = (colour(theme.background), raised(0.05));
+    visuals.code_bg_color = raised(0.14);
     visuals.window_stroke = Stroke::new(1.0, raised(0.2));
     (visuals.window_corner_radius, visuals.menu_corner_radius) = (8.into(), 8.into());
     visuals.popup_shadow = egui::Shadow {

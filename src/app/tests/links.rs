@@ -6,7 +6,7 @@ use crate::engine::lists::List;
 use crate::teaching::lens::{Grain, Names};
 
 fn copy_link(app: &mut Harness, is_running: bool) -> String {
-    app.act(CopyLink { is_embedded: false, is_running });
+    app.act(CopyLink { as_html: false, is_running });
     app.get::<OwnClipboard>().text.clone()
 }
 

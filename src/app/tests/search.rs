@@ -34,8 +34,8 @@ fn a_search_can_be_stopped_and_resumed_and_its_rarest_find_opened() {
 }
 
 #[test]
-fn a_rule_of_many_states_is_refused() {
-    let mut app = Harness::with("x = 1, y = 1, rule = /2/3\nA!");
+fn a_rule_file_is_refused() {
+    let mut app = Harness::with("x = 1, y = 1, rule = WireWorld\nA!");
     app.act(SearchAction::Start);
     assert!(app.notices().contains("two states"), "{}", app.notices());
 }

@@ -265,7 +265,12 @@ fn use_clipboard(
     }
 }
 
-fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn take_pastes(
+    mut transfers: ResMut<Transfers>,
+    sheets: Res<Sheets>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     while let Some(paste) = transfers.pastes.poll() {
         match paste {
             Ok(Pasted::Ghost(pickup)) => {
@@ -273,8 +278,18 @@ fn take_pastes(mut transfers: ResMut<Transfers>, mut notices: ResMut<Notices>, m
                 commands.trigger(*pickup);
             }
             Ok(Pasted::Rules(rules)) => {
-                commands.trigger(FileAction::Use(FileUse::OpenRule, rules[0].path.clone()));
-                notices.add(Notice::InstalledRules(rules));
+                notices.retain(|notice| !matches!(notice, Notice::Unreadable(error, _) if error.lacks_rule));
+                // The pattern that is shown may have nothing to do with the rule.
+                let (file, moment) = (rules[0].path.clone(), sheets.sheet().moment());
+                let runs_it =
+                    moment.rule.file().is_some_and(|own| file.file_stem() == Some(own.name().as_ref()));
+                let mut offers = Vec::new();
+                if moment.pattern.is_empty() || runs_it {
+                    commands.trigger(FileAction::Use(FileUse::OpenRule, file));
+                } else {
+                    offers.push(("Run this pattern by it", Offer::UseRuleFile(file)));
+                }
+                notices.add(Notice::InstalledRules(rules, offers));
             }
             Ok(Pasted::Tab(source)) => commands.trigger(FileAction::Open(source)),
             Ok(Pasted::Refused(refusal)) => notices.add(*refusal),

@@ -28,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CopyLink {
     /// Whether to copy HTML that embeds it in another page, instead of a bare address.
-    pub(crate) is_embedded: bool,
+    pub(crate) as_html: bool,
     /// Whether the pattern starts running when the link is opened.
     pub(crate) is_running: bool,
 }
@@ -61,7 +61,7 @@ fn copy_link(
     (mut sheets, mut transfers): (ResMut<Sheets>, ResMut<Transfers>),
     (view, lens, settings): (Res<View>, Res<Lens>, Res<Settings>),
 ) {
-    let CopyLink { is_embedded, is_running } = *action;
+    let CopyLink { as_html, is_running } = *action;
     // A link counts in points, so that it looks alike on a phone's fine screen.
     let pixels_per_cell = view.zoom.pixels_per_cell() / f64::from(view.pixels_per_point);
     // While the pattern's own commands move the camera, they are left to move the reader's too.
@@ -85,7 +85,7 @@ fn copy_link(
         if has_lens {
             link = link.with_lens(sheet.lens.clone(), sheet.listed.clone())?;
         }
-        Ok(if is_embedded { link.as_html(&page) } else { link.address(&page) })
+        Ok(if as_html { link.as_html(&page) } else { link.address(&page) })
     });
 }
 

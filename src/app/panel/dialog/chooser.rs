@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bevy_egui::egui::{Align2, Color32, Context};
+use bevy_egui::egui::{Align2, Color32, Context, Style};
 use egui_file_dialog::{DialogState, FileDialog, FileDialogLabels};
 
 use super::preview::FilePreview;
@@ -36,6 +36,8 @@ impl Chooser {
             .show_back_button(false)
             .show_forward_button(false)
             .show_menu_button(false)
+            // Its box is black in every theme.
+            .show_search(false)
             .show_new_folder_button(request.purpose.writes())
             .show_all_files_filter(false)
             .show_pinned_folders(false);
@@ -55,6 +57,8 @@ impl Chooser {
         sources: &PreviewSources,
     ) -> Option<FileChoice> {
         let Self { dialog, preview } = self;
+        let usual_style = context.global_style();
+        context.global_style_mut(match_other_dialogs);
         if request.purpose == FileUse::Open && context.viewport_rect().width() >= WIDE_ENOUGH {
             dialog.update_with_right_panel_ui(context, &mut |ui, dialog| {
                 let file = dialog.selected_entry().filter(|entry| entry.is_file());
@@ -63,9 +67,19 @@ impl Chooser {
         } else {
             dialog.update(context);
         }
+        context.set_global_style(usual_style);
         let picked = dialog.take_picked().map(FileChoice::File);
         picked.or((*dialog.state() != DialogState::Open).then_some(FileChoice::Cancelled))
     }
+}
+
+fn match_other_dialogs(style: &mut Style) {
+    let visuals = &mut style.visuals;
+    // The title bar.
+    visuals.widgets.open.weak_bg_fill = visuals.window_fill;
+    // The chosen file's name is written in this colour too.
+    visuals.selection.bg_fill = visuals.hyperlink_color;
+    visuals.selection.stroke.color = visuals.extreme_bg_color;
 }
 
 /// Without the little pictures, which no other button has.
