@@ -13,6 +13,7 @@ use crate::support::progress::Progress;
 const WORK_BETWEEN_CHECKS: usize = 4096;
 
 /// One request to advance to a generation, with its limits and its progress report.
+#[derive(Clone)]
 pub(crate) struct Run<'a> {
     /// The generation at which the run began, and the number of generations that were asked for.
     start: u128,

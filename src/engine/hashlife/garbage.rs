@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::leaf::Leaf;
-use super::nodes::Nodes;
+use super::nodes::{GcRoots, Nodes};
 use super::records::{Branch, BranchKey, PairKey, UNKNOWN};
 use super::store::NodeStore;
 use super::table::{EMPTY, Item, NodeId};
@@ -14,22 +14,13 @@ use crate::support::platform::give_way_sometimes;
 /// About a node's share of its table's index.
 const INDEX_BYTES_PER_NODE: usize = 12;
 
-/// The nodes that must survive a collection, each with its result and its descendants.
-#[derive(Default)]
-pub(super) struct GcRoots {
-    pub(super) branches: Vec<NodeId>,
-    pub(super) pairs: Vec<NodeId>,
-}
-
-/// Drops all nodes but those that `root` and `keep` lead to, and returns the root's new ids. The results of their
+/// Drops all nodes but those that `root` and unfinished work lead to, and returns the root's new ids. The results of their
 /// descendants are kept too, if it all fits in `allowance` bytes.
 pub(super) fn collect<L: Leaf>(
     store: &mut NodeStore<L>,
     root: [NodeId; 2],
-    mut keep: GcRoots,
-    allowance: usize,
-) -> [NodeId; 2] {
-    store.reset_buffers();
+    allowance: usize) -> [NodeId; 2] {
+let mut keep = store.take_unfinished();
     let nodes = &mut store.nodes;
     keep.branches.extend(root);
     keep.branches.extend(keep.pairs.iter().flat_map(|&pair| nodes.pairs[pair].key().0));

@@ -10,43 +10,34 @@
 //! nodes' central squares as they are.
 //!
 //! A node whose result is needed and isn't cached is *claimed*: it is marked, so that it is queued only once, and
-//! joins a batch of the level below.
+//! joins a batch of the level below. Each thread runs a recursion of its own, and waits for the results of nodes that
+//! others have claimed.
 
 use std::sync::atomic::AtomicU8;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use super::garbage::GcRoots;
 use super::leaf::Leaf;
-use super::nodes::{Buffers, Nodes};
-use super::records::{Branch, StepTag, UNKNOWN};
-use super::store::{Needs, NodeStore};
-use super::table::{EMPTY, Full, NodeId};
+use super::nodes::{Buffers, GcRoots, Nodes};
+use super::records::{Branch, CLAIMED, StepTag, UNKNOWN};
+use super::store::Needs;
+use super::table::{EMPTY, IDS_PER_RESERVATION, NodeId};
+use super::team::{Halt, Offer, Rank, Team};
 use crate::engine::Run;
 
-/// The nodes in a batch, for each thread. More would divide better between threads, but fit worse in the processor's
-/// caches.
-const BATCH_PER_THREAD: usize = 768;
-/// A batch has at most one node for this many bytes of the memory limit, since all that a batch is working on must
-/// survive garbage collection.
-const BYTES_PER_TASK: usize = 16 << 10;
-
-/// Why a jump was abandoned. The results so far are cached, so another try carries on from there.
-pub(super) enum Halt {
-    /// Cancelled, or out of time.
-    Interrupted,
-    /// The tables have reached the memory limit.
-    Full,
-}
-
-impl From<Full> for Halt {
-    fn from(_: Full) -> Self {
-        Self::Full
-    }
-}
+/// The most nodes in a batch. More would fit worse in the processor's caches.
+const LARGEST_BATCH: usize = 768;
+/// The tasks that are taken through a stage at once. All that they touch should fit in the nearest cache.
+const TASKS_PER_CHUNK: usize = 32;
+/// The threads' batches have at most one node for this many bytes of the memory limit, since all that a batch is
+/// working on must survive garbage collection.
+pub(super) const BYTES_PER_TASK: usize = 16 << 10;
+/// The most that a stage adds to a table for each task.
+const MOST_NEEDED: usize = 10;
+static TUNE: std::sync::LazyLock<[usize;2]> = std::sync::LazyLock::new(|| ["TA","TB"].map(|k| std::env::var(k).map_or(if k=="TA" {64} else {4}, |v| v.parse().unwrap())));
 
 /// The kind of node that the recursion works on. It has one id and `N` *layers*, which are branches that cover the
 /// same square. Plain HashLife has one layer and StreamLife has two.
-pub(super) trait NodeKind<L: Leaf, const N: usize> {
+pub(super) trait NodeKind<L: Leaf, const N: usize>: Sync {
     type Record: Sync;
     fn records(nodes: &Nodes<L>) -> &[Self::Record];
 
@@ -60,8 +51,7 @@ pub(super) trait NodeKind<L: Leaf, const N: usize> {
     fn stack(nodes: &Nodes<L>, buffers: &mut Buffers<L>);
 
     /// Computes the results that need no recursion, and returns the nodes that are left.
-    fn take_shortcuts<'a>(
-        &mut self,
+    fn take_shortcuts<'a>(&self,
         jump: &mut Jump<L>,
         ids: &'a mut [NodeId],
         level: u8,
@@ -71,17 +61,20 @@ pub(super) trait NodeKind<L: Leaf, const N: usize> {
     fn gc_roots(keep: &mut GcRoots) -> &mut Vec<NodeId>;
 }
 
-/// One jump of 2^`exponent` generations.
-pub(super) struct Jump<'a, 'run, L: Leaf> {
-    pub(super) store: &'a mut NodeStore<L>,
-    pub(super) run: &'a mut Run<'run>,
-    /// After a halt, the nodes that were being worked on, which garbage collection must keep.
-    pub(super) unfinished: GcRoots,
+/// One thread's part in a jump of 2^`exponent` generations.
+pub(super) struct Jump<'a, L: Leaf> {
+    pub(super) nodes: &'a Nodes<L>,
+    pub(super) buffers: &'a mut Buffers<L>,
     /// The most nodes in a batch.
     pub(super) batch: usize,
+    team: &'a Team,
+    run: Run<'a>,
     exponent: u8,
+    /// The most that the other threads may add to a table before they next check for room.
+    margin: usize,
     /// Vectors to reuse, since allocating would take longer than the work of a small batch.
-    spare: Vec<(Vec<NodeId>, Vec<Task>)>,
+    spare: Vec<Vec<NodeId>>,
+    spare_tasks: Vec<Vec<Task>>,
 }
 
 /// A node whose result is being computed, with the nine smaller nodes of stage 1 and the four of stage 2.
@@ -92,10 +85,18 @@ struct Task {
     four: [NodeId; 4],
 }
 
-impl<'a, 'run, L: Leaf> Jump<'a, 'run, L> {
-    pub(super) fn new(store: &'a mut NodeStore<L>, exponent: u8, run: &'a mut Run<'run>) -> Self {
-        let batch = (store.max_memory / BYTES_PER_TASK).clamp(1, BATCH_PER_THREAD * store.threads);
-        Self { store, run, unfinished: GcRoots::default(), exponent, batch, spare: Vec::new() }
+impl<'a, L: Leaf> Jump<'a, L> {
+    pub(super) fn new(
+        nodes: &'a Nodes<L>,
+        buffers: &'a mut Buffers<L>,
+        team: &'a Team,
+        (threads, max_memory): (usize, usize),
+        exponent: u8,
+        run: Run<'a>,
+    ) -> Self {
+        let batch = (max_memory / BYTES_PER_TASK / threads).clamp(1, LARGEST_BATCH);
+        let margin = (threads - 1) * (MOST_NEEDED * batch + IDS_PER_RESERVATION);
+        Self { nodes, buffers, batch, team, run, exponent, margin, spare: Vec::new(), spare_tasks: Vec::new() }
     }
 
     /// The tag that results of this level need. Their step is the whole jump, or a quarter of their side in
@@ -107,63 +108,163 @@ impl<'a, 'run, L: Leaf> Jump<'a, 'run, L> {
     /// The result of the node that has these layers.
     pub(super) fn result<S: NodeKind<L, N>, const N: usize>(
         &mut self,
-        kind: &mut S,
+        kind: &S,
         layers: [NodeId; N],
         level: u8,
     ) -> Result<[NodeId; N], Halt> {
         let step_tag = self.step_tag(level);
-        self.store.make_room(Needs { pairs: N - 1, ..Needs::default() }, 1, 1)?;
-        let (nodes, buffers) = self.store.nodes_and_buffers();
-        buffers.current = layers.into();
-        claim::<S, L, N>(nodes, buffers, step_tag);
-        let id = buffers.current[0];
+        let mut id = EMPTY;
+        self.for_each_chunk(&mut [layers], Needs { pairs: N - 1, ..Needs::default() }, |nodes, buffers, _| {
+            buffers.current.extend(layers);
+            claim::<S, L, N>(nodes, buffers, step_tag);
+            id = buffers.current[0];
+        })?;
         self.resolve(kind, level)?;
-        Ok(S::result(&S::records(&self.store.nodes)[id as usize]))
+        Ok(S::result(&S::records(self.nodes)[id as usize]))
     }
 
-    /// Computes the results of all the nodes that have just been claimed, a batch at a time.
-    pub(super) fn resolve<S: NodeKind<L, N>, const N: usize>(
+    /// Computes what other threads offer, until the team halts.
+    pub(super) fn help<S: NodeKind<L, N>, const N: usize>(&mut self, kind: &S) {
+        // The team has the cause of the halt.
+        let _ = self.help_until(kind, Rank::HIGHEST, || false);
+    }
+
+    fn help_until<S: NodeKind<L, N>, const N: usize>(
         &mut self,
-        kind: &mut S,
+        kind: &S,
+        highest: Rank,
+        is_done: impl Fn() -> bool,
+    ) -> Result<(), Halt> {
+        while let Some(Offer { rank, ids }) = self.team.next_offer(highest, &is_done)? {
+            match rank.layers {
+                1 => self.compute_all(&Single, ids, rank.level)?,
+                _ => self.compute_all(kind, ids, rank.level)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns when all the nodes that have just been claimed, or found to be claimed, have their results.
+    pub(super) fn resolve<S: NodeKind<L, N>, const N: usize>(&mut self, kind: &S, level: u8) -> Result<(), Halt> {
+        if self.buffers.claimed.is_empty() && self.buffers.awaited.is_empty() {
+            return Ok(());
+        }
+        let claimed = std::mem::replace(&mut self.buffers.claimed, self.spare.pop().unwrap_or_default());
+        let awaited = std::mem::replace(&mut self.buffers.awaited, self.spare.pop().unwrap_or_default());
+        self.compute_and_await(kind, claimed, awaited, level)
+    }
+
+    fn compute_all<S: NodeKind<L, N>, const N: usize>(&mut self, kind: &S, ids: Vec<NodeId>, level: u8) -> Result<(), Halt> {
+        let awaited = self.spare.pop().unwrap_or_default();
+        self.compute_and_await(kind, ids, awaited, level)
+    }
+
+    fn compute_and_await<S: NodeKind<L, N>, const N: usize>(
+        &mut self,
+        kind: &S,
+        mut claimed: Vec<NodeId>,
+        mut awaited: Vec<NodeId>,
         level: u8,
     ) -> Result<(), Halt> {
-        let (mut claimed, mut tasks) = self.spare.pop().unwrap_or_default();
-        self.store.take_claims(&mut claimed);
-        // As few batches as will do, of about equal size.
-        let batches = claimed.len().div_ceil(self.batch).max(1);
-        let size = claimed.len().div_ceil(batches).max(1);
-        let mut done = 0;
-        let outcome = claimed.chunks_mut(size).try_for_each(|batch| {
-            tasks.clear();
-            if self.run.is_interrupted(8 * batch.len()) {
-                return Err(Halt::Interrupted);
+        let (records, step_tag, rank) = (S::records(self.nodes), self.step_tag(level), Rank { layers: N as u8, level });
+        let tag_of = |id: NodeId| S::step_tag(&records[id as usize]);
+        let mut tasks = self.spare_tasks.pop().unwrap_or_default();
+        let outcome = self.compute_in_batches(kind, &mut claimed, &mut awaited, &mut tasks, rank).and_then(|()| {
+            for &id in &awaited {
+                let is_done = || tag_of(id).load(Acquire) == step_tag;
+                if !is_done() {
+                    self.help_until(kind, rank, is_done)?;
+                }
             }
-            tasks.extend(
-                kind.take_shortcuts(self, batch, level)?.iter().map(|&id| Task { id, ..Task::default() }),
-            );
-            if !tasks.is_empty() {
-                self.compute(kind, &mut tasks, level)?;
-            }
-            done += batch.len();
             Ok(())
         });
         if outcome.is_err() {
             // Release the claims that got no result, and protect the work in progress from garbage collection.
-            let records = S::records(&self.store.nodes);
-            claimed[done..].iter().for_each(|&id| S::step_tag(&records[id as usize]).store(UNKNOWN, Relaxed));
+            for &id in claimed.iter().chain(&awaited) {
+                let _ = tag_of(id).compare_exchange(CLAIMED, UNKNOWN, Relaxed, Relaxed);
+            }
             let parts = tasks.iter().flat_map(|task| task.nine.into_iter().chain(task.four));
-            S::gc_roots(&mut self.unfinished)
-                .extend(parts.chain(claimed.iter().copied()).filter(|&id| id != EMPTY));
+            S::gc_roots(&mut self.buffers.unfinished).extend(parts.chain(claimed).filter(|&id| id != EMPTY));
+            return outcome;
         }
-        claimed.clear();
-        self.spare.push((claimed, tasks));
-        outcome
+        for mut ids in [claimed, awaited] {
+            ids.clear();
+            // Offers bring more vectors than a recursion can use.
+            if self.spare.len() < 4 * usize::from(u8::MAX) {
+                self.spare.push(ids);
+            }
+        }
+        tasks.clear();
+        self.spare_tasks.push(tasks);
+        Ok(())
+    }
+
+    /// Computes the claimed nodes, except for those that it offers to idle threads. Those are added to `awaited`.
+    fn compute_in_batches<S: NodeKind<L, N>, const N: usize>(
+        &mut self,
+        kind: &S,
+        mut claimed: &mut [NodeId],
+        awaited: &mut Vec<NodeId>,
+        tasks: &mut Vec<Task>,
+        rank: Rank,
+    ) -> Result<(), Halt> {
+        while !claimed.is_empty() {
+            if self.team.wants(rank) && is_worth_sharing(claimed.len(), rank.level - L::LOWEST_BRANCH) {
+                let (own, offered) = claimed.split_at_mut(claimed.len().div_ceil(2));
+                awaited.extend_from_slice(offered);
+                self.team.offer(Offer { rank, ids: offered.to_vec() });
+                claimed = own;
+            }
+            // As few batches as will do, of about equal size.
+            let size = if claimed.len() <= self.batch { claimed.len() } else { claimed.len().div_ceil(claimed.len().div_ceil(self.batch)) };
+            let (batch, rest) = claimed.split_at_mut(size);
+            claimed = rest;
+            self.check_for_halt(size)?;
+            tasks.clear();
+            let open = kind.take_shortcuts(self, batch, rank.level)?;
+            tasks.extend(open.iter().map(|&id| Task { id, ..Task::default() }));
+            if !tasks.is_empty() {
+                self.compute(kind, tasks, rank.level)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Call this before each batch.
+    #[inline]
+    pub(super) fn check_for_halt(&mut self, size: usize) -> Result<(), Halt> {
+        self.buffers.counts = (self.buffers.counts.0 + size as u64, self.buffers.counts.1 + 1);
+        if self.run.is_interrupted(8 * size) {
+            return Err(self.team.halt(Halt::Interrupted));
+        }
+        self.team.check()
+    }
+
+    /// Calls `work` with a chunk of the tasks at a time, if the tables have room for what `each` needs.
+    #[inline(always)]
+    pub(super) fn for_each_chunk<T>(
+        &mut self,
+        tasks: &mut [T],
+        each: Needs,
+        mut work: impl FnMut(&Nodes<L>, &mut Buffers<L>, &mut [T]),
+    ) -> Result<(), Halt> {
+        let in_all = |each: usize| if each == 0 { 0 } else { each * tasks.len() + self.margin };
+        let needs = Needs { branches: in_all(each.branches), leaves: in_all(each.leaves), pairs: in_all(each.pairs) };
+        let Nodes { branches, leaves, pairs, .. } = self.nodes;
+        if !(branches.has_room(needs.branches) && leaves.has_room(needs.leaves) && pairs.has_room(needs.pairs)) {
+            return Err(self.team.halt(Halt::Full(needs)));
+        }
+        for chunk in tasks.chunks_mut(TASKS_PER_CHUNK) {
+            self.buffers.current.clear();
+            work(self.nodes, self.buffers, chunk);
+        }
+        Ok(())
     }
 
     /// Takes one batch through the three stages.
     fn compute<S: NodeKind<L, N>, const N: usize>(
         &mut self,
-        kind: &mut S,
+        kind: &S,
         tasks: &mut [Task],
         level: u8,
     ) -> Result<(), Halt> {
@@ -180,7 +281,7 @@ impl<'a, 'run, L: Leaf> Jump<'a, 'run, L> {
         };
 
         // Stage 1.
-        self.store.for_each_chunk(tasks, needs(5, 9), |nodes, buffers, tasks| {
+        self.for_each_chunk(tasks, needs(5, 9), |nodes, buffers, tasks| {
             load_nodes(buffers, S::records(nodes), tasks, |task| [task.id], S::layers);
             nodes.split_in_nine(buffers, below);
             claim::<S, L, N>(nodes, buffers, step_tag_below);
@@ -191,7 +292,7 @@ impl<'a, 'run, L: Leaf> Jump<'a, 'run, L> {
         if step_tag == step_tag_below {
             // Stage 1 has covered the whole jump.
             let leaves = if below - 1 == L::LEVEL { 4 * N } else { 0 };
-            return Ok(self.store.for_each_chunk(
+            return self.for_each_chunk(
                 tasks,
                 Needs { leaves, ..needs(5, 0) },
                 |nodes, buffers, tasks| {
@@ -204,12 +305,11 @@ impl<'a, 'run, L: Leaf> Jump<'a, 'run, L> {
                     );
                     nodes.middles(buffers, below - 1);
                     finish(nodes, buffers, tasks);
-                },
-            )?);
-        }
+                },);
+}
 
         // Stage 2.
-        self.store.for_each_chunk(tasks, needs(4, 4), |nodes, buffers, tasks| {
+        self.for_each_chunk(tasks, needs(4, 4), |nodes, buffers, tasks| {
             load_nodes(buffers, S::records(nodes), tasks, |task| task.nine, |_, record| S::result(record));
             nodes.join_in_four(buffers, below);
             claim::<S, L, N>(nodes, buffers, step_tag_below);
@@ -217,11 +317,17 @@ impl<'a, 'run, L: Leaf> Jump<'a, 'run, L> {
         })?;
         self.resolve(kind, below)?;
 
-        Ok(self.store.for_each_chunk(tasks, needs(1, 0), |nodes, buffers, tasks| {
+        self.for_each_chunk(tasks, needs(1, 0), |nodes, buffers, tasks| {
             load_nodes(buffers, S::records(nodes), tasks, |task| task.four, |_, record| S::result(record));
-            finish(nodes, buffers, tasks);
-        })?)
+            finish(nodes, buffers, tasks); })
     }
+}
+
+/// Whether half of this many nodes would keep a thread busy for longer than handing them over takes. `height` is
+/// their level above the lowest branches. The work below a node about doubles with each level.
+#[inline]
+fn is_worth_sharing(count: usize, height: u8) -> bool {
+    count >= 2 && (count as f64) * (TUNE[1] as f64 / 2.0).powi(height as i32) >= TUNE[0] as f64
 }
 
 /// Fills `buffers.current` from the tasks. `ids` picks nodes from a task, and `layers` gives each one's layers, or
@@ -293,8 +399,7 @@ impl<L: Leaf> NodeKind<L, 1> for Single {
 
     /// A branch whose children are leaves gets its result by applying the rule to its cells.
     #[inline(always)]
-    fn take_shortcuts<'a>(
-        &mut self,
+    fn take_shortcuts<'a>(&self,
         jump: &mut Jump<L>,
         ids: &'a mut [NodeId],
         level: u8,
@@ -303,7 +408,7 @@ impl<L: Leaf> NodeKind<L, 1> for Single {
             return Ok(ids);
         }
         let step_tag = jump.step_tag(level);
-        jump.store.for_each_chunk(ids, Needs { leaves: 1, ..Needs::default() }, |nodes, buffers, ids| {
+        jump.for_each_chunk(ids, Needs { leaves: 1, ..Needs::default() }, |nodes, buffers, ids| {
             buffers.current.extend_from_slice(ids);
             nodes.step_lowest(buffers, 1 << (step_tag - 1));
             ids.iter()

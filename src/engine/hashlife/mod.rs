@@ -17,17 +17,20 @@
 //! 3. Trim the empty space from that result, and make it the new root.
 //!
 //! Taken one node at a time, the recursion would spend nearly all its time waiting for memory. So it takes a *batch* of
-//! nodes of one level through each stage together, and their waits overlap. Nodes of one level don't depend on each
-//! other, so threads can share a large batch without waiting for one another.
+//! nodes of one level through each stage together, and their waits overlap.
 //!
-//! When memory fills, the recursion unwinds, [`garbage`] is collected, and the jump starts again. It finds its earlier
-//! results in the cache, so little is lost, and the recursion need know nothing of collection. Cancelling unwinds in
-//! the same way, and leaves the root as it was.
+//! Nodes of one level don't depend on each other. So a thread that is idle takes half of another's batch, and runs the
+//! recursion below those nodes by itself ([`team`]). All threads use the same tables, and so share every result.
+//!
+//! When a table fills, the recursion unwinds, the table grows or [`garbage`] is collected, and the jump starts again.
+//! It finds its earlier results in the cache, so little is lost, and the recursion need know nothing of either.
+//! Cancelling unwinds in the same way, and leaves the root as it was.
 //!
 //! StreamLife is a [`variant`] that uses the same nodes and recursion; see [`streams`].
 
 mod garbage;
 mod jump;
+mod launch;
 mod leaf;
 mod memory;
 mod nodes;
@@ -36,12 +39,13 @@ mod root;
 mod store;
 mod streams;
 mod table;
+mod team;
 mod transfer;
 mod variant;
 
 use fearless_simd::Level;
-use garbage::GcRoots;
-use jump::{Halt, Jump};
+use jump::BYTES_PER_TASK;
+use team::Halt;
 use leaf::{ByteLeafKernel, Leaf};
 use root::Root;
 use rustc_hash::FxHashMap;
@@ -134,7 +138,8 @@ impl<V: Variant> AnyHashLife for HashLife<V> {
             Err(Full) => {
                 // Make room by dropping the old cells, and try once more.
                 self.root = Root::EMPTY;
-                self.collect_garbage(GcRoots::default(), max_memory)?;
+                self.store.take_unfinished();
+self.collect_garbage(max_memory)?;
                 import(&mut self.store, node, square.level, &mut FxHashMap::default())
                     .map_err(|_| Stop::OutOfMemory)?
             }
@@ -152,7 +157,8 @@ impl<V: Variant> AnyHashLife for HashLife<V> {
         let is_large = self.store.nodes.branches.len() >= WORTH_SHARING;
         let pool = if is_large && run.threads.are_many() { run.threads.pool() } else { None };
         let Some(pool) = pool else { return self.longest_jump(run) };
-        self.store.threads = pool.current_num_threads();
+        // Each thread's unfinished work must fit in memory.
+self.store.threads = pool.current_num_threads().min(run.max_memory / (4 * BYTES_PER_TASK)).max(1);
         let outcome = pool.install(|| self.longest_jump(run));
         self.store.threads = 1;
         outcome
@@ -225,12 +231,12 @@ impl<V: Variant> HashLife<V> {
     fn try_jump(&mut self, exponent: u8, run: &mut Run) -> Result<Option<Root>, Stop> {
         loop {
             self.limit_to(run.max_memory);
-            let mut jump = Jump::new(&mut self.store, exponent, run);
-            let outcome = self.root.with_room(exponent, jump.store).map_err(Halt::from).and_then(|root| {
-                let layers = self.variant.result(&mut jump, root)?;
-                Ok(Root { layers, level: root.level - 1 }.trimmed(jump.store)?)
+            let outcome = self.root.with_room(exponent, &mut self.store).map_err(Halt::from).and_then(|root| {
+                let layers = self.variant.result(&mut self.store, root, exponent, run)?;
+                Ok(Root { layers, level: root.level - 1 }.trimmed(&mut self.store)?)
             });
-            let unfinished = jump.unfinished;
+            let (results, batches) = self.store.take_counts();
+            log::debug!(target: "hashlife", "{results} results in {batches} batches");
             match outcome {
                 // Only a root of level 64 or more can have cells beyond the end of the coordinates.
                 Ok(root) if root.level < 64 || root.level == 64 && self.export(root).is_some() => {
@@ -241,18 +247,18 @@ impl<V: Variant> HashLife<V> {
                     run.check_cancelled()?;
                     return Ok(None);
                 }
-                Err(Halt::Full) => self.collect_garbage(unfinished, run.max_memory)?,
+                Err(Halt::Full(_)) => self.collect_garbage(run.max_memory)?,
             }
         }
     }
 
     /// Fails if it frees less than an eighth of the memory, which is too little to go on with.
-    fn collect_garbage(&mut self, keep: GcRoots, max_memory: usize) -> Result<(), Stop> {
+    fn collect_garbage(&mut self, max_memory: usize) -> Result<(), Stop> {
         self.exports = Exports::default();
         self.variant.before_collection();
-        self.root.layers = garbage::collect(&mut self.store, self.root.layers, keep, max_memory / 2);
+        self.root.layers = garbage::collect(&mut self.store, self.root.layers, max_memory / 2);
         self.limit_to(max_memory);
-        let has_room = self.store.make_room(Needs { branches: 1, leaves: 1, pairs: 1 }, 1, 1).is_ok();
+        let has_room = self.store.make_room(Needs { branches: 1, leaves: 1, pairs: 1 }).is_ok();
         if has_room && self.store.memory() <= max_memory / 8 * 7 { Ok(()) } else { Err(Stop::OutOfMemory) }
     }
 

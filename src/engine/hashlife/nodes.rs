@@ -1,13 +1,14 @@
 //! Every node that HashLife has made, each stored once, and the operations that make nodes from others in bulk.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU8;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use fearless_simd::Level;
 
 use super::leaf::Leaf;
 use super::memory::prefetch;
-use super::records::{Branch, BranchKey, Pair, PairKey, StepTag};
+use super::records::{Branch, BranchKey, CLAIMED, Pair, PairKey, StepTag};
 use super::table::{EMPTY, Inserter, Item, NodeId, NodeTable};
 
 /// The hash tables and the rule, which all threads share.
@@ -30,8 +31,21 @@ pub(super) struct Buffers<L: Leaf> {
     /// The nodes being worked on. Each bulk operation of [`Nodes`] reads these, and replaces them with its output.
     pub(super) current: Vec<NodeId>,
     pub(super) output: Vec<NodeId>,
-    /// Nodes whose results are needed and aren't cached.
+    /// Nodes whose results are needed, and that nobody was going to compute.
     pub(super) claimed: Vec<NodeId>,
+    /// Nodes whose results are needed, and that had been claimed already.
+    pub(super) awaited: Vec<NodeId>,
+    /// After a halt, the nodes that were being worked on.
+    pub(super) unfinished: GcRoots,
+    /// The results that have been computed, and the batches that they were in.
+    pub(super) counts: (u64, u64),
+}
+
+/// The nodes that must survive garbage collection, each with its result and its descendants.
+#[derive(Default)]
+pub(super) struct GcRoots {
+    pub(super) branches: Vec<NodeId>,
+    pub(super) pairs: Vec<NodeId>,
 }
 
 impl<L: Leaf> Buffers<L> {
@@ -47,22 +61,28 @@ impl<L: Leaf> Buffers<L> {
     #[inline(always)]
     pub(super) fn claim<'a>(&mut self, wanted: StepTag, step_tag_of: impl Fn(NodeId) -> &'a AtomicU8) {
         // Whether a result is known is too hard for the processor to guess, so this doesn't branch on it.
-        let (first, mut count) = (self.claimed.len(), 0);
+        let (first, mut count, unused) = (self.claimed.len(), 0, AtomicU8::new(0));
         self.claimed.resize(first + self.current.len(), EMPTY);
         let claimed = &mut self.claimed[first..];
         for &id in &self.current {
             claimed[count] = id;
-            count += usize::from((step_tag_of(id).load(Relaxed) != wanted) & (id != EMPTY));
+            count += usize::from((step_tag_of(id).load(Acquire) != wanted) & (id != EMPTY));
         }
-        // Set the tags, and drop any node that has come up twice.
-        let candidates = count;
+        // Set the tags, and only wait for a node that has come up twice or is another thread's.
+        let (candidates, mut awaited) = (count, self.awaited.len());
+        self.awaited.resize(awaited + candidates, EMPTY);
         count = 0;
         for at in 0..candidates {
             let id = claimed[at];
-            claimed[count] = id;
-            count += usize::from(step_tag_of(id).load(Relaxed) != wanted);
-            step_tag_of(id).store(wanted, Relaxed);
+            let tag = step_tag_of(id).load(Relaxed);
+            let is_free = (tag != wanted) & (tag != CLAIMED);
+            (claimed[count], self.awaited[awaited]) = (id, id);
+            count += usize::from(is_free);
+            awaited += usize::from(!is_free);
+            // Writing any other tag back could undo another thread's.
+            select_unpredictable(is_free, step_tag_of(id), &unused).store(CLAIMED, Relaxed);
         }
+        self.awaited.truncate(awaited);
         self.claimed.truncate(first + count);
     }
 }

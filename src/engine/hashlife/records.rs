@@ -1,7 +1,7 @@
 //! What the hash tables hold: branches, leaves, and StreamLife's pairs of branches.
 
 use std::marker::PhantomData;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use bytemuck::{Pod, cast};
@@ -10,11 +10,12 @@ use super::table::{EMPTY, Item, Key, NodeId, mix};
 
 /// Which step a cached result is for: a tag of k + 1 means 2^k generations.
 ///
-/// A node gets its tag when it is claimed for a batch, before it has the result. That is safe because no result of a
-/// level is read until all the claimed nodes of that level have theirs.
+/// A result is written before its tag, so a thread that has seen the tag can read the result.
 pub(super) type StepTag = u8;
 /// The tag of a node that has no result.
 pub(super) const UNKNOWN: StepTag = 0;
+/// The tag of a node whose result some thread is going to compute. No node has it between jumps.
+pub(super) const CLAIMED: StepTag = u8::MAX;
 
 /// A branch's four children, two to a word, and its level. The ids of leaves and branches overlap, so the children
 /// alone don't tell the level.
@@ -85,7 +86,7 @@ impl Branch {
     #[inline(always)]
     pub(super) fn set_result(&self, result: NodeId, step_tag: StepTag) {
         self.result.store(result, Relaxed);
-        self.step_tag.store(step_tag, Relaxed);
+        self.step_tag.store(step_tag, Release);
     }
 }
 
@@ -143,7 +144,7 @@ impl Pair {
     pub(super) fn set_result(&self, result: [NodeId; 2], step_tag: StepTag) {
         self.result[0].store(result[0], Relaxed);
         self.result[1].store(result[1], Relaxed);
-        self.step_tag.store(step_tag, Relaxed);
+        self.step_tag.store(step_tag, Release);
     }
 }
 

@@ -44,7 +44,9 @@ pub(super) trait Item: Default + Send + Sync {
 pub(super) struct Full;
 
 /// The ids that an inserter reserves at a time.
-const IDS_PER_RESERVATION: usize = 64;
+pub(super) const IDS_PER_RESERVATION: usize = 64;
+/// A jump must stop while a table grows, so a large table grows by at least this many bytes for each thread.
+const LEAST_GROWTH: usize = 2 << 20;
 const FEWEST_SLOTS: usize = 1024;
 /// Work on a whole table is shared between threads in pieces of this many items.
 const ITEMS_PER_THREAD_TASK: usize = 1 << 13;
@@ -59,8 +61,10 @@ pub(super) struct NodeTable<T> {
     issued: OwnCacheLine<AtomicUsize>,
 }
 
+/// So that threads which write it don't slow those that read what would lie beside it.
+#[derive(Default)]
 #[repr(align(128))]
-struct OwnCacheLine<T>(T);
+pub(super) struct OwnCacheLine<T>(pub(super) T);
 
 /// What one thread needs to add to a table: ids that only it may use, and a queue of keys to look up.
 #[derive(Default)]
@@ -199,23 +203,17 @@ impl<T: Item> NodeTable<T> {
         self.issued.0.load(Relaxed)
     }
 
-    /// Whether this many inserters can add `count` keys between them.
+    /// Whether an inserter can add `count` keys.
     #[inline]
-    pub(super) fn has_room(&self, count: usize, inserters: usize) -> bool {
-        self.len() + count + inserters * IDS_PER_RESERVATION <= self.room
+    pub(super) fn has_room(&self, count: usize) -> bool {
+        count == 0 || self.len() + count + IDS_PER_RESERVATION <= self.room
     }
 
-    /// Makes [`has_room`](Self::has_room) true, unless that takes more than `spare` further bytes. `in_pool` says
-    /// that the caller is in a thread pool, which may then be used.
+    /// Makes [`has_room`](Self::has_room) true, unless that takes more than `spare` further bytes. With more than one
+    /// of `threads`, the caller is in a pool, which is then used.
     #[cold]
-    pub(super) fn make_room(
-        &mut self,
-        count: usize,
-        inserters: usize,
-        mut spare: usize,
-        in_pool: bool,
-    ) -> Result<(), Full> {
-        let needed = self.len() + count + inserters * IDS_PER_RESERVATION;
+    pub(super) fn make_room(&mut self, count: usize, mut spare: usize, threads: usize) -> Result<(), Full> {
+        let (needed, in_pool) = (self.len() + count + IDS_PER_RESERVATION, threads > 1);
         let slots = (2 * needed).next_power_of_two().max(FEWEST_SLOTS);
         // The index is kept half empty for speed, but may fill to three quarters when memory is short.
         if slots > self.slots.len() && slots <= 1 << 31 {
@@ -225,11 +223,13 @@ impl<T: Item> NodeTable<T> {
                 self.reindex(slots, in_pool);
             }
         }
-        let most = (self.slots.len() / 4 * 3).min(self.items.len() + spare / size_of::<T>());
+        let usable_slots = if needed <= self.slots.len() / 2 { self.slots.len() / 2 } else { self.slots.len() / 4 * 3 };
+let most = usable_slots.min(self.items.len() + spare / size_of::<T>());
         if needed > most {
             return Err(Full);
         }
-        let length = (needed + needed / 32).min(most).max(self.items.len());
+        let growth = ((threads * LEAST_GROWTH).min(spare / 8) / size_of::<T>()).max(needed / 32);
+let length = (needed + growth).min(most).max(self.items.len());
         if self.items.capacity() < length {
             // Pages cost nothing until they are touched, and few large steps mean little moving.
             let least = length - self.items.len();
@@ -239,7 +239,7 @@ impl<T: Item> NodeTable<T> {
             prefer_huge_pages(&self.items, length);
         }
         fill_to(&mut self.items, length, in_pool);
-        self.room = if needed <= self.slots.len() / 2 { length.min(self.slots.len() / 2) } else { length };
+        self.room = length.min(usable_slots);
         Ok(())
     }
 

@@ -1,6 +1,10 @@
 //! The choice between plain HashLife and StreamLife, which use the same tables of nodes.
 
-use super::jump::{Halt, Jump, Single};
+use super::jump::Single;
+use super::launch;
+use super::store::NodeStore;
+use super::team::Halt;
+use crate::engine::Run;
 use super::leaf::{BitLeaf, ByteLeaf, Leaf};
 use super::root::Root;
 use super::streams::{LaneCache, Paired, opposed_share};
@@ -25,8 +29,8 @@ pub(in crate::engine) enum SeparateStreams {
 pub(super) trait Variant: Send + 'static {
     type Leaf: Leaf;
 
-    /// The two layers of the root's result.
-    fn result(&mut self, jump: &mut Jump<Self::Leaf>, root: Root) -> Result<[NodeId; 2], Halt>;
+    /// The two layers of the root's result, in a jump of 2^`exponent` generations.
+fn result(&mut self, store: &mut NodeStore<Self::Leaf>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt>;
 
     /// The setting with which it was made.
     fn separate_streams(&self) -> SeparateStreams;
@@ -48,8 +52,8 @@ pub(super) struct ManyState(pub(super) SeparateStreams);
 impl Variant for ManyState {
     type Leaf = ByteLeaf;
 
-    fn result(&mut self, jump: &mut Jump<ByteLeaf>, root: Root) -> Result<[NodeId; 2], Halt> {
-        plain_result(jump, root)
+    fn result(&mut self, store: &mut NodeStore<ByteLeaf>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt> {
+        plain_result(store, root, exponent, run)
     }
 
     fn separate_streams(&self) -> SeparateStreams {
@@ -75,8 +79,8 @@ impl TwoState {
 impl Variant for TwoState {
     type Leaf = BitLeaf;
 
-    fn result(&mut self, jump: &mut Jump<BitLeaf>, root: Root) -> Result<[NodeId; 2], Halt> {
-        let nodes = &jump.store.nodes;
+    fn result(&mut self, store: &mut NodeStore<BitLeaf>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt> {
+        let nodes = &store.nodes;
         let (first, count) = (self.surveyed, nodes.branches.len());
         if self.streams == SeparateStreams::WhenFaster
             && self.lanes.is_none()
@@ -87,9 +91,9 @@ impl Variant for TwoState {
                 self.lanes = Some(LaneCache::default());
             }
         }
-        match &mut self.lanes {
-            Some(lanes) => jump.result(&mut Paired(lanes), root.layers, root.level),
-            None => plain_result(jump, root),
+        match &self.lanes {
+            Some(lanes) => launch::result(store, &Paired(lanes), (root.layers, root.level), exponent, run),
+            None => plain_result(store, root, exponent, run),
         }
     }
 
@@ -115,6 +119,6 @@ impl Variant for TwoState {
     }
 }
 
-fn plain_result<L: Leaf>(jump: &mut Jump<L>, root: Root) -> Result<[NodeId; 2], Halt> {
-    jump.result(&mut Single, [root.layers[0]], root.level).map(|[result]| [result, EMPTY])
+fn plain_result<L: Leaf>(store: &mut NodeStore<L>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt> {
+    launch::result(store, &Single, ([root.layers[0]], root.level), exponent, run).map(|[result]| [result, EMPTY])
 }

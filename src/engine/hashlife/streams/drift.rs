@@ -3,11 +3,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::engine::hashlife::jump::{Halt, Jump};
+use crate::engine::hashlife::jump::Jump;
 use crate::engine::hashlife::leaf::{BitLeaf, Leaf};
 use crate::engine::hashlife::nodes::Nodes;
 use crate::engine::hashlife::store::Needs;
 use crate::engine::hashlife::table::{EMPTY, NodeId};
+use crate::engine::hashlife::team::Halt;
 use crate::engine::kernel::bits::Scratch;
 use crate::model::pattern::node::Rows;
 
@@ -58,12 +59,12 @@ impl Drift {
 
     /// Finds which ways each of these nodes drifts.
     pub(super) fn compute(jump: &mut Jump<BitLeaf>, mut ids: Vec<NodeId>, level: u8) -> Result<(), Halt> {
-        ids.retain(|&id| Self::known(&jump.store.nodes, id).is_none());
+        ids.retain(|&id| Self::known(jump.nodes, id).is_none());
         ids.sort_unstable();
         ids.dedup();
         let outcome = ids.chunks(jump.batch).try_for_each(|batch| Self::compute_batch(jump, batch, level));
         if outcome.is_err() {
-            jump.unfinished.branches.extend(ids);
+            jump.buffers.unfinished.branches.extend(ids);
         }
         outcome
     }
@@ -71,29 +72,25 @@ impl Drift {
     /// A node drifts if its nine overlapping parts do. The test ignores a rim of four cells, and the parts overlap
     /// enough to cover all of the node but its own rim.
     fn compute_batch(jump: &mut Jump<BitLeaf>, ids: &[NodeId], level: u8) -> Result<(), Halt> {
-        if jump.run.is_interrupted(8 * ids.len()) {
-            return Err(Halt::Interrupted);
-        }
+        jump.check_for_halt(ids.len())?;
         if level == BitLeaf::LOWEST_BRANCH {
-            return Ok(jump.store.for_each_chunk(
+            return jump.for_each_chunk(
                 &mut ids.to_vec(),
                 Needs::default(),
                 |nodes, buffers, ids| {
                     for &mut id in ids {
                         Self::of_lowest(nodes, id, &mut buffers.scratch);
                     }
-                },
-            )?);
-        }
+                },);}
         // If the parts rule out every velocity, this also caches that answer.
         let may_drift = |jump: &Jump<BitLeaf>, id: NodeId, parts: &[NodeId]| {
-            let is_ruled_out = Self::of(&jump.store.nodes, parts) == Self::NONE;
+            let is_ruled_out = Self::of(jump.nodes, parts) == Self::NONE;
             if is_ruled_out {
-                Self::NONE.cache(&jump.store.nodes, id);
+                Self::NONE.cache(jump.nodes, id);
             }
             !is_ruled_out
         };
-        let children = |jump: &Jump<BitLeaf>, id: NodeId| jump.store.nodes.children(id);
+        let children = |jump: &Jump<BitLeaf>, id: NodeId| jump.nodes.children(id);
 
         // The children often rule it out, which saves making the five that straddle them.
         let mut open: Vec<_> = ids.iter().map(|&id| (id, [EMPTY; 9])).collect();
@@ -101,7 +98,7 @@ impl Drift {
         Self::compute(jump, open.iter().flat_map(|&(id, _)| children(jump, id)).collect(), level - 1)?;
         open.retain(|&(id, _)| may_drift(jump, id, &children(jump, id)));
 
-        jump.store.for_each_chunk(
+        jump.for_each_chunk(
             &mut open,
             Needs { branches: 5, ..Needs::default() },
             |nodes, buffers, open| {
@@ -114,7 +111,7 @@ impl Drift {
         )?;
         open.retain(|(id, nine)| may_drift(jump, *id, nine));
         Self::compute(jump, open.iter().flat_map(|&(_, nine)| nine).collect(), level - 1)?;
-        let nodes = &jump.store.nodes;
+        let nodes = jump.nodes;
         for (id, nine) in &open {
             Self::of(nodes, nine).cache(nodes, *id);
         }

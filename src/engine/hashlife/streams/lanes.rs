@@ -1,5 +1,7 @@
 //! The lanes that a node's cells lie in. A *lane* is a line along which a cell moves as it drifts.
 
+use std::sync::Mutex;
+
 use rustc_hash::FxHashMap;
 
 use super::drift::VELOCITIES;
@@ -7,6 +9,7 @@ use crate::engine::hashlife::leaf::{BitLeaf, Leaf};
 use crate::engine::hashlife::nodes::Nodes;
 use crate::engine::hashlife::table::{EMPTY, NodeId};
 use crate::model::pattern::node::{Rows, set_bits};
+use crate::support::platform::lock;
 
 /// Above this level the numbers of lanes would overflow.
 pub(super) const HIGHEST_LEVEL: u8 = 60;
@@ -57,15 +60,15 @@ impl Lanes {
     }
 }
 
-/// The lanes that have been computed, by node and velocity.
+/// The lanes that have been computed, by node and velocity. It is in parts, so that threads seldom want the same lock.
 #[derive(Default)]
-pub(in crate::engine::hashlife) struct LaneCache(FxHashMap<(NodeId, u8), Lanes>);
+pub(in crate::engine::hashlife) struct LaneCache([Mutex<FxHashMap<(NodeId, u8), Lanes>>; 32]);
 
 impl LaneCache {
     /// Whether two nodes that drift in opposite directions can never affect each other. During its four generations
     /// each can reach three cells sideways, and cells that are over two apart have no neighbour in common.
     pub(super) fn are_apart(
-        &mut self,
+        &self,
         nodes: &Nodes<BitLeaf>,
         layers: [NodeId; 2],
         level: u8,
@@ -76,8 +79,9 @@ impl LaneCache {
         under.is_apart_from(over, (3 + 3 + 2) * i64::from(x.signum().abs() + y.signum().abs()))
     }
 
-    fn lanes(&mut self, nodes: &Nodes<BitLeaf>, id: NodeId, level: u8, velocity: u8) -> Lanes {
-        if let Some(&lanes) = self.0.get(&(id, velocity)) {
+    fn lanes(&self, nodes: &Nodes<BitLeaf>, id: NodeId, level: u8, velocity: u8) -> Lanes {
+        let part = &self.0[id as usize % self.0.len()];
+if let Some(&lanes) = lock(part).get(&(id, velocity)) {
             return lanes;
         }
         let way = VELOCITIES[usize::from(velocity)];
@@ -97,11 +101,11 @@ impl LaneCache {
                 lanes = lanes.with(self.lanes(nodes, child, level - 1, velocity).moved(offset));
             }
         }
-        self.0.insert((id, velocity), lanes);
+        lock(part).insert((id, velocity), lanes);
         lanes
     }
 
     pub(in crate::engine::hashlife) fn memory(&self) -> usize {
-        self.0.capacity() * size_of::<((NodeId, u8), Lanes)>()
+        self.0.iter().map(|part| lock(part).capacity()).sum::<usize>() * size_of::<((NodeId, u8), Lanes)>()
     }
 }

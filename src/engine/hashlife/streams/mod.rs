@@ -25,18 +25,19 @@ use drift::{Drift, VELOCITIES, mismatches};
 pub(super) use lanes::LaneCache;
 pub(super) use survey::opposed_share;
 
-use super::garbage::GcRoots;
-use super::jump::{Halt, Jump, NodeKind, Single, claim};
+
+use super::jump::{Jump, NodeKind, Single, claim};
 use super::leaf::{BitLeaf, Leaf};
-use super::nodes::{Buffers, Nodes};
+use super::nodes::{Buffers, GcRoots, Nodes};
 use super::records::{Pair, PairKey, StepTag};
 use super::store::Needs;
 use super::table::{EMPTY, Item, NodeId};
+use super::team::Halt;
 use crate::engine::kernel::bits::Scratch;
 use crate::model::pattern::node::Rows;
 
 /// StreamLife's kind of node: two layers.
-pub(super) struct Paired<'a>(pub(super) &'a mut LaneCache);
+pub(super) struct Paired<'a>(pub(super) &'a LaneCache);
 
 impl NodeKind<BitLeaf, 2> for Paired<'_> {
     type Record = Pair;
@@ -73,15 +74,14 @@ impl NodeKind<BitLeaf, 2> for Paired<'_> {
         buffers.take_output();
     }
 
-    fn take_shortcuts<'a>(
-        &mut self,
+    fn take_shortcuts<'a>(&self,
         jump: &mut Jump<BitLeaf>,
         ids: &'a mut [NodeId],
         level: u8,
     ) -> Result<&'a mut [NodeId], Halt> {
         let step_tag = jump.step_tag(level);
         if level == BitLeaf::LOWEST_BRANCH {
-            jump.store.for_each_chunk(
+            jump.for_each_chunk(
                 ids,
                 Needs { leaves: 2, ..Needs::default() },
                 |nodes, buffers, ids| {
@@ -98,25 +98,25 @@ impl NodeKind<BitLeaf, 2> for Paired<'_> {
 
         // The second layer's drift matters only if the first layer drifts.
         for layer in 0..2 {
-            let nodes = &jump.store.nodes;
+            let nodes = jump.nodes;
             let pairs = ids.iter().map(|&id| nodes.pairs[id].key().0);
             let open = pairs.filter(|layers| Drift::of(nodes, &layers[..layer]) != Drift::NONE);
             Drift::compute(jump, open.map(|layers| layers[layer]).collect(), level)?;
         }
         let mut apart = Vec::new();
         for at in 0..ids.len() {
-            if let Some(layers) = self.separate(&jump.store.nodes, ids[at], level) {
+            if let Some(layers) = self.separate(jump.nodes, ids[at], level) {
                 apart.push((ids[at], layers));
                 ids.swap(at, apart.len() - 1);
             }
         }
         if !apart.is_empty() {
-            let (nodes, buffers) = jump.store.nodes_and_buffers();
+            let (nodes, buffers) = (jump.nodes, &mut *jump.buffers);
             buffers.current.clear();
             buffers.current.extend(apart.iter().flat_map(|(_, layers)| layers));
             claim::<Single, _, 1>(nodes, buffers, step_tag);
-            jump.resolve(&mut Single, level)?;
-            let nodes = &jump.store.nodes;
+            jump.resolve(&Single, level)?;
+            let nodes = jump.nodes;
             for (id, layers) in &apart {
                 nodes.pairs[*id].set_result(layers.map(|layer| nodes.branches[layer].result()), step_tag);
             }
@@ -131,7 +131,7 @@ impl NodeKind<BitLeaf, 2> for Paired<'_> {
 
 impl Paired<'_> {
     /// The pair's layers, forward and then backward, if they can't interact.
-    fn separate(&mut self, nodes: &Nodes<BitLeaf>, id: NodeId, level: u8) -> Option<[NodeId; 2]> {
+    fn separate(&self, nodes: &Nodes<BitLeaf>, id: NodeId, level: u8) -> Option<[NodeId; 2]> {
         let [under, over] = nodes.pairs[id].key().0;
         if under == EMPTY || over == EMPTY {
             let drift = Drift::of(nodes, &[under, over]);
