@@ -37,7 +37,7 @@ pub(crate) use identify::{Identity, identify, identify_within};
 pub(crate) use limited_run::{AnalysisError, Limits};
 pub(crate) use motion::Motion;
 pub(crate) use profile::Profile;
-pub(crate) use quick::QuickCensus;
+pub(crate) use quick::{Declined, QuickCensus};
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use spacing::Spacing;
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]

@@ -12,6 +12,7 @@ use super::say;
 use super::source::reader_with;
 use super::watch::watch;
 use crate::analysis::search::{Search, Stretch, Tally, random_seed};
+use crate::engine::MOST_THREADS;
 use crate::formats::read_any_text;
 use crate::formats::soup::SoupSymmetry;
 use crate::model::rule::Rule;
@@ -120,7 +121,7 @@ fn search(arguments: &Arguments, earlier: Option<Tally>) -> anyhow::Result<Tally
             tally.save(path).unwrap_or_else(|error| say("warning", &error.to_string()));
         }
     };
-    let threads = arguments.threads.map_or(cores(), |threads| threads.get().min(cores()));
+    let threads = arguments.threads.map_or(cores(), |threads| threads.get().min(MOST_THREADS));
     Ok(watch("Searching", |progress| search.run(threads, BETWEEN_SAVES, progress, keep)))
 }
 

@@ -12,6 +12,9 @@ use crate::support::progress::Progress;
 /// The work between readings of the clock. One unit is about one cell examined by the list engine.
 const WORK_BETWEEN_CHECKS: usize = 4096;
 
+/// Each thread has a stack and working memory, and no machine has so many cores.
+pub(crate) const MOST_THREADS: usize = 4096;
+
 /// One request to advance to a generation, with its limits and its progress report.
 #[derive(Clone)]
 pub(crate) struct Run<'a> {
@@ -95,9 +98,8 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    /// More threads than cores could only slow each other down.
     pub(super) fn new(wanted: Option<NonZeroUsize>) -> Self {
-        Self::exactly(wanted.map_or(cores(), |wanted| wanted.get().min(cores())))
+        Self::exactly(wanted.map_or(cores(), |wanted| wanted.get().min(MOST_THREADS)))
     }
 
     pub(super) fn exactly(count: usize) -> Self {

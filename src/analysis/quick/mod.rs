@@ -14,13 +14,16 @@ use shapes::Shapes;
 use ships::Ships;
 
 use super::tally::Species;
-use crate::engine::soup_grid::SoupGrid;
+use crate::engine::soup_grid::{Overflow, SoupGrid};
 use crate::model::pattern::Point;
 use crate::model::rule::Rule;
 
 /// These limits are well within the full census's, which decides whether a soup counts as settled.
 const MOST_GENERATIONS: u64 = 40_000;
 const MOST_TILE_STEPS: u64 = 400_000;
+/// A soup that takes more steps than this, in all or in one round, is [exploding](Declined::Explodes).
+const STEPS_OF_AN_EXPLOSION: u64 = 100_000;
+const STEPS_IN_A_ROUND_OF_AN_EXPLOSION: u64 = 1_500;
 /// The most rounds over which a repeat is looked for.
 const LONGEST_REPEAT: usize = 48;
 
@@ -31,6 +34,24 @@ pub(crate) struct QuickCensus {
     /// A hash of the awake tiles after each round so far.
     hashes: Vec<u64>,
     objects: Vec<usize>,
+    /// Whether to stop as soon as a soup seems to be exploding.
+    pub(crate) gives_up_early: bool,
+}
+
+/// Why there is no answer for a soup.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Declined {
+    /// It is far busier than soups in a rule like Life ever are.
+    Explodes,
+    LeavesTheGrid,
+    /// It goes on too long, or leaves something that only the full census can tell.
+    Unusual,
+}
+
+impl From<Overflow> for Declined {
+    fn from(_: Overflow) -> Self {
+        Self::LeavesTheGrid
+    }
 }
 
 /// What a soup leaves.
@@ -52,6 +73,7 @@ impl QuickCensus {
             ships: Ships::default(),
             hashes: Vec::new(),
             objects: Vec::new(),
+            gives_up_early: false,
         })
     }
 
@@ -60,8 +82,7 @@ impl QuickCensus {
         &self.shapes.kinds
     }
 
-    /// `None` for a soup that goes too far or on too long.
-    pub(crate) fn of(&mut self, soup: &[Point]) -> Option<Remains<'_>> {
+    pub(crate) fn of(&mut self, soup: &[Point]) -> Result<Remains<'_>, Declined> {
         let (settled_by, period) = self.settle(soup)?;
         let Self { grid, shapes, ships, objects, .. } = self;
         objects.clear();
@@ -81,29 +102,36 @@ impl QuickCensus {
                 && ships.reach.is_some_and(|reach| reach.encloses(track.envelope));
             objects.extend(&shape.objects);
         };
-        grid.for_each_cluster(period, count).ok()?;
-        is_proved.then_some(Remains { objects, settled_by, period })
+        grid.for_each_cluster(period, count)?;
+        if is_proved { Ok(Remains { objects, settled_by, period }) } else { Err(Declined::Unusual) }
     }
 
     /// Runs the soup until it seems to repeat, and gives that generation and the period.
-    fn settle(&mut self, soup: &[Point]) -> Option<(u64, u64)> {
+    fn settle(&mut self, soup: &[Point]) -> Result<(u64, u64), Declined> {
         self.grid.clear();
         self.ships.clear();
         self.hashes.clear();
-        self.grid.add(soup.iter().map(|&cell| cell + SoupGrid::MIDDLE)).ok()?;
-        let mut steps_left = MOST_TILE_STEPS;
+        self.grid.add(soup.iter().map(|&cell| cell + SoupGrid::MIDDLE))?;
+        let mut steps = 0;
         for generation in (SoupGrid::ROUND..MOST_GENERATIONS).step_by(SoupGrid::ROUND as usize) {
-            steps_left = steps_left.checked_sub(self.grid.run_round().ok()?)?;
-            self.ships.review(&mut self.grid, &mut self.shapes, generation).ok()?;
+            let steps_in_round = self.grid.run_round()?;
+            steps += steps_in_round;
+            let explodes = steps > STEPS_OF_AN_EXPLOSION || steps_in_round > STEPS_IN_A_ROUND_OF_AN_EXPLOSION;
+            if explodes && self.gives_up_early {
+                return Err(Declined::Explodes);
+            } else if steps > MOST_TILE_STEPS {
+                return Err(Declined::Unusual);
+            }
+            self.ships.review(&mut self.grid, &mut self.shapes, generation)?;
             if self.grid.is_asleep() {
-                return Some((generation, SoupGrid::SLEEPING_PERIOD));
+                return Ok((generation, SoupGrid::SLEEPING_PERIOD));
             }
             let now = self.grid.hash_of_awake_tiles();
             if let Some(ago) = self.hashes.iter().rev().take(LONGEST_REPEAT).position(|&then| then == now) {
-                return Some((generation, (ago as u64 + 1) * SoupGrid::ROUND));
+                return Ok((generation, (ago as u64 + 1) * SoupGrid::ROUND));
             }
             self.hashes.push(now);
         }
-        None
+        Err(Declined::Unusual)
     }
 }

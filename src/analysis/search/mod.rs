@@ -4,6 +4,7 @@
 //! tallies add up to the same whatever the order.
 
 mod covered;
+mod explosion;
 mod file;
 mod run;
 mod tally;

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::covered::Stretch;
+use super::explosion::is_explosive;
 use super::tally::{LONGEST_SEED, SearchError, Tally};
 use super::worker::Worker;
 use crate::engine::Stop;
@@ -69,8 +70,9 @@ impl Search {
         progress: &Progress,
         show: impl Fn(&Tally) + Sync,
     ) -> Tally {
+        let is_explosive = is_explosive(self.rule, progress);
         platform::on_threads(threads, || {
-            let mut worker = Worker::new(self.rule, self.symmetry, &self.wanted.seed);
+            let mut worker = Worker::new(self.rule, self.symmetry, &self.wanted.seed, is_explosive);
             let mut numbers = std::iter::from_fn(|| self.take_batch(threads)).flatten().peekable();
             while numbers.peek().is_some() && !progress.is_cancelled() {
                 let began = Instant::now();

@@ -103,9 +103,23 @@ fn a_tally_is_the_sum_of_its_soups_censuses() {
 #[test]
 fn the_quick_census_takes_nearly_every_soup_in_life() {
     let mut quick = QuickCensus::new(Rule::default()).unwrap();
-    let declines =
-        |number: &u32| quick.of(&SoupSymmetry::default().cells(&format!("most{number}"))).is_none();
+    let declines = |number: &u32| quick.of(&SoupSymmetry::default().cells(&format!("most{number}"))).is_err();
     assert!((0..2000).filter(declines).count() <= 2);
+}
+
+#[test]
+fn soups_are_given_up_on_only_in_rules_where_they_explode() {
+    let progress = Progress::default();
+    for rule in ["B3/S23", "B36/S23", "B3678/S34678", "B3/S2-i34q", "B2/S:T64,64", "23/3/8"] {
+        assert!(!explosion::is_explosive(rule.parse().unwrap(), &progress), "{rule}");
+    }
+    for rule in ["B2/S", "B34/S34", "B3/S012345678", "/2/3"] {
+        let rule = rule.parse().unwrap();
+        assert!(explosion::is_explosive(rule, &progress), "{rule}");
+        let search = Search::new(rule, SoupSymmetry::default(), stretch("grow", 0, 8), None).unwrap();
+        let tally = search.run(2, NEVER, &progress, |_| {});
+        assert!(tally.soups() == 8 && tally.unsettled > 0, "{rule}");
+    }
 }
 
 #[test]

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::covered::Stretch;
+use super::explosion::SHORT_CENSUS;
 use super::tally::{Find, RECORDS, Record, Tally};
-use crate::analysis::{AnalysisError, Fate, QuickCensus, Species, census, lifespan};
+use crate::analysis::census::census_within;
+use crate::analysis::{AnalysisError, Declined, Fate, Limits, QuickCensus, Species, lifespan};
 use crate::engine::Stop;
 use crate::formats::soup::SoupSymmetry;
 use crate::model::Moment;
@@ -19,6 +21,7 @@ pub(super) struct Worker<'a> {
     symmetry: SoupSymmetry,
     seed: &'a str,
     quick: Option<QuickCensus>,
+    is_explosive: bool,
     /// For each of the quick census's kinds: how many there have been, and the number of the first soup with one.
     counts: Vec<(u64, u64)>,
     /// What needed a full census.
@@ -31,17 +34,20 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(rule: Rule, symmetry: SoupSymmetry, seed: &'a str) -> Self {
+    pub(super) fn new(rule: Rule, symmetry: SoupSymmetry, seed: &'a str, is_explosive: bool) -> Self {
         let (counts, done, records, record_candidates) = Default::default();
-        let (quick, tally) = (QuickCensus::new(rule), Tally::new(&rule, symmetry));
-        Self { rule, symmetry, seed, quick, counts, tally, done, records, record_candidates }
+        let (mut quick, tally) = (QuickCensus::new(rule), Tally::new(&rule, symmetry));
+        if let Some(quick) = &mut quick {
+            quick.gives_up_early = is_explosive;
+        }
+        Self { rule, symmetry, seed, quick, is_explosive, counts, tally, done, records, record_candidates }
     }
 
     /// Counts what a soup leaves. Soups must come in the order of their numbers.
     pub(super) fn search(&mut self, number: u64, progress: &Progress) -> Result<(), Stop> {
         let soup = self.symmetry.cells(&format!("{}{number}", self.seed));
-        match self.quick.as_mut().and_then(|quick| quick.of(&soup)) {
-            Some(remains) => {
+        match self.quick.as_mut().map(|quick| quick.of(&soup)) {
+            Some(Ok(remains)) => {
                 for &kind in remains.objects {
                     self.counts.resize(self.counts.len().max(kind + 1), (0, 0));
                     let (count, first) = self.counts[kind];
@@ -51,7 +57,11 @@ impl<'a> Worker<'a> {
                     self.record_candidates.push((remains.settled_by, number, remains.period));
                 }
             }
-            None => self.take_full_census(number, progress)?,
+            Some(Err(Declined::Explodes | Declined::LeavesTheGrid)) if self.is_explosive => {
+                self.give_up_on(number)
+            }
+            None if self.is_explosive => self.take_full_census(number, SHORT_CENSUS, progress)?,
+            Some(Err(_)) | None => self.take_full_census(number, Limits::USUAL, progress)?,
         }
         match self.done.last_mut() {
             Some(last) if last.end == number => last.end += 1,
@@ -60,8 +70,12 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    fn take_full_census(&mut self, number: u64, progress: &Progress) -> Result<(), Stop> {
-        let census = match census(&self.start(number), &progress.quiet()) {
+    fn give_up_on(&mut self, number: u64) {
+        self.tally.add_unsettled(1, vec![self.name(number)]);
+    }
+
+    fn take_full_census(&mut self, number: u64, limits: Limits, progress: &Progress) -> Result<(), Stop> {
+        let census = match census_within(&self.start(number), limits, &progress.quiet()) {
             Err(AnalysisError::Stopped(Stop::Cancelled)) => return Err(Stop::Cancelled),
             census => census.ok(),
         };

@@ -16,11 +16,8 @@ const INDEX_BYTES_PER_NODE: usize = 12;
 
 /// Drops all nodes but those that `root` and unfinished work lead to, and returns the root's new ids. The results of their
 /// descendants are kept too, if it all fits in `allowance` bytes.
-pub(super) fn collect<L: Leaf>(
-    store: &mut NodeStore<L>,
-    root: [NodeId; 2],
-    allowance: usize) -> [NodeId; 2] {
-let mut keep = store.take_unfinished();
+pub(super) fn collect<L: Leaf>(store: &mut NodeStore<L>, root: [NodeId; 2], allowance: usize) -> [NodeId; 2] {
+    let mut keep = store.take_unfinished();
     let nodes = &mut store.nodes;
     keep.branches.extend(root);
     keep.branches.extend(keep.pairs.iter().flat_map(|&pair| nodes.pairs[pair].key().0));

@@ -33,7 +33,14 @@ const TASKS_PER_CHUNK: usize = 32;
 pub(super) const BYTES_PER_TASK: usize = 16 << 10;
 /// The most that a stage adds to a table for each task.
 const MOST_NEEDED: usize = 10;
-static TUNE: std::sync::LazyLock<[usize;2]> = std::sync::LazyLock::new(|| ["TA","TB"].map(|k| std::env::var(k).map_or(if k=="TA" {64} else {4}, |v| v.parse().unwrap())));
+/// A batch of this many nodes is worth sharing at any level.
+const ALWAYS_SHARED: usize = 128;
+/// A batch with fewer nodes than this mostly waits for memory, and its halves would each wait as long. If the average
+/// batch is so small, only far larger pieces of work are worth sharing.
+const NARROW_BATCH: u64 = 8;
+/// The least work that is worth sharing, in lowest branches: usually, and when batches are narrow.
+const LEAST_SHARED_WORK: usize = 1 << 6;
+const LEAST_SHARED_NARROW_WORK: usize = 1 << 16;
 
 /// The kind of node that the recursion works on. It has one id and `N` *layers*, which are branches that cover the
 /// same square. Plain HashLife has one layer and StreamLife has two.
@@ -51,7 +58,8 @@ pub(super) trait NodeKind<L: Leaf, const N: usize>: Sync {
     fn stack(nodes: &Nodes<L>, buffers: &mut Buffers<L>);
 
     /// Computes the results that need no recursion, and returns the nodes that are left.
-    fn take_shortcuts<'a>(&self,
+    fn take_shortcuts<'a>(
+        &self,
         jump: &mut Jump<L>,
         ids: &'a mut [NodeId],
         level: u8,
@@ -96,7 +104,17 @@ impl<'a, L: Leaf> Jump<'a, L> {
     ) -> Self {
         let batch = (max_memory / BYTES_PER_TASK / threads).clamp(1, LARGEST_BATCH);
         let margin = (threads - 1) * (MOST_NEEDED * batch + IDS_PER_RESERVATION);
-        Self { nodes, buffers, batch, team, run, exponent, margin, spare: Vec::new(), spare_tasks: Vec::new() }
+        Self {
+            nodes,
+            buffers,
+            batch,
+            team,
+            run,
+            exponent,
+            margin,
+            spare: Vec::new(),
+            spare_tasks: Vec::new(),
+        }
     }
 
     /// The tag that results of this level need. Their step is the whole jump, or a quarter of their side in
@@ -114,11 +132,15 @@ impl<'a, L: Leaf> Jump<'a, L> {
     ) -> Result<[NodeId; N], Halt> {
         let step_tag = self.step_tag(level);
         let mut id = EMPTY;
-        self.for_each_chunk(&mut [layers], Needs { pairs: N - 1, ..Needs::default() }, |nodes, buffers, _| {
-            buffers.current.extend(layers);
-            claim::<S, L, N>(nodes, buffers, step_tag);
-            id = buffers.current[0];
-        })?;
+        self.for_each_chunk(
+            &mut [layers],
+            Needs { pairs: N - 1, ..Needs::default() },
+            |nodes, buffers, _| {
+                buffers.current.extend(layers);
+                claim::<S, L, N>(nodes, buffers, step_tag);
+                id = buffers.current[0];
+            },
+        )?;
         self.resolve(kind, level)?;
         Ok(S::result(&S::records(self.nodes)[id as usize]))
     }
@@ -145,7 +167,11 @@ impl<'a, L: Leaf> Jump<'a, L> {
     }
 
     /// Returns when all the nodes that have just been claimed, or found to be claimed, have their results.
-    pub(super) fn resolve<S: NodeKind<L, N>, const N: usize>(&mut self, kind: &S, level: u8) -> Result<(), Halt> {
+    pub(super) fn resolve<S: NodeKind<L, N>, const N: usize>(
+        &mut self,
+        kind: &S,
+        level: u8,
+    ) -> Result<(), Halt> {
         if self.buffers.claimed.is_empty() && self.buffers.awaited.is_empty() {
             return Ok(());
         }
@@ -154,7 +180,12 @@ impl<'a, L: Leaf> Jump<'a, L> {
         self.compute_and_await(kind, claimed, awaited, level)
     }
 
-    fn compute_all<S: NodeKind<L, N>, const N: usize>(&mut self, kind: &S, ids: Vec<NodeId>, level: u8) -> Result<(), Halt> {
+    fn compute_all<S: NodeKind<L, N>, const N: usize>(
+        &mut self,
+        kind: &S,
+        ids: Vec<NodeId>,
+        level: u8,
+    ) -> Result<(), Halt> {
         let awaited = self.spare.pop().unwrap_or_default();
         self.compute_and_await(kind, ids, awaited, level)
     }
@@ -166,18 +197,20 @@ impl<'a, L: Leaf> Jump<'a, L> {
         mut awaited: Vec<NodeId>,
         level: u8,
     ) -> Result<(), Halt> {
-        let (records, step_tag, rank) = (S::records(self.nodes), self.step_tag(level), Rank { layers: N as u8, level });
+        let (records, step_tag, rank) =
+            (S::records(self.nodes), self.step_tag(level), Rank { layers: N as u8, level });
         let tag_of = |id: NodeId| S::step_tag(&records[id as usize]);
         let mut tasks = self.spare_tasks.pop().unwrap_or_default();
-        let outcome = self.compute_in_batches(kind, &mut claimed, &mut awaited, &mut tasks, rank).and_then(|()| {
-            for &id in &awaited {
-                let is_done = || tag_of(id).load(Acquire) == step_tag;
-                if !is_done() {
-                    self.help_until(kind, rank, is_done)?;
+        let outcome =
+            self.compute_in_batches(kind, &mut claimed, &mut awaited, &mut tasks, rank).and_then(|()| {
+                for &id in &awaited {
+                    let is_done = || tag_of(id).load(Acquire) == step_tag;
+                    if !is_done() {
+                        self.help_until(kind, rank, is_done)?;
+                    }
                 }
-            }
-            Ok(())
-        });
+                Ok(())
+            });
         if outcome.is_err() {
             // Release the claims that got no result, and protect the work in progress from garbage collection.
             for &id in claimed.iter().chain(&awaited) {
@@ -209,14 +242,18 @@ impl<'a, L: Leaf> Jump<'a, L> {
         rank: Rank,
     ) -> Result<(), Halt> {
         while !claimed.is_empty() {
-            if self.team.wants(rank) && is_worth_sharing(claimed.len(), rank.level - L::LOWEST_BRANCH) {
+            if self.team.wants(rank) && self.is_worth_sharing(claimed.len(), rank.level - L::LOWEST_BRANCH) {
                 let (own, offered) = claimed.split_at_mut(claimed.len().div_ceil(2));
                 awaited.extend_from_slice(offered);
                 self.team.offer(Offer { rank, ids: offered.to_vec() });
                 claimed = own;
             }
             // As few batches as will do, of about equal size.
-            let size = if claimed.len() <= self.batch { claimed.len() } else { claimed.len().div_ceil(claimed.len().div_ceil(self.batch)) };
+            let size = if claimed.len() <= self.batch {
+                claimed.len()
+            } else {
+                claimed.len().div_ceil(claimed.len().div_ceil(self.batch))
+            };
             let (batch, rest) = claimed.split_at_mut(size);
             claimed = rest;
             self.check_for_halt(size)?;
@@ -228,6 +265,16 @@ impl<'a, L: Leaf> Jump<'a, L> {
             }
         }
         Ok(())
+    }
+
+    /// Whether to give half of this many nodes to another thread. `height` is their level above the lowest branches.
+    fn is_worth_sharing(&self, count: usize, height: u8) -> bool {
+        // The work below a node about doubles with each level.
+        let work = count.saturating_mul(1 << height.min(16));
+        let (results, batches) = self.buffers.counts;
+        let least =
+            if results >= NARROW_BATCH * batches { LEAST_SHARED_WORK } else { LEAST_SHARED_NARROW_WORK };
+        count >= ALWAYS_SHARED || count >= 2 && work >= least
     }
 
     /// Call this before each batch.
@@ -249,9 +296,13 @@ impl<'a, L: Leaf> Jump<'a, L> {
         mut work: impl FnMut(&Nodes<L>, &mut Buffers<L>, &mut [T]),
     ) -> Result<(), Halt> {
         let in_all = |each: usize| if each == 0 { 0 } else { each * tasks.len() + self.margin };
-        let needs = Needs { branches: in_all(each.branches), leaves: in_all(each.leaves), pairs: in_all(each.pairs) };
+        let needs =
+            Needs { branches: in_all(each.branches), leaves: in_all(each.leaves), pairs: in_all(each.pairs) };
         let Nodes { branches, leaves, pairs, .. } = self.nodes;
-        if !(branches.has_room(needs.branches) && leaves.has_room(needs.leaves) && pairs.has_room(needs.pairs)) {
+        if !(branches.has_room(needs.branches)
+            && leaves.has_room(needs.leaves)
+            && pairs.has_room(needs.pairs))
+        {
             return Err(self.team.halt(Halt::Full(needs)));
         }
         for chunk in tasks.chunks_mut(TASKS_PER_CHUNK) {
@@ -292,21 +343,18 @@ impl<'a, L: Leaf> Jump<'a, L> {
         if step_tag == step_tag_below {
             // Stage 1 has covered the whole jump.
             let leaves = if below - 1 == L::LEVEL { 4 * N } else { 0 };
-            return self.for_each_chunk(
-                tasks,
-                Needs { leaves, ..needs(5, 0) },
-                |nodes, buffers, tasks| {
-                    load_nodes(
-                        buffers,
-                        S::records(nodes),
-                        tasks,
-                        |task| task.nine,
-                        |_, record| S::result(record),
-                    );
-                    nodes.middles(buffers, below - 1);
-                    finish(nodes, buffers, tasks);
-                },);
-}
+            return self.for_each_chunk(tasks, Needs { leaves, ..needs(5, 0) }, |nodes, buffers, tasks| {
+                load_nodes(
+                    buffers,
+                    S::records(nodes),
+                    tasks,
+                    |task| task.nine,
+                    |_, record| S::result(record),
+                );
+                nodes.middles(buffers, below - 1);
+                finish(nodes, buffers, tasks);
+            });
+        }
 
         // Stage 2.
         self.for_each_chunk(tasks, needs(4, 4), |nodes, buffers, tasks| {
@@ -319,15 +367,9 @@ impl<'a, L: Leaf> Jump<'a, L> {
 
         self.for_each_chunk(tasks, needs(1, 0), |nodes, buffers, tasks| {
             load_nodes(buffers, S::records(nodes), tasks, |task| task.four, |_, record| S::result(record));
-            finish(nodes, buffers, tasks); })
+            finish(nodes, buffers, tasks);
+        })
     }
-}
-
-/// Whether half of this many nodes would keep a thread busy for longer than handing them over takes. `height` is
-/// their level above the lowest branches. The work below a node about doubles with each level.
-#[inline]
-fn is_worth_sharing(count: usize, height: u8) -> bool {
-    count >= 2 && (count as f64) * (TUNE[1] as f64 / 2.0).powi(height as i32) >= TUNE[0] as f64
 }
 
 /// Fills `buffers.current` from the tasks. `ids` picks nodes from a task, and `layers` gives each one's layers, or
@@ -399,7 +441,8 @@ impl<L: Leaf> NodeKind<L, 1> for Single {
 
     /// A branch whose children are leaves gets its result by applying the rule to its cells.
     #[inline(always)]
-    fn take_shortcuts<'a>(&self,
+    fn take_shortcuts<'a>(
+        &self,
         jump: &mut Jump<L>,
         ids: &'a mut [NodeId],
         level: u8,

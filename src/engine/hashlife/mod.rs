@@ -45,12 +45,12 @@ mod variant;
 
 use fearless_simd::Level;
 use jump::BYTES_PER_TASK;
-use team::Halt;
 use leaf::{ByteLeafKernel, Leaf};
 use root::Root;
 use rustc_hash::FxHashMap;
 use store::{Needs, NodeStore};
 use table::{EMPTY, Full};
+use team::Halt;
 use transfer::{Exports, import};
 pub(super) use variant::SeparateStreams;
 use variant::{ManyState, TwoState, Variant};
@@ -139,7 +139,7 @@ impl<V: Variant> AnyHashLife for HashLife<V> {
                 // Make room by dropping the old cells, and try once more.
                 self.root = Root::EMPTY;
                 self.store.take_unfinished();
-self.collect_garbage(max_memory)?;
+                self.collect_garbage(max_memory)?;
                 import(&mut self.store, node, square.level, &mut FxHashMap::default())
                     .map_err(|_| Stop::OutOfMemory)?
             }
@@ -158,7 +158,7 @@ self.collect_garbage(max_memory)?;
         let pool = if is_large && run.threads.are_many() { run.threads.pool() } else { None };
         let Some(pool) = pool else { return self.longest_jump(run) };
         // Each thread's unfinished work must fit in memory.
-self.store.threads = pool.current_num_threads().min(run.max_memory / (4 * BYTES_PER_TASK)).max(1);
+        self.store.threads = pool.current_num_threads().min(run.max_memory / (4 * BYTES_PER_TASK)).max(1);
         let outcome = pool.install(|| self.longest_jump(run));
         self.store.threads = 1;
         outcome
@@ -231,10 +231,11 @@ impl<V: Variant> HashLife<V> {
     fn try_jump(&mut self, exponent: u8, run: &mut Run) -> Result<Option<Root>, Stop> {
         loop {
             self.limit_to(run.max_memory);
-            let outcome = self.root.with_room(exponent, &mut self.store).map_err(Halt::from).and_then(|root| {
-                let layers = self.variant.result(&mut self.store, root, exponent, run)?;
-                Ok(Root { layers, level: root.level - 1 }.trimmed(&mut self.store)?)
-            });
+            let outcome =
+                self.root.with_room(exponent, &mut self.store).map_err(Halt::from).and_then(|root| {
+                    let layers = self.variant.result(&mut self.store, root, exponent, run)?;
+                    Ok(Root { layers, level: root.level - 1 }.trimmed(&mut self.store)?)
+                });
             let (results, batches) = self.store.take_counts();
             log::debug!(target: "hashlife", "{results} results in {batches} batches");
             match outcome {

@@ -223,13 +223,14 @@ impl<T: Item> NodeTable<T> {
                 self.reindex(slots, in_pool);
             }
         }
-        let usable_slots = if needed <= self.slots.len() / 2 { self.slots.len() / 2 } else { self.slots.len() / 4 * 3 };
-let most = usable_slots.min(self.items.len() + spare / size_of::<T>());
+        let usable_slots =
+            if needed <= self.slots.len() / 2 { self.slots.len() / 2 } else { self.slots.len() / 4 * 3 };
+        let most = usable_slots.min(self.items.len() + spare / size_of::<T>());
         if needed > most {
             return Err(Full);
         }
         let growth = ((threads * LEAST_GROWTH).min(spare / 8) / size_of::<T>()).max(needed / 32);
-let length = (needed + growth).min(most).max(self.items.len());
+        let length = (needed + growth).min(most).max(self.items.len());
         if self.items.capacity() < length {
             // Pages cost nothing until they are touched, and few large steps mean little moving.
             let least = length - self.items.len();

@@ -2,13 +2,13 @@
 
 use super::jump::Single;
 use super::launch;
-use super::store::NodeStore;
-use super::team::Halt;
-use crate::engine::Run;
 use super::leaf::{BitLeaf, ByteLeaf, Leaf};
 use super::root::Root;
+use super::store::NodeStore;
 use super::streams::{LaneCache, Paired, opposed_share};
 use super::table::{EMPTY, NodeId};
+use super::team::Halt;
+use crate::engine::Run;
 
 /// A *survey* samples the newest branches to see whether StreamLife would be faster. There is one each time this many
 /// branches have been made, and it takes about as long as making 20,000.
@@ -30,7 +30,13 @@ pub(super) trait Variant: Send + 'static {
     type Leaf: Leaf;
 
     /// The two layers of the root's result, in a jump of 2^`exponent` generations.
-fn result(&mut self, store: &mut NodeStore<Self::Leaf>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt>;
+    fn result(
+        &mut self,
+        store: &mut NodeStore<Self::Leaf>,
+        root: Root,
+        exponent: u8,
+        run: &Run,
+    ) -> Result<[NodeId; 2], Halt>;
 
     /// The setting with which it was made.
     fn separate_streams(&self) -> SeparateStreams;
@@ -52,7 +58,13 @@ pub(super) struct ManyState(pub(super) SeparateStreams);
 impl Variant for ManyState {
     type Leaf = ByteLeaf;
 
-    fn result(&mut self, store: &mut NodeStore<ByteLeaf>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt> {
+    fn result(
+        &mut self,
+        store: &mut NodeStore<ByteLeaf>,
+        root: Root,
+        exponent: u8,
+        run: &Run,
+    ) -> Result<[NodeId; 2], Halt> {
         plain_result(store, root, exponent, run)
     }
 
@@ -79,7 +91,13 @@ impl TwoState {
 impl Variant for TwoState {
     type Leaf = BitLeaf;
 
-    fn result(&mut self, store: &mut NodeStore<BitLeaf>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt> {
+    fn result(
+        &mut self,
+        store: &mut NodeStore<BitLeaf>,
+        root: Root,
+        exponent: u8,
+        run: &Run,
+    ) -> Result<[NodeId; 2], Halt> {
         let nodes = &store.nodes;
         let (first, count) = (self.surveyed, nodes.branches.len());
         if self.streams == SeparateStreams::WhenFaster
@@ -119,6 +137,12 @@ impl Variant for TwoState {
     }
 }
 
-fn plain_result<L: Leaf>(store: &mut NodeStore<L>, root: Root, exponent: u8, run: &Run) -> Result<[NodeId; 2], Halt> {
-    launch::result(store, &Single, ([root.layers[0]], root.level), exponent, run).map(|[result]| [result, EMPTY])
+fn plain_result<L: Leaf>(
+    store: &mut NodeStore<L>,
+    root: Root,
+    exponent: u8,
+    run: &Run,
+) -> Result<[NodeId; 2], Halt> {
+    launch::result(store, &Single, ([root.layers[0]], root.level), exponent, run)
+        .map(|[result]| [result, EMPTY])
 }

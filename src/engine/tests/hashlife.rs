@@ -110,7 +110,7 @@ fn far_more_threads_than_cores_change_nothing() {
         let mut start = soup(5, side, rule);
         start.pattern = start.pattern.union(&start.pattern.moved(Point::new(4096 + 64, 0)).unwrap());
         let expected = after(Engine::Tiles, &start, 500);
-        for (engine, threads) in [(Engine::HashLife, 3), (Engine::HashLife, 24), (Engine::StreamLife, 16)] {
+        for (engine, threads) in [(Engine::HashLife, 3), (Engine::HashLife, 64), (Engine::StreamLife, 64)] {
             let mut universe = within(engine, &start, max_memory, threads);
             universe.advance(500).unwrap();
             assert_eq!(universe.moment(), expected, "{rule} on {engine} with {threads} threads");

@@ -74,14 +74,12 @@ impl Drift {
     fn compute_batch(jump: &mut Jump<BitLeaf>, ids: &[NodeId], level: u8) -> Result<(), Halt> {
         jump.check_for_halt(ids.len())?;
         if level == BitLeaf::LOWEST_BRANCH {
-            return jump.for_each_chunk(
-                &mut ids.to_vec(),
-                Needs::default(),
-                |nodes, buffers, ids| {
-                    for &mut id in ids {
-                        Self::of_lowest(nodes, id, &mut buffers.scratch);
-                    }
-                },);}
+            return jump.for_each_chunk(&mut ids.to_vec(), Needs::default(), |nodes, buffers, ids| {
+                for &mut id in ids {
+                    Self::of_lowest(nodes, id, &mut buffers.scratch);
+                }
+            });
+        }
         // If the parts rule out every velocity, this also caches that answer.
         let may_drift = |jump: &Jump<BitLeaf>, id: NodeId, parts: &[NodeId]| {
             let is_ruled_out = Self::of(jump.nodes, parts) == Self::NONE;
@@ -98,17 +96,11 @@ impl Drift {
         Self::compute(jump, open.iter().flat_map(|&(id, _)| children(jump, id)).collect(), level - 1)?;
         open.retain(|&(id, _)| may_drift(jump, id, &children(jump, id)));
 
-        jump.for_each_chunk(
-            &mut open,
-            Needs { branches: 5, ..Needs::default() },
-            |nodes, buffers, open| {
-                buffers.current.extend(open.iter().map(|&(id, _)| id));
-                nodes.split_in_nine(buffers, level - 1);
-                open.iter_mut()
-                    .zip(buffers.current.as_chunks().0)
-                    .for_each(|((_, parts), &nine)| *parts = nine);
-            },
-        )?;
+        jump.for_each_chunk(&mut open, Needs { branches: 5, ..Needs::default() }, |nodes, buffers, open| {
+            buffers.current.extend(open.iter().map(|&(id, _)| id));
+            nodes.split_in_nine(buffers, level - 1);
+            open.iter_mut().zip(buffers.current.as_chunks().0).for_each(|((_, parts), &nine)| *parts = nine);
+        })?;
         open.retain(|(id, nine)| may_drift(jump, *id, nine));
         Self::compute(jump, open.iter().flat_map(|&(_, nine)| nine).collect(), level - 1)?;
         let nodes = jump.nodes;

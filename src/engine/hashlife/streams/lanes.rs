@@ -81,7 +81,7 @@ impl LaneCache {
 
     fn lanes(&self, nodes: &Nodes<BitLeaf>, id: NodeId, level: u8, velocity: u8) -> Lanes {
         let part = &self.0[id as usize % self.0.len()];
-if let Some(&lanes) = lock(part).get(&(id, velocity)) {
+        if let Some(&lanes) = lock(part).get(&(id, velocity)) {
             return lanes;
         }
         let way = VELOCITIES[usize::from(velocity)];

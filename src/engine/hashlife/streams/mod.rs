@@ -25,7 +25,6 @@ use drift::{Drift, VELOCITIES, mismatches};
 pub(super) use lanes::LaneCache;
 pub(super) use survey::opposed_share;
 
-
 use super::jump::{Jump, NodeKind, Single, claim};
 use super::leaf::{BitLeaf, Leaf};
 use super::nodes::{Buffers, GcRoots, Nodes};
@@ -74,25 +73,21 @@ impl NodeKind<BitLeaf, 2> for Paired<'_> {
         buffers.take_output();
     }
 
-    fn take_shortcuts<'a>(&self,
+    fn take_shortcuts<'a>(
+        &self,
         jump: &mut Jump<BitLeaf>,
         ids: &'a mut [NodeId],
         level: u8,
     ) -> Result<&'a mut [NodeId], Halt> {
         let step_tag = jump.step_tag(level);
         if level == BitLeaf::LOWEST_BRANCH {
-            jump.for_each_chunk(
-                ids,
-                Needs { leaves: 2, ..Needs::default() },
-                |nodes, buffers, ids| {
-                    let result =
-                        |&id: &NodeId| step_merged(nodes, id, 1 << (step_tag - 1), &mut buffers.scratch);
-                    nodes.leaves.intern_all(&mut buffers.leaves, ids.iter(), result, &mut buffers.current);
-                    for (&id, &result) in ids.iter().zip(buffers.current.as_chunks().0) {
-                        nodes.pairs[id].set_result(result, step_tag);
-                    }
-                },
-            )?;
+            jump.for_each_chunk(ids, Needs { leaves: 2, ..Needs::default() }, |nodes, buffers, ids| {
+                let result = |&id: &NodeId| step_merged(nodes, id, 1 << (step_tag - 1), &mut buffers.scratch);
+                nodes.leaves.intern_all(&mut buffers.leaves, ids.iter(), result, &mut buffers.current);
+                for (&id, &result) in ids.iter().zip(buffers.current.as_chunks().0) {
+                    nodes.pairs[id].set_result(result, step_tag);
+                }
+            })?;
             return Ok(&mut []);
         }
 
