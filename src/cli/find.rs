@@ -15,7 +15,7 @@ use super::{print_json, say};
 use crate::analysis::find::{
     Activity, Budget, Collisions, Finder, FixedCells, Goal, Outcome, Problem, RoomSymmetry, USUAL_MARGIN,
 };
-use crate::engine::default_max_memory;
+use crate::engine::{MOST_THREADS, default_max_memory};
 use crate::formats::{Document, Format};
 use crate::model::Moment;
 use crate::model::pattern::{Point, Rect};
@@ -241,7 +241,7 @@ pub(super) fn run(Arguments { kind, options }: Arguments, out: &mut dyn Write) -
     let (problem, activity, began) = (options.problem(kind)?, Activity::default(), Instant::now());
     let mut finder = Finder::new(problem.clone(), activity.clone())?;
     let budget = || Budget {
-        threads: options.threads.map_or(cores(), |threads| threads.get().min(cores())),
+        threads: options.threads.map_or(cores(), |threads| threads.get().min(MOST_THREADS)),
         memory: options.max_memory.map_or_else(default_max_memory, |it| it.get().saturating_mul(1 << 20)),
         time: options.seconds.map(|time| time.saturating_sub(began.elapsed())),
     };

@@ -14,7 +14,9 @@ use crate::support::progress::Progress;
 use crate::support::text::{excerpt, grouped};
 
 /// For a collision that the quick census can't take.
-pub(super) const LIMITS: Limits = Limits { generations: 30_000, work: 25_000_000 };
+pub(super) const LIMITS: Limits = Limits { generations: MOST_GENERATIONS, work: MOST_WORK };
+const MOST_GENERATIONS: u64 = 30_000;
+const MOST_WORK: u64 = 25_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Remains {

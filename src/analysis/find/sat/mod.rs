@@ -50,6 +50,8 @@ pub(super) struct SatSearch {
     cases: Vec<Vec<Case>>,
     /// Kept between calls, with all that they have learnt.
     solvers: Vec<Solver>,
+    /// As many as fit in memory.
+    most_solvers: usize,
     /// Each is sorted.
     given: Vec<Vec<Point>>,
 }
@@ -65,7 +67,7 @@ struct Solver {
 impl SatSearch {
     pub(super) fn new(evolution: Evolution) -> Self {
         let cases = evolution.transitions.tables.iter().map(cover).collect();
-        Self { evolution, cases, solvers: Vec::new(), given: Vec::new() }
+        Self { evolution, cases, solvers: Vec::new(), most_solvers: usize::MAX, given: Vec::new() }
     }
 }
 
@@ -73,11 +75,12 @@ impl Method for SatSearch {
     fn next(&mut self, most_cells: Option<u32>, watch: &Watch) -> Next {
         let mut watch = watch.clone();
         loop {
+            watch.threads = watch.threads.min(self.most_solvers);
             match self.race(most_cells, &watch.for_round()) {
                 // Fewer solvers have more memory each.
                 Err(GaveUp::OutOfMemory) if watch.threads > 1 => {
-                    watch.threads /= 2;
-                    self.solvers.truncate(watch.threads);
+                    self.most_solvers = watch.threads / 2;
+                    self.solvers.truncate(self.most_solvers);
                 }
                 Ok(Some(mut cells)) => {
                     cells.sort_unstable();

@@ -31,7 +31,9 @@ pub(in crate::app::panel) fn status(finding: &Finding) -> String {
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    let Some(finding) = model.sheets.finding().filter(|it| it.is_running() || it.form.sought == model.next_find.sought) else {
+    let Some(finding) =
+        model.sheets.finding().filter(|it| it.is_running() || it.form.sought == model.next_find.sought)
+    else {
         return;
     };
     let (collisions, count) = (finding.collisions.clone(), finding.finds.len());
