@@ -44,7 +44,7 @@ impl Remains {
     ) -> Result<Self, GaveUp> {
         let near_origin: Vec<_> = cells.iter().map(|&cell| cell - cells[0]).collect();
         if let Some(quick) = quick
-            && let Some(mut kinds) = quick.of(&near_origin).map(|remains| remains.objects.to_vec())
+            && let Ok(mut kinds) = quick.of(&near_origin).map(|remains| remains.objects.to_vec())
         {
             kinds.sort_unstable();
             let counts = kinds.chunk_by(|a, b| a == b).map(|same| (&quick.kinds()[same[0]], same.len()));
