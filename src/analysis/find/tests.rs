@@ -191,7 +191,7 @@ fn random_symmetry(random: &mut Rng, rule: &Rule) -> RoomSymmetry {
 #[test]
 fn a_box_gives_just_the_oscillators_and_ships_that_trying_every_pattern_gives() {
     let (mut with_none, mut with_oscillators, mut with_ships) = (0, 0, 0);
-    for seed in 0..SEEDS * std::env::var("MORE").map_or(1, |it| it.parse().unwrap()) {
+    for seed in 0..SEEDS {
         let random = &mut Rng::with_seed(seed);
         let (rule, symmetry, room) = if seed % 3 == 0 {
             let (rule, _, _, room) =
@@ -313,7 +313,7 @@ fn the_parents_are_just_those_that_trying_every_pattern_gives() {
 #[test]
 fn rows_and_boxes_agree_on_which_ships_exist() {
     let (mut with_ships, mut without) = (0, 0);
-    for seed in 0..SEEDS * std::env::var("MORE").map_or(1, |it| it.parse().unwrap()) {
+    for seed in 0..SEEDS {
         let random = &mut Rng::with_seed(seed);
         let suits = |period, shift: Point, room: Rect| {
             shift.x == 0 && shift.y.abs() < period as i64 && period <= 6 && room.width() <= 5
