@@ -32,7 +32,14 @@ const SOUPS_OF_STATES: [(i64, &str, u128, &str, &str); 3] = [
     (512, "LifeHistory", 512, "RuleLoader", "64"),
     (1024, "R5,C0,M1,S34..58,B34..45,NM:T1024,1024", 500, "Larger than Life", "500"),
 ];
-const FILES_OF_STATES: [(&str, u128); 2] = [("WireWorld/primes.mc", 1 << 20), ("Loops/Evoloop.rle", 1 << 13)];
+/// Each with its generations and Golly's algorithm.
+const FILES_OF_STATES: [(&str, u128, &str); 5] = [
+    ("WireWorld/primes.mc", 1 << 20, "RuleLoader"),
+    ("Loops/Evoloop.rle", 1 << 13, "RuleLoader"),
+    ("Self-Rep/JvN/Hutton-replicator.rle", 1 << 16, "JvN"),
+    ("Self-Rep/JvN/Boustrophedon-replicator.rle", 1 << 15, "JvN"),
+    ("Self-Rep/JvN/N-compressed-replicator.rle", 1 << 18, "JvN"),
+];
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -122,9 +129,14 @@ fn states(folder: &Path) {
         let golly = Entrant::golly(&file, generations, algorithm).with(["-i", step]);
         row(&format!("{side}² soup, {rule:.24}"), &file, generations, golly);
     }
-    for (name, generations) in FILES_OF_STATES {
+    for (name, generations, algorithm) in FILES_OF_STATES {
         if let Some(file) = from_golly(name) {
-            row(name, &file, generations, Entrant::golly(&file, generations, "RuleLoader"));
+            row(
+                name.rsplit('/').next().unwrap(),
+                &file,
+                generations,
+                Entrant::golly(&file, generations, algorithm),
+            );
         }
     }
 }

@@ -80,6 +80,9 @@ pub(super) struct Jump<'a, L: Leaf> {
     exponent: u8,
     /// The most that the other threads may add to a table before they next check for room.
     margin: usize,
+    /// The most room that any stage has asked for. A new try goes through those stages again, and must get as far as this
+    /// one did. Otherwise garbage collection would keep only the start of the work in progress.
+    most_needed: Needs,
     /// Vectors to reuse, since allocating would take longer than the work of a small batch.
     spare: Vec<Vec<NodeId>>,
     spare_tasks: Vec<Vec<Task>>,
@@ -112,6 +115,7 @@ impl<'a, L: Leaf> Jump<'a, L> {
             run,
             exponent,
             margin,
+            most_needed: Needs::default(),
             spare: Vec::new(),
             spare_tasks: Vec::new(),
         }
@@ -298,12 +302,13 @@ impl<'a, L: Leaf> Jump<'a, L> {
         let in_all = |each: usize| if each == 0 { 0 } else { each * tasks.len() + self.margin };
         let needs =
             Needs { branches: in_all(each.branches), leaves: in_all(each.leaves), pairs: in_all(each.pairs) };
+        self.most_needed = self.most_needed.max(needs);
         let Nodes { branches, leaves, pairs, .. } = self.nodes;
         if !(branches.has_room(needs.branches)
             && leaves.has_room(needs.leaves)
             && pairs.has_room(needs.pairs))
         {
-            return Err(self.team.halt(Halt::Full(needs)));
+            return Err(self.team.halt(Halt::Full(self.most_needed)));
         }
         for chunk in tasks.chunks_mut(TASKS_PER_CHUNK) {
             self.buffers.current.clear();

@@ -25,6 +25,17 @@ pub(super) struct Needs {
     pub(super) pairs: usize,
 }
 
+impl Needs {
+    #[inline(always)]
+    pub(super) fn max(self, other: Self) -> Self {
+        Self {
+            branches: self.branches.max(other.branches),
+            leaves: self.leaves.max(other.leaves),
+            pairs: self.pairs.max(other.pairs),
+        }
+    }
+}
+
 impl<L: Leaf> NodeStore<L> {
     pub(super) fn new(kernel: L::Kernel, simd: Level) -> Self {
         let nodes = Nodes {
