@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::common::{VIVIFY, answer, has, refusal, vivify};
+use crate::common::{VIVIFY, answer, has, refusal};
 use serde_json::Value;
 
 #[test]

@@ -462,7 +462,7 @@ fn syntheses_make_just_what_was_asked_and_can_be_rewound() {
     );
 
     for (gliders, target, product) in
-        [(3, Pattern::default(), "OO. O.O .O."), (2, built_in("block"), ".OO. O..O .OO.")]
+        [(3, Pattern::default(), ".O. O.O .O."), (2, built_in("block"), "OO. O.O .OO")]
     {
         let start = found(making(gliders, target.clone(), picture(product))).moment;
         assert_eq!(start.pattern.without(&target).population(), 5 * u128::from(gliders));
