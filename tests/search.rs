@@ -72,7 +72,7 @@ fn no_tally_is_lost_or_counted_twice() {
         ("search --rule HighLife -o a.json", "B36/S23"),
         ("search -o notes.txt", "isn't a tally"),
         ("search --merge gone.json", "gone.json"),
-        ("search --rule /2/3", "two states"),
+        ("search --rule WireWorld", "two states"),
         ("search --seed a@b", "seed"),
         ("search --seed a\u{200b}b", "seed"),
     ] {

@@ -64,7 +64,7 @@ export class VivifyPlayer extends HTMLElement {
     };
     const isIn = (entries) => entries.at(-1).isIntersecting;
     // It is drawn a little before it comes into sight, and runs only then.
-    observe(new IntersectionObserver((entries) => this.#setNear(isIn(entries)), { rootMargin: "150px" }), this);
+    observe(new IntersectionObserver((entries) => this.#setNear(isIn(entries)), { rootMargin: "60px" }), this);
     observe(new IntersectionObserver((entries) => this.#setInSight(isIn(entries))), this);
     observe(new ResizeObserver((entries) => this.#setBox(entries.at(-1).contentRect)), this.#controls.canvas.parentNode);
     observe(new MutationObserver(() => this.#readSoon()), this, { childList: true, characterData: true, subtree: true });

@@ -13,12 +13,15 @@ const PATIENCE_IN_STARTS = 4;
 // A new worker is slow while the browser compiles the program.
 const WARMING_MS = 3000;
 const MOST_THREADS = 6;
+// Each request that a worker holds has a buffer of pixels. Past either limit, further ones wait in the page.
+const MOST_REQUESTS_SENT = 6;
+const MOST_PIXELS_SENT = 500_000;
 const CANNOT_START =
   "The player couldn't start. It needs a browser from 2023 or later, and a page that allows workers and WebAssembly.";
 const CRASHED = "The player had to stop. This pattern may need more memory than the browser allows.";
 
 const threads = new Set();
-// Buffers of pixels that have been drawn. There are as many as there have been requests at once.
+// Buffers of pixels that have been drawn.
 const spares = [];
 let sharedThread, workerSource;
 let lastId = 0;
@@ -33,8 +36,10 @@ class Thread {
   sessions = new Set();
   // The sessions whose requests are unanswered. The worker is busy with the first.
   #waiting = [];
-  // What has been sent while the worker starts.
-  #early = [];
+  // Messages that wait for the worker to start, or to answer earlier requests.
+  #unsent = [];
+  // The pixels of each request that the worker holds.
+  #sent = [];
   #worker;
   #timer;
   #madeAt = performance.now();
@@ -66,9 +71,7 @@ class Thread {
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = ({ message }) => this.#receive({ crash: message });
     this.#readyAt = performance.now();
-    const early = this.#early;
-    this.#early = undefined;
-    for (const message of early) this.post(message);
+    this.#send();
     this.#watch();
   }
 
@@ -79,8 +82,19 @@ class Thread {
   }
 
   post(message) {
-    if (this.#early) this.#early.push(message);
-    else this.#worker.postMessage(message, message.spare ? [message.spare] : []);
+    this.#unsent.push(message);
+    this.#send();
+  }
+
+  #send() {
+    const hasRoom = () =>
+      this.#sent.length < MOST_REQUESTS_SENT && this.#sent.reduce((sum, pixels) => sum + pixels, 0) < MOST_PIXELS_SENT;
+    while (this.#readyAt !== undefined && this.#unsent.length > 0 && hasRoom()) {
+      const message = this.#unsent.shift();
+      const spare = message.request && spares.pop();
+      if (message.request) this.#sent.push(message.request.screen.width * message.request.screen.height);
+      this.#worker.postMessage({ ...message, spare }, spare ? [spare] : []);
+    }
   }
 
   ask(session, message) {
@@ -93,15 +107,16 @@ class Thread {
     const isWanted = this.sessions.has(session);
     if (crash) this.#end();
     else this.#watch();
-    if (!isWanted) return;
     if (crash) console.error("vivify-player:", crash);
-    if (frame) session.receive(frame, buffer);
-    else session.listener.fail(refusal ?? CRASHED);
+    if (isWanted && frame) session.receive(frame, buffer);
+    else if (isWanted) session.listener.fail(refusal ?? CRASHED);
+    this.#sent.shift();
+    this.#send();
   }
 
   #watch() {
     clearTimeout(this.#timer);
-    if (this.#early || this.#waiting.length === 0) return;
+    if (this.#readyAt === undefined || this.#waiting.length === 0) return;
     const warming = this.#readyAt + WARMING_MS - performance.now();
     const patience = Math.max(PATIENCE_MS, PATIENCE_IN_STARTS * (this.#readyAt - this.#madeAt), warming);
     this.#timer = setTimeout(() => this.#setAside(), patience);
@@ -173,7 +188,7 @@ export class Session {
       opening = { source: this.#source, place: this.#place };
     }
     this.#unanswered = { ...request, actions: [...this.#lostActions.splice(0), ...request.actions] };
-    this.#thread.ask(this, { id: this.id, opening, request: this.#unanswered, spare: spares.pop() });
+    this.#thread.ask(this, { id: this.id, opening, request: this.#unanswered });
   }
 
   receive(frame, buffer) {

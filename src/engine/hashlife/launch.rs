@@ -39,7 +39,7 @@ pub(super) fn result<S: NodeKind<L, N>, L: Leaf, const N: usize>(
             })
         };
         match outcome {
-            Err(Halt::Full(needs)) => store.make_room(needs)?,
+            Err(Halt::Full(needs)) if store.make_room(needs).is_ok() => {}
             outcome => return outcome,
         }
     }

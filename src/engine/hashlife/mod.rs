@@ -139,7 +139,7 @@ impl<V: Variant> AnyHashLife for HashLife<V> {
                 // Make room by dropping the old cells, and try once more.
                 self.root = Root::EMPTY;
                 self.store.take_unfinished();
-                self.collect_garbage(max_memory)?;
+                self.collect_garbage(Needs::default(), max_memory)?;
                 import(&mut self.store, node, square.level, &mut FxHashMap::default())
                     .map_err(|_| Stop::OutOfMemory)?
             }
@@ -248,18 +248,25 @@ impl<V: Variant> HashLife<V> {
                     run.check_cancelled()?;
                     return Ok(None);
                 }
-                Err(Halt::Full(_)) => self.collect_garbage(run.max_memory)?,
+                Err(Halt::Full(needs)) => self.collect_garbage(needs, run.max_memory)?,
             }
         }
     }
 
-    /// Fails if it frees less than an eighth of the memory, which is too little to go on with.
-    fn collect_garbage(&mut self, max_memory: usize) -> Result<(), Stop> {
+    /// Fails if it frees too little to go on with: less than an eighth of the memory, or less than the jump `needs` to
+    /// get back to where it was and a little further.
+    fn collect_garbage(&mut self, needs: Needs, max_memory: usize) -> Result<(), Stop> {
         self.exports = Exports::default();
         self.variant.before_collection();
         self.root.layers = garbage::collect(&mut self.store, self.root.layers, max_memory / 2);
         self.limit_to(max_memory);
-        let has_room = self.store.make_room(Needs { branches: 1, leaves: 1, pairs: 1 }).is_ok();
+        let (nodes, further) = (&self.store.nodes, |count: usize| 1 + count / 16);
+        let needs = Needs {
+            branches: needs.branches + further(nodes.branches.len()),
+            leaves: needs.leaves + further(nodes.leaves.len()),
+            pairs: needs.pairs + further(nodes.pairs.len()),
+        };
+        let has_room = self.store.make_room(needs).is_ok();
         if has_room && self.store.memory() <= max_memory / 8 * 7 { Ok(()) } else { Err(Stop::OutOfMemory) }
     }
 
