@@ -13,6 +13,7 @@ mod ash;
 #[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 pub(crate) mod building;
 mod census;
+#[cfg(any(feature = "window", not(target_family = "wasm")))]
 #[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 pub(crate) mod find;
 mod growth;

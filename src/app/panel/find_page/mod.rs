@@ -27,10 +27,17 @@ pub(super) fn is_shown(model: &Model) -> bool {
 }
 
 pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    choices::draw(ui, model);
-    ui.add_space(4.0);
+    // A phone shows only the top of the page, where the button and the outcome must then be.
+    if !model.is_narrow() {
+        choices::draw(ui, model);
+        ui.add_space(4.0);
+    }
     ui.horizontal(|ui| buttons(ui, model));
-    results::draw(ui, model);
+    results::summary(ui, model);
+    if model.is_narrow() {
+        choices::draw(ui, model);
+    }
+    results::list(ui, model);
 }
 
 fn buttons(ui: &mut Ui, model: &mut Model) {

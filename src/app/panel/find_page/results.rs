@@ -30,13 +30,14 @@ pub(in crate::app::panel) fn status(finding: &Finding) -> String {
     format!("Searching: {} s, {} tries", grouped(finding.time().as_secs()), grouped(finding.activity.steps()))
 }
 
-pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
-    let Some(finding) =
-        model.sheets.finding().filter(|it| it.is_running() || it.form.sought == model.next_find.sought)
-    else {
-        return;
-    };
-    let (collisions, count) = (finding.collisions.clone(), finding.finds.len());
+/// The search, unless it has ended and the page has gone on to another kind.
+fn shown<'a>(model: &'a Model) -> Option<&'a Finding> {
+    model.sheets.finding().filter(|it| it.is_running() || it.form.sought == model.next_find.sought)
+}
+
+/// How far it has come, or how it ended.
+pub(super) fn summary(ui: &mut Ui, model: &mut Model) {
+    let Some(finding) = shown(model) else { return };
     ui.add_space(4.0);
     if finding.is_running() {
         let status = status(finding);
@@ -58,6 +59,11 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             }
         });
     }
+}
+
+pub(super) fn list(ui: &mut Ui, model: &mut Model) {
+    let Some(finding) = shown(model) else { return };
+    let (collisions, count) = (finding.collisions.clone(), finding.finds.len());
     ui.spacing_mut().item_spacing.y = 0.0;
     match collisions {
         Some(collisions) => tally(ui, model, &collisions),
