@@ -18,12 +18,21 @@ impl Circuit {
         let (second, mut least) = (self.after_signals(&[0], end, progress)?, None);
         for gap in (1..=(end + self.end).div_ceil(period)).rev().map(|periods| periods * period) {
             let first = self.advanced(second.clone(), gap, progress)?;
-            if self.after_signals(&[0, gap], end + gap, progress)? != first.union(&second) {
+            if !self.can_follow(gap, progress)?
+                || self.after_signals(&[0, gap], end + gap, progress)? != first.union(&second)
+            {
                 break;
             }
             least = Some(gap);
         }
         Ok(least)
+    }
+
+    /// Whether two ships can fly this close. If they destroyed each other, that would look like the work of an eater.
+    fn can_follow(&self, gap: u64, progress: &Progress) -> Result<bool, Stop> {
+        let Some(motion) = self.input.motion else { return Ok(true) };
+        let both = self.input_due_at(0).1.union(&self.input_due_at(gap).1);
+        Ok(self.advanced(both.clone(), motion.period, progress)? == both.shifted(motion.shift))
     }
 
     /// The pattern at generation `end`, if a signal is at the input at each of these generations.
