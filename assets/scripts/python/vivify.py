@@ -1,0 +1,5 @@
+"""What Vivify adds to Golly's scripting commands."""
+
+import _vivify_pipe as _pipe
+
+globals().update(_pipe.functions_of("vivify"))
