@@ -68,3 +68,8 @@ pub fn label(text: &str) {
     assert!(read.pattern == labelled.pattern && !read.has_commands_besides_labels());
     assert_eq!(read.placed_labels().count(), labelled.placed_labels().count());
 }
+
+/// The short form of cells that scripts parse.
+pub fn script_cells(text: &str) {
+    crate::script::fuzz_cells(text);
+}

@@ -20,6 +20,13 @@
 //! # }
 //! ```
 //!
+//! | To | See |
+//! |---|---|
+//! | move, turn, crop and combine cells | [`Pattern`] |
+//! | set cells one at a time, or change the rule | [`Universe`] |
+//! | say what a pattern is, or what it leaves | [`Document::identify`] and [`Document::census`] |
+//! | draw it | [`Document::save_picture`] |
+//!
 //! Build with `default-features = false` to leave out the window, and Bevy with it.
 
 // The page has no command line, and the player is smaller still. The desktop's builds find any code that is dead.
@@ -41,16 +48,21 @@ mod model;
 mod picture;
 #[cfg(any(test, all(target_family = "wasm", not(feature = "window"))))]
 mod player;
+#[cfg(any(feature = "window", not(target_family = "wasm")))]
+#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+mod script;
 mod support;
 mod teaching;
 mod viewer;
 
+pub use analysis::{AnalysisError, CensusReport, IdentityReport, ObjectCount};
 #[cfg(all(feature = "window", target_family = "wasm"))]
 pub use app::main;
 #[cfg(not(target_family = "wasm"))]
 pub use cli::main;
 pub use engine::{Engine, Options, Stop, Universe};
 pub use formats::{Document, Format, Loaded, ReadError, Reader, WriteError};
-pub use model::pattern::{Pattern, Point, Rect};
+pub use model::pattern::{Pattern, Point, Rect, Turn};
 pub use model::rule::{Rule, RuleError};
+pub use picture::Style;
 pub use support::progress::Progress;

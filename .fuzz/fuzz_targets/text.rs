@@ -12,6 +12,7 @@ static READER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("FORMAT
     Ok("lesson") => fuzzing::lesson,
     Ok("pasted_rules") => fuzzing::pasted_rules,
     Ok("label") => fuzzing::label,
+    Ok("script_cells") => fuzzing::script_cells,
     Ok("commands") => fuzzing::commands,
     Ok("homework") => fuzzing::homework,
     Ok(other) => panic!("there is no format called {other}"),

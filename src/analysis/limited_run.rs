@@ -25,12 +25,17 @@ const USUAL_GENERATIONS: u64 = 100_000;
 const USUAL_WORK: u64 = 250_000_000;
 const MOST_CELLS: u128 = 2_000_000;
 
+/// Why a pattern couldn't be analysed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub(crate) enum AnalysisError {
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// It has this many cells, which is over the limit.
     #[error("{} cells are too many to analyse; the limit is {}", grouped(.0), grouped(MOST_CELLS))]
     TooLarge(u128),
+    /// Replacing objects would make more than this many cells.
     #[error("the copies would have over {} cells in all", grouped(.0))]
     TooManyCopies(u128),
+    /// Running it ended early.
     #[error(transparent)]
     Stopped(#[from] Stop),
 }

@@ -23,6 +23,7 @@ mod orbit;
 mod orientation;
 mod profile;
 mod quick;
+mod report;
 mod runner;
 pub(crate) mod search;
 mod separate;
@@ -32,12 +33,15 @@ mod spacing;
 mod tally;
 
 pub(crate) use census::{census, lifespan};
+#[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use growth::{Growth, Output};
 pub(crate) use identify::{Identity, identify, identify_within};
-pub(crate) use limited_run::{AnalysisError, Limits};
+pub use limited_run::AnalysisError;
+pub(crate) use limited_run::Limits;
 pub(crate) use motion::Motion;
 pub(crate) use profile::Profile;
 pub(crate) use quick::QuickCensus;
+pub use report::{CensusReport, IdentityReport, ObjectCount};
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use spacing::Spacing;
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]

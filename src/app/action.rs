@@ -16,7 +16,7 @@ use super::tools::ToolAction;
 use super::view::{CameraAction, GhostAction, NamedViewAction};
 use super::work::{
     ChooseFile, ClipboardAction, CollectionAction, CopyLink, EditAction, Escape, FileAction, FileUse,
-    LabelAction, LibraryAction, LocateRule, Quit, TabAction, VersionAction,
+    LabelAction, LibraryAction, LocateRule, Quit, ScriptAction, TabAction, VersionAction,
 };
 use crate::editor::sheet::Edit;
 use crate::model::pattern::Point;
@@ -42,6 +42,7 @@ pub(super) enum Action {
     NamedView(NamedViewAction),
     Panel(PanelAction),
     Playback(PlaybackAction),
+    Script(ScriptAction),
     Search(SearchAction),
     Tab(TabAction),
     Tool(ToolAction),
@@ -77,6 +78,7 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
         Action::NamedView(action) => commands.trigger(action),
         Action::Panel(action) => commands.trigger(action),
         Action::Playback(action) => commands.trigger(action),
+        Action::Script(action) => commands.trigger(action),
         Action::Search(action) => commands.trigger(action),
         Action::Tab(action) => commands.trigger(action),
         Action::Tool(action) => commands.trigger(action),
@@ -135,6 +137,7 @@ Lens(LensAction),
     NamedView(NamedViewAction),
     Panel(PanelAction),
     Playback(PlaybackAction),
+    Script(ScriptAction),
     Search(SearchAction),
     Tab(TabAction),
     Tool(ToolAction),

@@ -51,6 +51,7 @@ pub fn main() -> ExitCode {
 fn start(mut settings: ResMut<Settings>, mut notices: ResMut<Notices>) {
     // The files that these name were forgotten with the last page.
     settings.recent_files.clear();
+    settings.recent_scripts.clear();
     settings.collections.clear();
     if !page::can_pause() {
         notices.add(Notice::CannotPause);

@@ -1,5 +1,7 @@
 //! Putting the app together for a real window or page.
 
+use std::sync::Arc;
+
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -26,8 +28,9 @@ pub(super) fn assemble(engine: impl PluginGroup, setup: Setup, argument: Argumen
     let mut app = App::new();
     register_sources(&mut app, &setup);
     app.add_plugins((engine, EguiPlugin::default()));
-    let jobs = Jobs::waking(sleep::waker(&app));
-    app.insert_resource(Setup { jobs, ..setup }).insert_resource(argument);
+    let wake = sleep::waker(&app);
+    app.insert_resource(Setup { jobs: Jobs::waking(wake.clone()), wake: Arc::new(wake), ..setup })
+        .insert_resource(argument);
     app.add_plugins((super::plugin, sleep::plugin));
     app
 }

@@ -36,6 +36,8 @@ pub(super) enum Page {
 pub(super) struct Focus {
     pub(super) modal: Option<Modal>,
     pub(super) is_dialog_open: bool,
+    /// Whether a box is up for a script, or about one.
+    pub(super) is_script_asking: bool,
     pub(super) is_typing: bool,
     pub(super) is_menu_open: bool,
     /// Whether some of the panels' own text is selected, and so is what Copy means.
@@ -55,6 +57,7 @@ pub(super) enum Modal {
     Generation,
     Letters,
     Manual,
+    ScriptKeys,
 }
 
 fn handle_panel_action(

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use bevy::prelude::Resource;
 
 use crate::editor::storage::Store;
+use crate::script::Wake;
 use crate::support::jobs::Jobs;
 
 #[derive(Resource, Clone)]
 pub(super) struct Setup {
     pub(super) store: Arc<dyn Store>,
     pub(super) jobs: Jobs,
+    pub(super) wake: Wake,
     pub(super) own_patterns: PathBuf,
     /// Where pasted rules are installed.
     pub(super) own_rules: PathBuf,
@@ -28,6 +30,7 @@ impl Setup {
         Self {
             store,
             jobs: Jobs::default(),
+            wake: Arc::new(|| {}),
             own_patterns: "patterns".into(),
             own_rules: PathBuf::new(),
             shipped_patterns: "assets/patterns".into(),

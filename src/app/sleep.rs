@@ -14,7 +14,7 @@ use super::settings::{Autosave, Settings};
 use super::setup::Setup;
 use super::simulation::Sheets;
 use super::study::SlowMotion;
-use super::work::{Library, Transfers};
+use super::work::{Library, Scripts, Transfers};
 use crate::support::jobs::{JobKind, LONG};
 
 pub(super) fn plugin(app: &mut App) {
@@ -63,7 +63,7 @@ impl Wakefulness {
 fn sleep_when_idle(
     (sheets, library, setup): (Res<Sheets>, Res<Library>, Res<Setup>),
     (notices, settings, autosave): (Res<Notices>, Res<Settings>, Res<Autosave>),
-    (slow_motion, transfers): (Res<SlowMotion>, Res<Transfers>),
+    (slow_motion, transfers, scripts): (Res<SlowMotion>, Res<Transfers>, Res<Scripts>),
     mut events: MessageReader<WindowEvent>,
     (mut awake, mut winit): (ResMut<Wakefulness>, ResMut<WinitSettings>),
     mut awaited: Local<usize>,
@@ -82,7 +82,7 @@ fn sleep_when_idle(
     let now_awaited = long.len() + usize::from(awaits_engine);
     let has_result = now_awaited < *awaited;
     *awaited = now_awaited;
-    if has_input || is_running || is_working || has_result || slow_motion.is_playing() {
+    if has_input || is_running || is_working || has_result || scripts.has_news || slow_motion.is_playing() {
         awake.renew();
     }
     awake.frames_left = awake.frames_left.saturating_sub(1);
@@ -90,6 +90,7 @@ fn sleep_when_idle(
     let wait = match awake.frames_left {
         // A hidden window has no vertical sync to wait for, so even a busy one must not spin.
         1.. => Duration::from_millis(8),
+        0 if scripts.running.is_some() => Duration::from_millis(100),
         0 if !jobs.is_empty()
             || !sheets.is_stored()
             || sheets.shown().load_failure().is_some()

@@ -2,12 +2,10 @@
 
 use std::io::Write;
 
-use serde::Serialize;
-
 use super::print_json;
 use super::source::Source;
 use super::watch::watch;
-use crate::analysis::{Fate, census};
+use crate::analysis::{CensusReport, census};
 
 /// Run a pattern until it settles, and count the objects that are left
 #[derive(clap::Args)]
@@ -22,34 +20,11 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Answer<'a> {
-    settled: bool,
-    generation: String,
-    objects: Vec<Row<'a>>,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    apgcode: &'a str,
-    name: Option<&'static str>,
-    count: usize,
-}
-
 pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let moment = arguments.source.load()?.moment();
     let census = watch("Waiting for it to settle", |progress| census(&moment, progress))?;
-    let rows = census.species.iter().map(|species| Row {
-        apgcode: &species.apgcode,
-        name: species.name,
-        count: species.places.len(),
-    });
     if arguments.json {
-        let generation = census.moment.generation.to_string();
-        return print_json(
-            &Answer { settled: census.fate == Fate::Settles, generation, objects: rows.collect() },
-            out,
-        );
+        return print_json(&CensusReport::of(&census), out);
     }
     writeln!(out, "{}", census.describe())?;
     for species in &census.species {

@@ -7,6 +7,7 @@ mod identify;
 mod list;
 mod render;
 mod run;
+mod script;
 mod search;
 mod source;
 mod trace;
@@ -20,6 +21,7 @@ use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::formats::WriteError;
+use crate::model::pattern::{Point, Rect};
 use crate::support::text::{describe, printable};
 
 const EXAMPLES: &str = "\
@@ -35,6 +37,7 @@ Examples:
   vivify census acorn                      what does it settle into?
   vivify search --soups 100000             tally what random soups leave
   vivify render pulsar -o pulsar.gif       make a looping animation
+  vivify script oscar.lua pulsar           run one of Golly's scripts
   vivify trace cells.txt --check out.txt   mark what a student's program printed
 
 Exit status: 0 on success, 1 for input that can't be used, a limit reached or a wrong answer, 2 for a wrong call.";
@@ -59,6 +62,7 @@ enum Command {
     Census(census::Arguments),
     Search(search::Arguments),
     Render(render::Arguments),
+    Script(script::Arguments),
     Trace(trace::Arguments),
     List(list::Arguments),
     /// Print a completion script for a shell
@@ -83,6 +87,7 @@ pub fn main() -> ExitCode {
         Some(Command::Census(arguments)) => census::run(arguments, &mut out),
         Some(Command::Search(arguments)) => search::run(arguments, &mut out),
         Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Script(arguments)) => script::run(arguments, &mut out),
         Some(Command::Trace(arguments)) => trace::run(arguments, &mut out),
         Some(Command::List(arguments)) => list::run(arguments, &mut out),
         Some(Command::Completions { shell }) => {
@@ -154,6 +159,16 @@ fn open_window(pattern: Option<PathBuf>, rules: Vec<PathBuf>) -> anyhow::Result<
 #[cfg(not(feature = "window"))]
 fn open_window(_: Option<PathBuf>, _: Vec<PathBuf>) -> anyhow::Result<()> {
     anyhow::bail!("this build has no window; `vivify --help` lists its commands")
+}
+
+fn parse_area(text: &str) -> Result<Rect, &'static str> {
+    let area = match text.split(',').map(|number| number.trim().parse::<i64>()).collect::<Vec<_>>()[..] {
+        [Ok(x), Ok(y), Ok(width @ 1..), Ok(height @ 1..)] => {
+            Rect::sized(Point::new(x, y), width as u64, height as u64)
+        }
+        _ => return Err("an area is four whole numbers, such as -10,-10,20,20"),
+    };
+    area.intersection(Rect::UNIVERSE).ok_or("the area is more than 2^62 from the origin")
 }
 
 /// Fails early, before long work, if a file can't be made where `path` is.

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
+use super::parse_area;
 use super::source::Source;
 use super::watch::watch;
 use crate::engine::lists::Lists;
 use crate::engine::{Options, Universe};
 use crate::formats::{Document, Loaded};
-use crate::model::pattern::{Point, Rect};
+use crate::model::pattern::Rect;
 use crate::picture::{self, Direction, PictureFormat, Shot, Style, Theme};
 use crate::support::progress::Progress;
 use crate::support::text::parse_count;
@@ -115,16 +116,6 @@ fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
 fn parse_step(text: &str) -> Result<u64, String> {
     let step = parse_count(text)?;
     if (1..=1 << 40).contains(&step) { Ok(step as u64) } else { Err("a step is from 1 to 2^40".into()) }
-}
-
-fn parse_area(text: &str) -> Result<Rect, &'static str> {
-    let area = match text.split(',').map(|number| number.trim().parse::<i64>()).collect::<Vec<_>>()[..] {
-        [Ok(x), Ok(y), Ok(width @ 1..), Ok(height @ 1..)] => {
-            Rect::sized(Point::new(x, y), width as u64, height as u64)
-        }
-        _ => return Err("an area is four whole numbers, such as -10,-10,20,20"),
-    };
-    area.intersection(Rect::UNIVERSE).ok_or("the area is more than 2^62 from the origin")
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {

@@ -72,7 +72,7 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 
 /// Generation and population are strings because they outgrow a JSON reader's numbers.
 #[derive(Serialize)]
-struct Summary {
+pub(super) struct Summary {
     generation: String,
     population: String,
     rule: String,
@@ -86,6 +86,24 @@ struct Bounds {
     y: i64,
     width: u64,
     height: u64,
+}
+
+impl Summary {
+    pub(super) fn of(document: &Document, engine: Engine) -> Self {
+        let bounds = document.pattern.bounds();
+        Self {
+            generation: document.generation.to_string(),
+            population: document.pattern.population().to_string(),
+            rule: document.rule.to_string(),
+            engine,
+            bounds: bounds.map(|area| Bounds {
+                x: area.left,
+                y: area.top,
+                width: area.width(),
+                height: area.height(),
+            }),
+        }
+    }
 }
 
 pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
@@ -146,15 +164,7 @@ fn report(
         )?;
     }
     if arguments.json {
-        let bounds = bounds.map(|area| Bounds {
-            x: area.left,
-            y: area.top,
-            width: area.width(),
-            height: area.height(),
-        });
-        let (generation, population, rule) =
-            (generation.to_string(), population.to_string(), document.rule.to_string());
-        print_json(&Summary { generation, population, rule, engine, bounds }, out)?;
+        print_json(&Summary::of(document, engine), out)?;
     } else if !arguments.print {
         writeln!(
             out,

@@ -35,9 +35,12 @@ pub(super) struct Source {
 
 impl Source {
     /// As the window reads it.
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(super) fn named(pattern: PathBuf, rules: Vec<PathBuf>) -> Self {
         Self { pattern, rule: None, rules, keep_states: true, format: None }
+    }
+
+    pub(super) fn with_rule(self, rule: Option<String>) -> Self {
+        Self { rule, ..self }
     }
 
     pub(super) fn is_standard_input(&self) -> bool {

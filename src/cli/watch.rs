@@ -10,14 +10,19 @@ use crate::support::progress::Progress;
 
 const STEPS: u64 = 1000;
 
-/// Does `work`, which Ctrl+C cancels. If it takes a while, a terminal shows how far it has come.
-pub(super) fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+pub(super) fn cancelled_by_ctrl_c() -> Progress {
     let progress = Progress::default();
     let interrupted = progress.clone();
     // Without a handler, Ctrl+C simply ends the program, as a second one does here.
     let _ = ctrlc::set_handler(move || {
         if interrupted.is_cancelled() { std::process::exit(130) } else { interrupted.cancel() }
     });
+    progress
+}
+
+/// Does `work`, which Ctrl+C cancels. If it takes a while, a terminal shows how far it has come.
+pub(super) fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = cancelled_by_ctrl_c();
     if !io::stderr().is_terminal() {
         return work(&progress);
     }

@@ -32,7 +32,7 @@ impl Editor {
     }
 
     /// What the cells of the tabs that aren't shown leave for an engine. Engines that run at once share it.
-    pub(super) fn memory_for_engine(&self) -> usize {
+    pub(crate) fn memory_for_engine(&self) -> usize {
         let others = || self.tabs().filter(|tab| tab.id() != self.shown().id()).map(|tab| &tab.sheet);
         let held: usize = others().map(|sheet| sheet.grid().present().bytes + sheet.past_bytes()).sum();
         let engines = 1 + others().filter(|sheet| sheet.awaits_goal()).count();

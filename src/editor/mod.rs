@@ -28,6 +28,7 @@ mod lessons;
 mod memory;
 mod opening;
 mod rule_files;
+mod scripts;
 mod searches;
 pub(crate) mod sheet;
 mod source;

@@ -7,17 +7,33 @@ use super::engines::{Active, Engines};
 use super::run::Threads;
 use super::{Engine, Options, Run, Stop, default_max_memory};
 use crate::model::Moment;
-use crate::model::pattern::{Pattern, Point};
+use crate::model::pattern::{CellWrites, Pattern, Point};
 use crate::model::rule::Rule;
 use crate::support::platform::Instant;
 use crate::support::progress::Progress;
 
 /// A pattern that can be run forward under a rule.
+///
+/// ```
+/// use vivify::{Options, Pattern, Point, Rule, Universe};
+///
+/// let mut universe = Universe::new(Pattern::default(), Rule::default(), 0, Options::default());
+/// for x in 0..10 {
+///     universe.set_cell(Point::new(x, 0), true);
+/// }
+/// universe.advance(2)?;
+/// universe.set_rule("B36/S23".parse()?);
+/// universe.advance(1)?;
+/// assert_eq!((universe.rule().to_string(), universe.generation()), ("B36/S23".into(), 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Universe {
     pub(super) engines: Engines,
     options: Options,
     pub(super) threads: Threads,
     auto: Auto,
+    /// Cells that have been set, and that the engine has yet to be given.
+    writes: CellWrites,
 }
 
 impl Universe {
@@ -30,7 +46,8 @@ impl Universe {
             active: Active::None { pattern, generation },
             suspended_hashlife: None,
         };
-        Self { engines, options, threads: Threads::new(options.threads), auto: Auto::default() }
+        let threads = Threads::new(options.threads);
+        Self { engines, options, threads, auto: Auto::default(), writes: CellWrites::default() }
     }
 
     /// Runs `generations` on.
@@ -53,6 +70,7 @@ impl Universe {
         if generations == 0 {
             return Ok(());
         }
+        self.apply_writes();
         let start = self.generation();
         let target = start.checked_add(generations).ok_or(Stop::OutOfGenerations)?;
         let max_memory = self.max_memory();
@@ -73,13 +91,26 @@ impl Universe {
         self.engines.generation()
     }
 
+    /// The rule and the grid.
+    pub fn rule(&self) -> Rule {
+        self.engines.rule
+    }
+
+    /// Changes the rule. Cells that are off its grid, or in states that it doesn't have, are left out.
+    pub fn set_rule(&mut self, rule: Rule) {
+        let moment = Moment::new(self.pattern(), rule, self.generation());
+        self.load(moment);
+    }
+
     /// The live cells.
     pub fn pattern(&mut self) -> Pattern {
+        self.apply_writes();
         self.engines.pattern()
     }
 
     /// The live cells, with less memory at the peak than [`pattern`](Self::pattern) takes.
     pub fn into_pattern(mut self) -> Pattern {
+        self.apply_writes();
         self.engines.take().pattern
     }
 
@@ -89,16 +120,27 @@ impl Universe {
     }
 
     /// Gives a cell a state. One that the rule doesn't have empties the cell, and a cell off the grid stays empty.
+    ///
+    /// It is cheap to set many, since the engine is given them together when it is next needed.
     pub fn set_state(&mut self, point: Point, state: u8) {
         if let Active::Lists(lists) = &mut self.engines.active {
             lists.set_state(point, state);
             return;
         }
-        let after = self
-            .pattern()
-            .without(&Pattern::from_iter([point]))
-            .union(&Pattern::from_states([(point, state)]));
-        self.load(Moment::new(after, self.engines.rule, self.generation()));
+        if self.engines.rule.topology().area().contains(point) {
+            self.writes.set(point, if u16::from(state) < self.engines.rule.states() { state } else { 0 });
+        }
+        if self.writes.is_full() {
+            self.apply_writes();
+        }
+    }
+
+    fn apply_writes(&mut self) {
+        if !self.writes.is_empty() {
+            let before = self.engines.moment();
+            let pattern = self.writes.apply(&before.pattern);
+            self.load(Moment { pattern, ..before });
+        }
     }
 
     /// The engine that last ran, or that will run first. It is never [`Engine::Auto`], and is
@@ -116,11 +158,13 @@ impl Universe {
     }
 
     pub(crate) fn moment(&mut self) -> Moment {
+        self.apply_writes();
         self.engines.moment()
     }
 
     /// Replaces the cells, rule and generation. If HashLife is running and the rule is the same, it keeps its cache.
     pub(crate) fn load(&mut self, moment: Moment) {
+        self.writes.clear();
         let max_memory = self.max_memory();
         if let Active::HashLife(hashlife) = &mut self.engines.active
             && self.engines.rule == moment.rule

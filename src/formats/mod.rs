@@ -67,6 +67,7 @@ pub use output::{Format, WriteError};
 pub(crate) use plaintext::{draw, draw_states};
 pub use reader::Reader;
 pub(crate) use reading::Reading;
+pub(crate) use rle::{rle_in_box, rle_size};
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use rule_finder::in_folder;
 pub(crate) use runs::letters as state_letters;

@@ -9,7 +9,7 @@ use super::lines::{Line, Lines};
 use super::rule_text::{self, Carried};
 use super::runs::{self, Decoder};
 use super::{Document, Loss, ReadError};
-use crate::model::pattern::Point;
+use crate::model::pattern::{Pattern, Point, Rect};
 use crate::model::rule::Rule;
 use crate::support::text::excerpt;
 
@@ -313,4 +313,18 @@ pub(super) fn write_without_rule_text(document: &Document, out: &mut dyn Write) 
     let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(out, "x = {width}, y = {height}, rule = {}", document.rule)?;
     runs::encode(&document.pattern, document.rule.states() > 2, out)
+}
+
+/// RLE of the cells in `area` that keeps their margins, as Golly's clipboard does.
+pub(crate) fn rle_in_box(pattern: &Pattern, rule: &Rule, area: Rect) -> String {
+    let mut text = format!("x = {}, y = {}, rule = {rule}\n", area.width(), area.height()).into_bytes();
+    runs::encode_from(area.corner(), pattern, rule.states() > 2, &mut text)
+        .expect("a vector takes any bytes");
+    String::from_utf8(text).expect("every writer writes UTF-8")
+}
+
+/// The width and height that an RLE's header gives.
+pub(crate) fn rle_size(text: &str) -> Option<(u64, u64)> {
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    Some(Header::parse(first)?.size)
 }

@@ -194,6 +194,21 @@ pub(crate) fn letters(state: u8) -> &'static [u8] {
 
 /// Writes a pattern's cells, from the corner of its bounds, in lines of at most 70 characters.
 pub(super) fn encode(pattern: &Pattern, has_states: bool, out: &mut dyn Write) -> io::Result<()> {
+    encode_from(
+        pattern.bounds().map_or_else(Point::default, |bounds| bounds.corner()),
+        pattern,
+        has_states,
+        out,
+    )
+}
+
+/// The same, with any empty rows and columns between `corner` and the cells.
+pub(super) fn encode_from(
+    corner: Point,
+    pattern: &Pattern,
+    has_states: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut line = Vec::new();
     let mut emit = |count: u64, tag: &[u8]| {
         let start = line.len();
@@ -211,7 +226,6 @@ pub(super) fn encode(pattern: &Pattern, has_states: bool, out: &mut dyn Write) -
         }
         io::Result::Ok(())
     };
-    let corner = pattern.bounds().map_or_else(Point::default, |bounds| bounds.corner());
     let mut at = corner;
     pattern.try_for_each_run(|start, length, state| {
         emit(start.y.abs_diff(at.y), b"$")?;

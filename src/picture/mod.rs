@@ -31,9 +31,9 @@ use crate::model::pattern::texels::Texel;
 use crate::model::pattern::{Pattern, Rect};
 use crate::support::progress::Progress;
 
-/// How a picture should look. Whatever is `None` is chosen to suit the pattern.
+/// How a picture should look. Whatever isn't set is chosen to suit the pattern.
 #[derive(Clone, Copy)]
-pub(crate) struct Style {
+pub struct Style {
     pub(crate) theme: &'static Theme,
     /// The cells to show.
     pub(crate) area: Option<Rect>,
@@ -65,6 +65,60 @@ impl Style {
             step: None,
             frames_per_second: 10,
         }
+    }
+
+    /// The usual style in one of the themes of `vivify render`, such as `light`. It is `None` if there is no such theme.
+    pub fn themed(name: &str) -> Option<Self> {
+        Theme::named(name).map(Self::new)
+    }
+
+    /// Shows these cells, and not the whole pattern.
+    #[must_use]
+    pub fn area(self, area: Rect) -> Self {
+        Self { area: Some(area), ..self }
+    }
+
+    /// Gives each cell this many pixels on a side, and at least one.
+    #[must_use]
+    pub fn scale(self, pixels: u32) -> Self {
+        Self { scale: Some(pixels.max(1)), ..self }
+    }
+
+    /// Whether lines are drawn between cells that are large enough. They are unless this says otherwise.
+    #[must_use]
+    pub fn grid_lines(self, grid_lines: bool) -> Self {
+        Self { grid_lines, ..self }
+    }
+
+    /// Gives a GIF this many frames, from 1 to 10,000, and not one period.
+    #[must_use]
+    pub fn frames(self, frames: u32) -> Self {
+        Self { frames: Some(frames.clamp(1, Self::MOST_FRAMES)), ..self }
+    }
+}
+
+/// The dark theme, and at most 800 pixels on a side.
+impl Default for Style {
+    fn default() -> Self {
+        Self::new(&Theme::all()[0])
+    }
+}
+
+impl Document {
+    /// Draws the pattern as a PNG, an SVG or an animated GIF, as the file's extension says.
+    ///
+    /// ```
+    /// use vivify::{Document, Style};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("glider.gif");
+    /// let glider = Document::read("xq4_153".as_bytes())?.document;
+    /// glider.save_picture(&path, &Style::default().scale(12).grid_lines(false))?;
+    /// assert!(std::fs::read(&path)?.starts_with(b"GIF89a"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save_picture(&self, path: impl AsRef<Path>, style: &Style) -> Result<(), WriteError> {
+        save(&self.at(self.moment()), style, path.as_ref(), &Progress::default())
     }
 }
 

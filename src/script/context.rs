@@ -15,6 +15,7 @@ use super::value::{Arguments, Value};
 use crate::engine::{Options, Universe};
 use crate::formats::{Document, Reader};
 use crate::model::Moment;
+use crate::model::pattern::Point;
 use crate::support::platform::SystemTime;
 use crate::support::progress::Progress;
 
@@ -50,6 +51,8 @@ pub(super) struct Context {
     pub(super) cursor: &'static str,
     pub(super) first_drawing_state: u8,
     pub(super) updates_itself: bool,
+    /// Where the pointer was when the script last asked, and the revision of the cells then.
+    pub(super) last_pointer: Option<(Option<Point>, (LayerId, u64))>,
     /// The last text that it showed, in any way.
     pub(super) message: Option<String>,
     /// The error that it caught and handed to `continue`.
@@ -78,6 +81,7 @@ impl Context {
             cursor: "Draw",
             first_drawing_state: setup.drawing_state,
             updates_itself: false,
+            last_pointer: None,
             message: None,
             caught: None,
             is_tidying_up: false,
@@ -143,6 +147,18 @@ impl Context {
 
     pub(super) fn engine(&self) -> &Universe {
         &self.engine
+    }
+
+    /// Takes in a selection that the user has made while the script runs.
+    pub(super) fn follow_user_selection(&mut self) {
+        if let Some(selection) = self.host.take_user_selection(self.layers.current().id) {
+            self.grid().selection = selection;
+        }
+    }
+
+    pub(super) fn next_event(&mut self, is_listening: bool) -> String {
+        self.follow_user_selection();
+        self.host.next_event(is_listening).unwrap_or_default()
     }
 
     pub(super) fn show(&mut self, text: String) {

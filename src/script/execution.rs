@@ -9,7 +9,7 @@ use super::context::{Context, SharedContext};
 use super::error::Ending;
 use super::lua::{self, Supervision};
 use super::source::{Language, Script};
-use crate::support::platform::{Instant, lock, spawn_with_deep_stack};
+use crate::support::platform::{Instant, lock, spawn_with_deep_stack, system};
 use crate::support::progress::Progress;
 
 /// A script that is still running this long after it was stopped is stuck where no check reaches it, such as in a call
@@ -41,7 +41,9 @@ impl Execution {
                 #[cfg(not(target_family = "wasm"))]
                 Language::Python => super::python::run(&script, &shared),
                 #[cfg(target_family = "wasm")]
-                Language::Python => Ending::failed("a web page runs only Lua; Python needs Vivify for the desktop"),
+                Language::Python => {
+                    Ending::failed("a web page runs only Lua; Python needs Vivify for the desktop")
+                }
             };
             let mut context = lock(&shared);
             let ending = match (ending, context.caught.take()) {
@@ -85,7 +87,8 @@ impl Execution {
     pub(super) fn poll(&mut self) -> Option<Ending> {
         let ending = match self.ending.try_recv() {
             Ok(Some(ending)) => return Some(ending),
-            Ok(None) if Instant::now() < self.deadline? => return None,
+            // A page has one thread, so a script that was stuck would never have let it come here.
+            Ok(None) if system().is_browser || Instant::now() < self.deadline? => return None,
             Ok(None) => Ending::Stopped,
             Err(Canceled) => Ending::failed("the script's interpreter failed, which is a bug"),
         };

@@ -140,9 +140,7 @@ impl Grid {
     }
 
     fn set(&mut self, moment: Moment) {
-        if !self.writes.is_empty() {
-            self.writes = CellWrites::default();
-        }
+        self.writes.clear();
         (self.moment, self.read_leaf, self.is_edited) = (moment, None, true);
         self.revision += 1;
     }

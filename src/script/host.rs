@@ -7,7 +7,7 @@ use super::grid::Grid;
 use crate::editor::TabId;
 use crate::editor::sheet::Revised;
 use crate::model::Viewpoint;
-use crate::model::pattern::Point;
+use crate::model::pattern::{Point, Rect};
 
 /// Its calls are made on the script's thread, and may wait. The defaults suit a host that has no window.
 pub(crate) trait Host: Send {
@@ -39,6 +39,11 @@ pub(crate) trait Host: Send {
         Screen::default()
     }
 
+    /// What is selected in a layer, if the user has changed that since it was last asked.
+    fn take_user_selection(&mut self, _layer: LayerId) -> Option<Option<Rect>> {
+        None
+    }
+
     /// A copy of a tab that the script hasn't used so far.
     fn fetch(&mut self, _tab: TabId) -> Result<(Grid, Option<Viewpoint>), CallError> {
         Err("there are no tabs without a window".into())
@@ -57,9 +62,23 @@ pub(crate) enum Stream {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Dialog {
     /// A message with buttons. The first is the default, and Escape cancels.
-    Choice { title: String, message: String, buttons: Vec<String>, is_question: bool },
-    Text { title: String, prompt: String, initial: String },
-    Path { title: String, kind: PathKind, folder: PathBuf, name: String },
+    Choice {
+        title: String,
+        message: String,
+        buttons: Vec<String>,
+        is_question: bool,
+    },
+    Text {
+        title: String,
+        prompt: String,
+        initial: String,
+    },
+    Path {
+        title: String,
+        kind: PathKind,
+        folder: PathBuf,
+        name: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -22,8 +22,8 @@ use crate::editor::sheet::{Gesture, Snapshot};
 use crate::editor::{Editor, TabId};
 use crate::engine::Options;
 use crate::model::Viewpoint;
-use crate::model::pattern::Point;
-use crate::support::platform::lock;
+use crate::model::pattern::{Point, Rect};
+use crate::support::platform::{Instant, lock};
 use crate::support::progress::Progress;
 
 /// What the window has to show or do.
@@ -34,8 +34,7 @@ pub(crate) enum News {
     Clipboard(String),
     /// An event that the script has handed back, in Golly's words.
     PassedOn(String),
-    /// The view of the tab that is shown.
-    View(Viewpoint),
+    View(TabId, Viewpoint),
     DrawingState(u8),
     /// It is the last news.
     Ended(Ending),
@@ -43,6 +42,7 @@ pub(crate) enum News {
 
 pub(crate) struct Running {
     name: String,
+    began: Instant,
     /// The script, until the tab that it starts on is ready.
     waiting: Option<(Script, u8)>,
     execution: Option<Execution>,
@@ -56,6 +56,8 @@ pub(crate) struct Running {
     /// The tabs that have been made for layers, and how often each layer's view had moved when it was last shown.
     added: FxHashMap<LayerId, TabId>,
     view_changes: FxHashMap<LayerId, u64>,
+    /// Each layer's selection, as the script knows it.
+    selections: FxHashMap<LayerId, Option<Rect>>,
     gesture: Gesture,
 }
 
@@ -65,6 +67,7 @@ impl Running {
         let tab = editor.shown().id();
         Self {
             name: script.name.clone(),
+            began: Instant::now(),
             waiting: Some((script, drawing_state)),
             execution: None,
             mailbox: Arc::default(),
@@ -74,12 +77,17 @@ impl Running {
             current: LayerId::Tab(tab),
             added: FxHashMap::default(),
             view_changes: FxHashMap::default(),
+            selections: FxHashMap::default(),
             gesture: Gesture::fresh(),
         }
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(crate) fn began(&self) -> Instant {
+        self.began
     }
 
     pub(crate) fn stop(&mut self) {
@@ -125,12 +133,24 @@ impl Running {
     }
 
     /// Says what the window shows of the tab that is shown. Call it after acting on the news.
-    pub(crate) fn describe_screen(&mut self, editor: &Editor, size: [f64; 2], view: Viewpoint, pointer: Option<Point>) {
+    pub(crate) fn describe_screen(
+        &mut self,
+        editor: &Editor,
+        size: [f64; 2],
+        view: Viewpoint,
+        pointer: Option<Point>,
+    ) {
         let mut layers = self.layers.iter().copied();
         let shown = layers.find(|&layer| self.tab_of(layer) == Some(editor.shown().id()));
         let mut mailbox = lock(&self.mailbox);
         let view = shown.filter(|_| mailbox.update.is_none()).map(|layer| (layer, view));
         mailbox.screen = Screen { size, view, pointer };
+        let selection = editor.sheet().selection().area();
+        if let Some((layer, _)) = view
+            && self.selections.insert(layer, selection).is_some_and(|known| known != selection)
+        {
+            mailbox.user_selection = Some((layer, selection));
+        }
     }
 
     /// Gives the tabs what the script has sent, and the script what it needs of them.
@@ -177,6 +197,7 @@ impl Running {
                 return self.answer(None);
             }
         };
+        self.selections.insert(LayerId::Tab(*id), snapshot.selection.area());
         self.fetching = None;
         let path = editor.all()[tab].sheet().file().map(|file| file.path.clone());
         let (grid, view) = (Grid::of_tab(&snapshot, path), editor.all()[tab].views().present);
@@ -197,7 +218,8 @@ impl Running {
         self.layers = tabs.iter().map(|tab| LayerId::Tab(tab.0)).collect();
         let (progress, wake) = (Progress::default(), Arc::clone(&self.wake));
         let mailbox = Arc::clone(&self.mailbox);
-        let host = WindowHost { mailbox, progress: progress.clone(), wake: Arc::clone(&wake), clipboard: None };
+        let host =
+            WindowHost { mailbox, progress: progress.clone(), wake: Arc::clone(&wake), clipboard: None };
         let options = Options { max_memory: Some(editor.memory_for_engine()), ..Options::default() };
         let setup = Setup { rule_folders: editor.rule_folders().into(), options, drawing_state };
         let layers = Layers::of_tabs(tabs, position, grid, view);
@@ -227,6 +249,7 @@ impl Running {
                 self.added.insert(id, editor.add_for_script());
             }
             let Some(tab) = self.tab_of(id) else { continue };
+            self.selections.insert(id, contents.selection);
             editor.revise(tab, contents, self.gesture);
             if self.view_changes.insert(id, view_changes).unwrap_or(0) != view_changes {
                 views.push((tab, view));
@@ -249,7 +272,7 @@ impl Running {
         (self.layers, self.current) = (order, update.current);
         for (tab, view) in views {
             editor.set_view_of(tab, view);
-            news.extend((tab == editor.shown().id()).then_some(News::View(view)));
+            news.push(News::View(tab, view));
         }
         news.extend(update.drawing_state.map(News::DrawingState));
     }

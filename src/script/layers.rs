@@ -98,7 +98,15 @@ impl Layers {
 
     fn new(layers: Vec<Layer>, current: usize, grid: Grid) -> Self {
         let most = layers.len() + MOST_ADDED;
-        Self { layers, current, grid, others: FxHashMap::default(), sent: FxHashMap::default(), added: 0, most }
+        Self {
+            layers,
+            current,
+            grid,
+            others: FxHashMap::default(),
+            sent: FxHashMap::default(),
+            added: 0,
+            most,
+        }
     }
 
     pub(super) fn count(&self) -> usize {

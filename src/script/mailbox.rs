@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use super::error::CallError;
 use super::grid::Grid;
-use super::host::{Dialog, Host, Screen, Stream, Update};
+use super::host::{Dialog, Host, LayerId, Screen, Stream, Update};
 use crate::editor::TabId;
 use crate::model::Viewpoint;
+use crate::model::pattern::Rect;
 use crate::support::platform::{jobs_freeze_window, lock, rest};
 use crate::support::progress::Progress;
 
@@ -30,6 +31,7 @@ pub(super) struct Mailbox {
     /// From the window.
     pub(super) reply: Option<Reply>,
     pub(super) screen: Screen,
+    pub(super) user_selection: Option<(LayerId, Option<Rect>)>,
     /// `None` unless the script has asked for events.
     pub(super) events: Option<VecDeque<String>>,
 }
@@ -46,7 +48,8 @@ pub(super) enum Reply {
     Tab(Box<Grid>, Option<Viewpoint>),
 }
 
-pub(super) type Wake = Arc<dyn Fn() + Send + Sync>;
+/// Makes the window run a frame. It may be called from any thread.
+pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
 
 pub(super) struct WindowHost {
     pub(super) mailbox: Arc<Mutex<Mailbox>>,
@@ -102,13 +105,15 @@ impl Host for WindowHost {
             rest(PAUSE);
         }
         let mut mailbox = self.mailbox();
-        if mailbox.printed.is_empty() {
-            (self.wake)();
-        }
+        let was_read = mailbox.printed.is_empty();
         mailbox.unread_bytes += text.len();
         match mailbox.printed.last_mut() {
             Some((earlier, same)) if *same == stream => *earlier += text,
             _ => mailbox.printed.push((text.into(), stream)),
+        }
+        drop(mailbox);
+        if was_read {
+            (self.wake)();
         }
     }
 
@@ -151,6 +156,10 @@ impl Host for WindowHost {
 
     fn screen(&mut self) -> Screen {
         self.mailbox().screen
+    }
+
+    fn take_user_selection(&mut self, layer: LayerId) -> Option<Option<Rect>> {
+        self.mailbox().user_selection.take_if(|selection| selection.0 == layer).map(|selection| selection.1)
     }
 
     fn fetch(&mut self, tab: TabId) -> Result<(Grid, Option<Viewpoint>), CallError> {

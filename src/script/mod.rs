@@ -9,7 +9,8 @@
 //! - [`api`]: the functions that scripts call, once for both languages;
 //! - [`lua`] and `python`: each turns its language's calls into calls of the API;
 //! - [`execution`]: starts a script, and takes over from one that won't stop;
-//! - [`in_editor`]: the host for the window, which gives each tab the script's changes as one step of undo.
+//! - `unattended`: runs one with no window;
+//! - [`mailbox`] and [`in_editor`]: run one in the window, and give each tab its changes as one step of undo.
 
 mod api;
 mod cell_list;
@@ -33,9 +34,10 @@ mod value;
 pub(crate) use context::Setup;
 pub(crate) use error::{CallError, Ending, Failure};
 pub(crate) use grid::Grid;
-pub(crate) use host::{Dialog, Host, PathKind, Screen, Stream};
+pub(crate) use host::{Dialog, Host, PathKind, Stream};
 pub(crate) use in_editor::{News, Running};
-pub(crate) use places::user_scripts_folder;
+pub(crate) use mailbox::Wake;
+pub(crate) use places::{gollys_scripts_folder, user_scripts_folder};
 pub(crate) use source::{Language, Script};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use unattended::run_unattended;

@@ -23,14 +23,9 @@ pub(super) struct Places {
 
 impl Places {
     pub(super) fn new(folder: &Path, rule_folders: Vec<PathBuf>) -> Self {
-        let named = std::env::var_os("VIVIFY_GOLLY").map(PathBuf::from);
-        let golly = named.or_else(|| {
-            let mut candidates = folder.ancestors().chain(USUAL_GOLLY_FOLDERS.map(Path::new));
-            candidates.find(|it| it.join("Scripts/Lua/gplus").is_dir()).map(PathBuf::from)
-        });
         Self {
             folder: folder.into(),
-            golly,
+            golly: find_golly(folder),
             rule_folders,
             chosen: FxHashMap::default(),
             #[cfg(not(target_family = "wasm"))]
@@ -104,6 +99,20 @@ impl Places {
     fn usual(&mut self, _name: &str) -> std::io::Result<PathBuf> {
         Ok(PathBuf::new())
     }
+}
+
+/// The Golly that the user has named, or that `folder` is part of, or that a package has installed.
+fn find_golly(folder: &Path) -> Option<PathBuf> {
+    let named = std::env::var_os("VIVIFY_GOLLY").map(PathBuf::from);
+    named.or_else(|| {
+        let mut candidates =
+            folder.ancestors().filter(|it| it.is_absolute()).chain(USUAL_GOLLY_FOLDERS.map(Path::new));
+        candidates.find(|it| it.join("Scripts/Lua/gplus").is_dir()).map(PathBuf::from)
+    })
+}
+
+pub(crate) fn gollys_scripts_folder() -> Option<PathBuf> {
+    Some(find_golly(Path::new(""))?.join("Scripts")).filter(|folder| folder.is_dir())
 }
 
 /// Where the user keeps the scripts that the menu lists. It may not have been made yet.

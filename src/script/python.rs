@@ -51,7 +51,8 @@ fn run_in_first_python(script: &Path, library: &Path, context: &SharedContext) -
     let usual = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
     let chosen = std::env::var_os("VIVIFY_PYTHON").filter(|path| !path.is_empty());
     let folder = lock(context).places.folder.clone();
-    let golly_scripts = lock(context).places.golly.as_ref().map(|it| it.join("Scripts/Python")).unwrap_or_default();
+    let golly_scripts =
+        lock(context).places.golly.as_ref().map(|it| it.join("Scripts/Python")).unwrap_or_default();
     for program in chosen.map_or_else(|| usual.map(Into::into).into(), |path| vec![path]) {
         let mut command = Command::new(program);
         command.arg(library.join("_vivify_start.py")).arg(script).arg(&golly_scripts);
@@ -104,7 +105,11 @@ fn kill_when_stopped(child: &mut Child, progress: &Progress, served: &mpsc::Rece
     }
 }
 
-fn serve(mut from: BufReader<ChildStdout>, mut to: ChildStdin, context: &SharedContext) -> io::Result<Option<Ending>> {
+fn serve(
+    mut from: BufReader<ChildStdout>,
+    mut to: ChildStdin,
+    context: &SharedContext,
+) -> io::Result<Option<Ending>> {
     let mut greeting = [0; GREETING.len()];
     if from.read_exact(&mut greeting).is_err() || greeting != GREETING {
         return Ok(None);
@@ -118,11 +123,16 @@ fn serve(mut from: BufReader<ChildStdout>, mut to: ChildStdin, context: &SharedC
         if call.is_empty() {
             continue;
         }
-        let (module, name, arguments): (String, String, Vec<serde_json::Value>) = serde_json::from_slice(&call)?;
+        let (module, name, arguments): (String, String, Vec<serde_json::Value>) =
+            serde_json::from_slice(&call)?;
         let arguments: Vec<_> = arguments.into_iter().map(Value::from).collect();
         let result = match (module.as_str(), name.as_str()) {
-            ("", "end") => return Ok(Some(ending(&context, Arguments(&arguments)).map_err(io::Error::other)?)),
-            ("", _) => find(INTERNAL, &name).and_then(|(_, function)| function(&mut context, Arguments(&arguments))),
+            ("", "end") => {
+                return Ok(Some(ending(&context, Arguments(&arguments)).map_err(io::Error::other)?));
+            }
+            ("", _) => {
+                find(INTERNAL, &name).and_then(|(_, function)| function(&mut context, Arguments(&arguments)))
+            }
             ("golly", _) => find(&GOLLY, &name).and_then(|function| context.call(function, &arguments)),
             _ => find(OWN, &name).and_then(|function| context.call(function, &arguments)),
         };

@@ -51,11 +51,15 @@ pub(crate) struct Script {
 
 impl Script {
     pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
-        let failure =
-            |cause: &str| Failure { message: format!("{}: {cause}", path.display()), traceback: String::new() };
-        let language = Language::of_path(path).ok_or_else(|| failure("a script's name must end in .lua or .py"))?;
+        let failure = |cause: &str| Failure {
+            message: format!("{}: {cause}", path.display()),
+            traceback: String::new(),
+        };
+        let language =
+            Language::of_path(path).ok_or_else(|| failure("a script's name must end in .lua or .py"))?;
         let mut text = Vec::new();
-        let read = files::open(path).and_then(|(file, _)| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut text));
+        let read =
+            files::open(path).and_then(|(file, _)| file.take(LARGEST_SCRIPT + 1).read_to_end(&mut text));
         if read.map_err(|error| failure(&describe(&error)))? as u64 > LARGEST_SCRIPT {
             return Err(failure("a script can be at most 64 MiB"));
         }

@@ -41,7 +41,12 @@ pub(crate) fn run_unattended(
     let (most_bytes, is_lua) = (lua::most_bytes(&setup.options), script.language == Language::Lua);
     let context = Context::new(Layers::one(grid), host, &script.folder(), setup);
     let caller = std::thread::current();
-    let mut execution = Execution::start(script, context, Supervision::Outside, move || caller.unpark());
+    let mut execution = Execution::start(
+        script,
+        context,
+        if std::env::var_os("TEMP_HOOK").is_some() { Supervision::Hook } else { Supervision::Outside },
+        move || caller.unpark(),
+    );
     let (mut memory, mut is_too_large) = (MemoryWatch::default(), false);
     let ending = loop {
         if let Some(ending) = execution.poll() {

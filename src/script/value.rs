@@ -117,7 +117,9 @@ impl From<&str> for Value {
 impl From<Option<Rect>> for Value {
     fn from(area: Option<Rect>) -> Self {
         let side = |cells: u64| i64::try_from(cells).unwrap_or(i64::MAX);
-        Self::Ints(area.map_or_else(Vec::new, |it| vec![it.left, it.top, side(it.width()), side(it.height())]))
+        Self::Ints(
+            area.map_or_else(Vec::new, |it| vec![it.left, it.top, side(it.width()), side(it.height())]),
+        )
     }
 }
 
@@ -194,7 +196,7 @@ impl<'a> Arguments<'a> {
     pub(super) fn rect(self, at: usize) -> Result<Option<Rect>, CallError> {
         let area = match *self.ints(at)? {
             [] => return Ok(None),
-            [x, y, width @ 1.., height @ 1..] => Rect::new(Point::new(x, y), width as u64, height as u64),
+            [x, y, width @ (1..), height @ (1..)] => Rect::new(Point::new(x, y), width as u64, height as u64),
             _ => return Err(Self::wrong(at, "a rectangle: x, y, and a width and height of at least 1")),
         };
         area.map(Some).ok_or_else(|| Self::wrong(at, "within 2^62 of the origin"))

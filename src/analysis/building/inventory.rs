@@ -4,11 +4,12 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::limited_run::{AnalysisError, check_size};
 use crate::analysis::objects::{Object, Orbits};
-use crate::analysis::runner::{Cell, bounds, sorted};
+use crate::analysis::runner::{Cell, bounds, sorted, without_marks};
 use crate::engine::Stop;
 use crate::model::Moment;
-use crate::model::pattern::{Point, Rect};
+use crate::model::pattern::{Pattern, Point, Rect};
 use crate::model::rule::{AROUND, Rule, Topology};
 use crate::support::progress::Progress;
 
@@ -16,6 +17,7 @@ use crate::support::progress::Progress;
 const MOST_ACTIVE: usize = 2_000;
 /// The parts of one oscillator may be this far apart. The narrowest is tried first.
 const WIDE_GAPS: [i64; 4] = [4, 8, 16, 32];
+const LONGEST_PIECE_PERIOD: u64 = 256;
 
 pub(super) struct Inventory {
     pub(super) objects: Vec<Object>,
@@ -74,6 +76,19 @@ impl Inventory {
         }
         Ok(())
     }
+}
+
+/// Every live cell in a piece of its own: each object, and each cluster of the cells that are in none. They are in
+/// reading order, by their bounds.
+pub(crate) fn pieces(moment: &Moment, progress: &Progress) -> Result<Vec<Pattern>, AnalysisError> {
+    let moment = without_marks(moment);
+    check_size(&moment.pattern)?;
+    let Inventory { objects, active } = Inventory::of(&moment, LONGEST_PIECE_PERIOD, progress)?;
+    let clusters = groups(&active, 2 * i64::from(moment.rule.range())).into_iter().map(Pattern::from_states);
+    let mut pieces: Vec<_> =
+        objects.iter().map(|object| Pattern::from_states(object.cells_at(0))).chain(clusters).collect();
+    pieces.sort_by_cached_key(|piece| piece.bounds().map(|bounds| (bounds.top, bounds.left)));
+    Ok(pieces)
 }
 
 /// Cells that are near enough to interact may be one object, or several that haven't begun to.

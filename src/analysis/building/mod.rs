@@ -16,6 +16,7 @@ mod snap;
 pub(crate) use alike::Alike;
 pub(crate) use circuit::Circuit;
 pub(super) use circuit::MOST_CIRCUIT_CELLS;
+pub(crate) use inventory::pieces;
 pub(crate) use ray::Ray;
 pub(crate) use rewind::{RewindError, rewound};
 pub(crate) use salvo::Salvo;

@@ -50,6 +50,10 @@ pub(super) const fn typed(character: char) -> Chord {
 }
 
 impl Chord {
+    pub(super) fn new(key: Key, held: Modifiers) -> Self {
+        Self { key, held }
+    }
+
     pub(super) const fn ctrl(mut self) -> Self {
         self.held.command = true;
         self
@@ -99,7 +103,7 @@ impl Chord {
 }
 
 impl Key {
-    fn of(input: &KeyboardInput, system: System) -> Option<Self> {
+    pub(super) fn of(input: &KeyboardInput, system: System) -> Option<Self> {
         use keyboard::Key as Logical;
         Some(match &input.logical_key {
             Logical::Character(text) if text.is_ascii() => {
@@ -122,9 +126,16 @@ impl Key {
             Logical::Tab => Self::Tab,
             Logical::F1 => Self::Function(1),
             Logical::F2 => Self::Function(2),
+            Logical::F3 => Self::Function(3),
             Logical::F4 => Self::Function(4),
             Logical::F5 => Self::Function(5),
+            Logical::F6 => Self::Function(6),
+            Logical::F7 => Self::Function(7),
+            Logical::F8 => Self::Function(8),
+            Logical::F9 => Self::Function(9),
+            Logical::F10 => Self::Function(10),
             Logical::F11 => Self::Function(11),
+            Logical::F12 => Self::Function(12),
             _ => return None,
         })
     }

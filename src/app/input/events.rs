@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy::window::WindowEvent;
 
 use super::chord::Modifiers;
-use super::{keys, picking, touch};
+use super::{keys, picking, script_events, script_keys, touch};
 use crate::app::action::Action;
 use crate::app::simulation::Sheets;
 use crate::app::work::{Escape, Transfers};
@@ -48,10 +48,16 @@ fn handle_queued_events(world: &mut World) -> Result {
             .resource_mut::<QueuedEvents>()
             .pop_front_if(|event| !(is_opening_or_pasting && is_press(event)));
         let Some(event) = next else { return Ok(()) };
-        world.run_system_cached_with(keys::press_key, &event)?;
+        let is_taken = world.run_system_cached_with(script_events::divert_key, &event)?
+            || world.run_system_cached_with(script_keys::press_key, &event)?;
+        if !is_taken {
+            world.run_system_cached_with(keys::press_key, &event)?;
+        }
         let as_mouse = world.run_system_cached_with(touch::follow, &event)?;
         for event in [&event].into_iter().chain(&as_mouse) {
-            world.run_system_cached_with(picking::pick, event)?;
+            if !world.run_system_cached_with(script_events::divert_button, event)? {
+                world.run_system_cached_with(picking::pick, event)?;
+            }
         }
     }
 }

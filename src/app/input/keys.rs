@@ -17,7 +17,7 @@ use crate::app::simulation::Sheets;
 use crate::app::study::{AnalysisAction, LensAction, LessonAction};
 use crate::app::tools::{Tool, ToolAction};
 use crate::app::view::{CameraAction, Ghost, GhostAction};
-use crate::app::work::{ClipboardAction, EditAction, FileAction, FileUse, TabAction};
+use crate::app::work::{ClipboardAction, EditAction, FileAction, FileUse, ScriptAction, TabAction};
 use crate::editor::sheet::{Choice, Edit, Move};
 use crate::model::pattern::{Point, Turn};
 use crate::support::platform::{System, system};
@@ -128,6 +128,8 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('S').ctrl()], Action::File(FileAction::Save), "Save"),
         once(&[typed('S').ctrl().shift()], Action::ChooseFile(FileUse::SaveAs), "Save as…"),
         once(&[typed('K').ctrl()], Action::Panel(PanelAction::ShowModal(Modal::Sharing)), "Share a link…"),
+        once(&[typed('S').alt()], Action::ChooseFile(FileUse::RunScript), "Run a script…"),
+        once(&[typed('`'), typed('L').alt()], Action::Script(ScriptAction::ToggleConsole), "Lua console"),
         once(&[typed('Q').ctrl()], Action::Quit, "Quit"),
     ]),
     ("Tabs", &[
@@ -215,9 +217,12 @@ impl Binding {
         Self::of(action).and_then(|binding| binding.keys().next()).unwrap_or_default()
     }
 
-    fn pressed(input: &KeyboardInput, held: Modifiers, system: System) -> Option<&'static Self> {
-        let bound_to = |chord| Self::all().find(|binding| binding.chords.contains(&chord));
-        Chord::meanings(input, held, system).into_iter().find_map(bound_to)
+    pub(super) fn bound_to(chord: Chord) -> Option<&'static Self> {
+        Self::all().find(|binding| binding.chords.contains(&chord))
+    }
+
+    pub(super) fn pressed(input: &KeyboardInput, held: Modifiers, system: System) -> Option<&'static Self> {
+        Chord::meanings(input, held, system).into_iter().find_map(Self::bound_to)
     }
 }
 

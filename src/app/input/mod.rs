@@ -6,6 +6,8 @@ mod events;
 mod keys;
 mod panel_input;
 mod picking;
+mod script_events;
+mod script_keys;
 mod shapes;
 mod touch;
 
@@ -20,5 +22,8 @@ use super::Stage;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Modifiers>().init_resource::<Pointer>().init_resource::<Fingers>();
     app.init_resource::<events::QueuedEvents>().add_observer(events::drop_queued_presses);
-    app.add_systems(Update, (events::read_events, picking::hover).chain().in_set(Stage::ReadInput));
+    app.init_resource::<script_events::HeldBackPress>();
+    let systems =
+        (events::read_events, script_events::take_passed_on, picking::hover, script_events::describe_screen);
+    app.add_systems(Update, systems.chain().in_set(Stage::ReadInput));
 }

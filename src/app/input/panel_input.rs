@@ -24,11 +24,25 @@ impl PanelInput<'_, '_> {
         self.focus.is_menu_open || layer.is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
+    /// Whether no box or menu is up, though a field may be being typed in.
+    pub(super) fn are_at_rest(&self, sheets: &Sheets) -> bool {
+        let Focus { modal, is_dialog_open, is_menu_open, is_script_asking, .. } = *self.focus;
+        modal.is_none()
+            && sheets.question().is_none()
+            && !(is_dialog_open || is_menu_open || is_script_asking)
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.focus.is_typing
+    }
+
     /// Whether this action's key should work now, given what the panels have open.
     pub(super) fn allows(&self, action: &Action, sheets: &Sheets) -> bool {
-        let Focus { modal, is_dialog_open, is_typing, is_menu_open, has_selected_text } = *self.focus;
+        let Focus { modal, is_dialog_open, is_typing, is_menu_open, has_selected_text, is_script_asking } =
+            *self.focus;
         match action {
             Action::Quit => true,
+            _ if is_script_asking => false,
             _ if is_dialog_open || modal == Some(Modal::EarlierWork) || sheets.question().is_some() => false,
             Action::Clipboard(ClipboardAction::Copy) if has_selected_text => false,
             Action::ChooseFile(FileUse::SaveAs) | Action::File(FileAction::Save) => true,

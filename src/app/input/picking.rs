@@ -25,7 +25,7 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct Pointer {
-    screen: Option<Vec2>,
+    pub(super) screen: Option<Vec2>,
     /// The cell under the pointer, unless a panel is in the way.
     pub(crate) cell: Option<Point>,
     drag: Option<(MouseButton, Drag)>,

@@ -43,6 +43,9 @@ pub(super) enum Notice {
     /// With this many requests that were waiting.
     Cancelled(usize),
     TooFarToDraw,
+    ScriptIsRunning,
+    ScriptStopped,
+    NoScriptOnClipboard,
     /// With how many objects.
     SelectedAlike(usize),
     Replaced(usize),
@@ -196,6 +199,10 @@ impl Notice {
         }
     }
 
+    pub(super) fn is_about_running_script(&self) -> bool {
+        matches!(self, Self::ScriptIsRunning | Self::Refused(EditError::HeldByScript))
+    }
+
     pub(super) fn tone(&self) -> Tone {
         use Notice::*;
         match self {
@@ -203,11 +210,13 @@ impl Notice {
                 EditError::NothingSelected
                 | EditError::OffGrid
                 | EditError::Frozen
+                | EditError::HeldByScript
                 | EditError::NotOpen
                 | EditError::NothingAlive
                 | EditError::NoOtherRule
                 | EditError::NoHistory(_),
             ) => Tone::Passing,
+            ScriptIsRunning | ScriptStopped | NoScriptOnClipboard => Tone::Passing,
             TookRule(_) | NoLists | CopiedLink(_) => Tone::Passing,
             SelectedAlike(_) | Replaced(_) | ReloadedRule(_) => Tone::Passing,
             InstalledRules(rules) if rules.iter().all(|rule| rule.earlier.is_none()) => Tone::Passing,
@@ -267,6 +276,9 @@ impl Notice {
             Self::Cancelled(waiting) => {
                 format!("Stopped that, and {} that waited for it.", counted(*waiting as u128, "step"))
             }
+            Self::ScriptIsRunning => "A script is running already. Escape stops it.".into(),
+            Self::ScriptStopped => "The script was stopped.".into(),
+            Self::NoScriptOnClipboard => "The clipboard holds no script for Golly, in Lua or Python.".into(),
             Self::TooFarToDraw => "Zoom in to draw: at this distance a pixel is many cells.".into(),
             Self::Copied(cells, format) => format!("Copied {} as {format}.", counted(*cells, "cell")),
             Self::CopiedText(what) => format!("Copied {what}."),

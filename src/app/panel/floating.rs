@@ -14,7 +14,7 @@ use crate::app::view::CameraAction;
 use crate::app::work::TabAction;
 
 use crate::support::jobs::JobKind;
-use crate::support::text::{printable, sentence};
+use crate::support::text::{excerpt, printable, sentence};
 
 /// Work that ends sooner than this shouldn't flash a progress bar.
 const WORTH_SHOWING: Duration = Duration::from_millis(200);
@@ -39,6 +39,7 @@ pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
         ui.set_max_width(room.clamp(0.0, 640.0));
         notices(ui, model);
         progress(ui, model);
+        script(ui, model);
         hint(ui, model, canvas.height() >= 360.0);
     });
 }
@@ -163,6 +164,29 @@ fn progress(ui: &mut Ui, model: &mut Model) {
     });
 }
 
+/// The script that is running, and what it or the last one has shown.
+fn script(ui: &mut Ui, model: &mut Model) {
+    let status = model.scripts.status.trim().to_owned();
+    match &model.scripts.running {
+        Some(running) if running.began().elapsed() > WORTH_SHOWING => {
+            let text =
+                if status.is_empty() { format!("Running {}", excerpt(running.name())) } else { status };
+            pill(ui, |ui| {
+                spinner(ui);
+                words(ui, text.into(), 90.0);
+                model.button(ui, "Stop", Action::Escape);
+            });
+        }
+        None if !status.is_empty() => pill(ui, |ui| {
+            words(ui, status.into(), 40.0);
+            if icon_button(ui, Icon::Close, "", Look::Quiet).clicked() {
+                model.scripts.status.clear();
+            }
+        }),
+        _ => {}
+    }
+}
+
 /// egui's own spinner asks for frames as fast as possible, which would slow the job that we are waiting for.
 fn spinner(ui: &mut Ui) {
     let centre = ui.allocate_space(vec2(14.0, 14.0)).1.center();
@@ -187,6 +211,8 @@ fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {
     } else if model.settings.hint
         && !model.presenting.is_on
         && has_room
+        && model.scripts.running.is_none()
+        && model.scripts.status.is_empty()
         && !model.lens.is_on
         && model.notices.iter().next().is_none()
     {

@@ -19,6 +19,7 @@ const PAGES: &[(&str, &str)] = pages![
     "building",
     "rules",
     "search",
+    "scripting",
     "teaching",
     "algorithm",
     "keeping",

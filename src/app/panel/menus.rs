@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::widgets::note;
-use super::{Model, lens, viewer_script};
+use super::{Model, lens, scripts, viewer_script};
 use crate::app::action::Action;
 use crate::app::input::Binding;
 use crate::app::panel_state::{Modal, PanelAction};
@@ -27,8 +27,14 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 0.0;
-        let menus: [(_, Contents); 5] =
-            [("File", file), ("Edit", edit), ("View", view), ("Run", run), ("Help", help)];
+        let menus: [(_, Contents); 6] = [
+            ("File", file),
+            ("Edit", edit),
+            ("View", view),
+            ("Run", run),
+            ("Scripts", scripts::menu),
+            ("Help", help),
+        ];
         for (name, contents) in menus {
             ui.menu_button(name, |ui| {
                 ui.set_min_width(236.0);

@@ -33,6 +33,7 @@ mod places;
 mod prompts;
 mod question;
 mod rule_editor;
+mod scripts;
 mod search_page;
 mod selection_bar;
 mod sharing;
@@ -64,7 +65,7 @@ use super::simulation::{AchievedSpeed, Lens, Sheets};
 use super::study::{Measure, NextSearch, Presenting, SlowMotion, Study};
 use super::tools::{AddsToSelection, Pen, Tool};
 use super::view::{Clashes, Colours, Ghost, PickUp, View};
-use super::work::{LabelDraft, Library, PatternBrowser, Transfers};
+use super::work::{LabelDraft, Library, PatternBrowser, Scripts, Transfers};
 use crate::editor::sheet::Sheet;
 use crate::support::platform::system;
 #[cfg(test)]
@@ -104,6 +105,7 @@ pub(super) struct Panels {
     manual: manual::Manual,
     earlier_work: earlier_work::EarlierWorkList,
     versions: Option<versions::VersionsList>,
+    scripts: scripts::Drafts,
     shares_running: bool,
     is_narrow: bool,
 }
@@ -137,6 +139,7 @@ struct Model<'w, 's> {
     settings: ResMut<'w, Settings>,
     notices: ResMut<'w, Notices>,
     transfers: ResMut<'w, Transfers>,
+    scripts: ResMut<'w, Scripts>,
     panels: ResMut<'w, Panels>,
     actions: Actions<'w, 's>,
 }
@@ -214,6 +217,8 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
         layout::usual(&mut ui, model, scene.as_ref())
     }
 
+    scripts::console(&mut ui, model);
+
     let scale = context.pixels_per_point();
     if model.view.pixels_per_point != scale {
         model.view.pixels_per_point = scale;
@@ -232,6 +237,7 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     prompts::draw(context, model);
     letters::draw(context, window, model);
     manual::draw(context, window, model);
+    scripts::boxes(context, window, model);
     question::draw(context, model);
 
     let [min, max] = [canvas.min, canvas.max].map(|corner| (Vec2::new(corner.x, corner.y) * scale).round());

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Context, Key, TextEdit, Ui, vec2};
 
 use super::Model;
-use super::widgets::{field, field_id, note, primary_button, was_entered};
+use super::widgets::{field, field_id, focus_unless_taken, note, primary_button, was_entered};
 use crate::app::panel_state::Modal;
 use crate::app::work::{EditAction, LabelAction};
 use crate::formats::viewer_script::PlacedLabel;
@@ -17,14 +17,6 @@ pub(super) fn draw(context: &Context, model: &mut Model) {
         Some(Modal::Generation) => model.titled_modal(context, "Set the generation", 320.0, generation),
         _ => {}
     }
-}
-
-fn focus_unless_taken(ui: &Ui, name: &str) {
-    ui.memory_mut(|memory| {
-        if memory.focused().is_none() {
-            memory.request_focus(field_id(name));
-        }
-    });
 }
 
 fn label(ui: &mut Ui, model: &mut Model) {

@@ -1,6 +1,6 @@
 //! The timeline, with the status line under it.
 
-use bevy_egui::egui::{ Align, Layout, Pos2, Sense, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{Align, Layout, Pos2, Sense, Stroke, Ui, pos2, vec2};
 
 use super::{Model, status};
 

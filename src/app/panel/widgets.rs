@@ -252,6 +252,14 @@ pub(super) fn field_id(name: &str) -> egui::Id {
     egui::Id::new(("field", name))
 }
 
+pub(super) fn focus_unless_taken(ui: &Ui, name: &str) {
+    ui.memory_mut(|memory| {
+        if memory.focused().is_none() {
+            memory.request_focus(field_id(name));
+        }
+    });
+}
+
 /// Whether Enter has just ended the typing in this field, even if nothing was changed.
 pub(super) fn was_entered(ui: &Ui, name: &str) -> bool {
     let is_left = ui.ctx().read_response(field_id(name)).is_some_and(|field| field.lost_focus());
@@ -304,8 +312,17 @@ pub(super) fn field<T>(
 
 /// Selects this many characters at the start of a text field.
 pub(super) fn select_start(ui: &Ui, field: egui::Id, count: usize) {
+    select(ui, field, [0, count]);
+}
+
+/// Puts a text field's cursor after this many characters.
+pub(super) fn put_cursor_at(ui: &Ui, field: egui::Id, count: usize) {
+    select(ui, field, [count, count]);
+}
+
+fn select(ui: &Ui, field: egui::Id, ends: [usize; 2]) {
     let mut state = egui::TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
-    let [start, end] = [0, count].map(egui::text::CCursor::new);
+    let [start, end] = ends.map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(ui.ctx(), field);
 }

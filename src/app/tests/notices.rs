@@ -19,7 +19,15 @@ fn a_message_stays_with_its_tab_and_goes_with_the_next_edit() {
 fn a_lesson_is_reset_to_its_pages_start_and_lends_no_board_to_a_new_tab() {
     let mut app = Harness::with("glider");
     app.act(LessonAction::Start(0));
-    while app.sheets().shown().lesson().unwrap().page().lens().is_none_or(|(lists, _)| !lists.is_mid_generation()) {
+    while app
+        .sheets()
+        .shown()
+        .lesson()
+        .unwrap()
+        .page()
+        .lens()
+        .is_none_or(|(lists, _)| !lists.is_mid_generation())
+    {
         app.act(LessonAction::NextPage);
     }
     let place = |app: &Harness| app.sheets().lists().unwrap().position();

@@ -15,7 +15,14 @@ impl Harness {
 
     fn with_shift(&mut self, act: impl FnOnce(&mut Self)) {
         let (window, logical_key, key_code) = (self.window, Key::Shift, KeyCode::ShiftLeft);
-        let shift = |state| KeyboardInput { key_code, logical_key: logical_key.clone(), state, text: None, repeat: false, window };
+        let shift = |state| KeyboardInput {
+            key_code,
+            logical_key: logical_key.clone(),
+            state,
+            text: None,
+            repeat: false,
+            window,
+        };
         self.send(shift(ButtonState::Pressed));
         act(self);
         self.send(shift(ButtonState::Released));
@@ -118,7 +125,8 @@ fn a_snark_snaps_to_a_glider_and_an_exact_overlap_is_a_match() {
 
     app.pick_up("glider");
     app.act(GhostAction::Pin(Some(Point::new(1, 1))));
-    let overlap = |app: &Harness| [&app.get::<Clashes>().cells, &app.get::<Clashes>().matches].map(Pattern::population);
+    let overlap =
+        |app: &Harness| [&app.get::<Clashes>().cells, &app.get::<Clashes>().matches].map(Pattern::population);
     assert_eq!(overlap(&app), [0, 5]);
     app.act(GhostAction::Nudge(Point::new(1, 0)));
     assert_eq!(overlap(&app), [2, 0]);
@@ -144,7 +152,10 @@ fn what_is_marked_and_labelled_comes_back_from_a_post_into_an_empty_tab() {
     app.act(GhostAction::Place);
     let (notes, corner) = (app.sheet().notes(), app.pattern().bounds().unwrap().corner());
     assert_eq!((app.pattern().at_origin(), notes.name.as_deref()), (marked, Some("glider")));
-    assert_eq!(notes.placed_labels().map(|label| label.cell - corner).collect::<Vec<_>>(), [Point::new(4, 5)]);
+    assert_eq!(
+        notes.placed_labels().map(|label| label.cell - corner).collect::<Vec<_>>(),
+        [Point::new(4, 5)]
+    );
 }
 
 #[test]

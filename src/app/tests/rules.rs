@@ -89,7 +89,11 @@ fn work_under_a_rule_file_is_copied_and_comes_back_after_the_file_has_gone() {
 fn a_pasted_rule_is_installed_and_read_again_when_its_file_is_edited() {
     let home = tempfile::tempdir().unwrap();
     let mut app = Harness::start(home.path(), Some("block"));
-    let post = |to: u8| format!("Try this:\n[code]@RULE Posted\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,1,0,0,{to}\n[/code]\nEnjoy.");
+    let post = |to: u8| {
+        format!(
+            "Try this:\n[code]@RULE Posted\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:permute\n1,1,1,0,0,{to}\n[/code]\nEnjoy."
+        )
+    };
     let next_state = |app: &Harness| later(&app.moment(), 1).pattern.highest_state();
     app.paste(&post(2));
     app.paste(&post(3));

@@ -142,11 +142,13 @@ impl Ghost {
         }
     }
 
-fn snap(&mut self) {
-let snapper = self.snapper.as_ref().filter(|_| !self.is_free && !self.is_pinned);
-let snap = snapper.zip(self.at).and_then(|((snapper, reach), at)| snapper.near(at, *reach));
-self.snapped = snap.zip(self.stamp()).and_then(|(snap, held)| Some((Stamp::new(snap.body.clone(), held.rule())?, snap)));
-}
+    fn snap(&mut self) {
+        let snapper = self.snapper.as_ref().filter(|_| !self.is_free && !self.is_pinned);
+        let snap = snapper.zip(self.at).and_then(|((snapper, reach), at)| snapper.near(at, *reach));
+        self.snapped = snap
+            .zip(self.stamp())
+            .and_then(|(snap, held)| Some((Stamp::new(snap.body.clone(), held.rule())?, snap)));
+    }
 
     /// Holds its middle on this cell. If it had snapped, it stays as that made it.
     fn pin(&mut self, cell: Point) {

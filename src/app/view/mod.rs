@@ -26,7 +26,7 @@ pub(super) use hexagons::HEXAGON;
 pub(super) use hexagons::Hexagons;
 #[cfg(test)]
 pub(super) use icons::IconMaterial;
-pub(super) use per_tab::{NamedViewAction, follow_shown_tab};
+pub(super) use per_tab::{NamedViewAction, OtherViews, follow_shown_tab};
 #[cfg(test)]
 pub(super) use sprites::Sprites;
 pub(super) use viewer_script::IGNORED_IN_WINDOW;

@@ -36,6 +36,16 @@ pub(crate) struct OtherViews {
     hidden: FxHashMap<TabId, View>,
 }
 
+impl OtherViews {
+    /// For a tab whose stored view has been set to this. `view` is that of the tab that was last shown.
+    pub(crate) fn move_view(&mut self, tab: TabId, viewpoint: Viewpoint, view: &mut View) {
+        self.hidden.remove(&tab);
+        if self.owner == Some(tab) {
+            view.stand_at(viewpoint);
+        }
+    }
+}
+
 /// Swaps the view when another tab is shown, and tells the tab where it stands so that it is stored.
 pub(crate) fn follow_shown_tab(
     mut sheets: ResMut<Sheets>,

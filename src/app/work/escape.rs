@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::scripts::Scripts;
 use crate::app::notices::Notices;
 use crate::app::simulation::Sheets;
 use crate::app::study::{Presenting, SlowMotion, TogglePresenting};
@@ -13,17 +14,17 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(escape);
 }
 
-/// Cancels the first of these that there is: long work, quitting, a ghost, the run, a selection, and the notices.
+/// Cancels the first of these that there is: a script, long work, quitting, a ghost, the run, a selection, and the notices.
 #[derive(Event)]
 pub(crate) struct Escape;
 
 fn escape(
     _: On<Escape>,
     (mut sheets, mut ghost, mut notices): (ResMut<Sheets>, ResMut<Ghost>, ResMut<Notices>),
-    (presenting, mut tool): (Res<Presenting>, ResMut<Tool>),
+    (presenting, mut tool, mut scripts): (Res<Presenting>, ResMut<Tool>, ResMut<Scripts>),
     (mut slow_motion, mut commands): (ResMut<SlowMotion>, Commands),
 ) {
-    if sheets.stop_slow_work() {
+    if scripts.stop() || sheets.stop_slow_work() {
         return;
     }
     let playback = sheets.sheet().playback();
@@ -43,5 +44,6 @@ fn escape(
         commands.trigger(TogglePresenting);
     } else {
         notices.retain(|_| false);
+        scripts.status.clear();
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::Event;
 
 use crate::picture::PictureFormat;
+use crate::script::PathKind;
 
 /// Asks for the file dialog. When a file has been chosen, the dialog triggers
 /// [`FileAction::Use`](crate::app::work::FileAction::Use).
@@ -36,6 +37,9 @@ pub(crate) enum FileUse {
     AddFolder,
     /// Adds a zip file to the collections on the Patterns page.
     AddZip,
+    RunScript,
+    /// The running script has asked for it.
+    ForScript(PathKind),
 }
 
 impl FileUse {
@@ -43,7 +47,9 @@ impl FileUse {
         match self {
             Self::SaveAs | Self::SaveCopy | Self::ExportReplaced(_) => true,
             Self::ExportPicture(_) | Self::ExportLens(_) | Self::ExportPopulation | Self::ExportTally => true,
+            Self::ForScript(kind) => kind == PathKind::Save,
             Self::Open
+            | Self::RunScript
             | Self::OpenLesson
             | Self::OpenRule
             | Self::LocateRule

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::collections::CollectionAction;
 use super::file_use::{FileUse, RuleLocated};
+use super::scripts::ScriptAction;
 use crate::app::Stage;
 use crate::app::notices::{Notice, Notices};
 use crate::app::settings::Settings;
@@ -17,6 +18,7 @@ use crate::editor::sheet::{Edit, Request, Snapshot, is_rule_file};
 use crate::engine::lists::Lists;
 use crate::formats::{WriteError, write_atomically};
 use crate::picture::{self, Direction, Shot, Style};
+use crate::script::Language;
 use crate::support::jobs::JobKind;
 use crate::support::progress::Progress;
 use crate::teaching::lens::check_watchable;
@@ -45,6 +47,11 @@ fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Command
 
 fn handle_file_action(action: On<FileAction>, mut sheets: ResMut<Sheets>, mut commands: Commands) {
     match action.event().clone() {
+        FileAction::Open(source)
+            if let Some(path) = source.path().filter(|path| Language::of_path(path).is_some()) =>
+        {
+            commands.trigger(ScriptAction::Offer(path.clone()))
+        }
         FileAction::Open(source) => sheets.open(source),
         FileAction::OpenInstead(source) => sheets.open_instead(source),
         FileAction::Save => sheets.ask(Request::Save(None)),
@@ -56,7 +63,11 @@ fn handle_file_action(action: On<FileAction>, mut sheets: ResMut<Sheets>, mut co
                 let edit = Edit::FindRule(format!("{}{grid}", name.display()), sheets.rule_folders().into());
                 sheets.ask(Request::edit(edit));
             }
-            FileUse::Open | FileUse::OpenRule => sheets.open(Source::file(file)),
+            FileUse::Open | FileUse::OpenRule => commands.trigger(FileAction::Open(Source::file(file))),
+            FileUse::RunScript => commands.trigger(ScriptAction::Run(file)),
+            FileUse::ForScript(_) => {
+                commands.trigger(ScriptAction::Answer(Some(file.to_string_lossy().into())))
+            }
             FileUse::LocateRule => commands.trigger(RuleLocated(file)),
             FileUse::SaveAs | FileUse::SaveCopy => sheets.ask(Request::Save(Some(file))),
             FileUse::ExportPicture(_) => commands.run_system_cached_with(export_picture, file),

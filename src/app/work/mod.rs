@@ -1,4 +1,4 @@
-//! Actions on people's work: editing, the clipboard, files, the library, collections, tabs, versions and quitting.
+//! Actions on people's work: editing, the clipboard, files, the library, collections, scripts, tabs, versions and quitting.
 
 mod clipboard;
 mod collections;
@@ -12,6 +12,7 @@ mod library;
 mod links;
 mod quitting;
 mod rule_files;
+mod scripts;
 mod start;
 mod system_clipboard;
 mod tabs;
@@ -31,6 +32,7 @@ pub(super) use links::CopyLink;
 pub(super) use links::LinkOpened;
 pub(super) use quitting::Quit;
 pub(super) use rule_files::LocateRule;
+pub(super) use scripts::{ScriptAction, Scripts};
 pub(crate) use start::Argument;
 #[cfg(test)]
 pub(super) use system_clipboard::OwnClipboard;
@@ -40,5 +42,5 @@ pub(super) use versions::VersionAction;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((editing::plugin, clipboard::plugin, escape::plugin, files::plugin, library::plugin));
     app.add_plugins((collections::plugin, start::plugin, tabs::plugin, events::plugin, quitting::plugin));
-    app.add_plugins((links::plugin, versions::plugin, labels::plugin, rule_files::plugin));
+    app.add_plugins((links::plugin, versions::plugin, labels::plugin, rule_files::plugin, scripts::plugin));
 }

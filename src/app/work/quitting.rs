@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy::window::{ExitSystems, WindowCloseRequested};
 
+use super::scripts::Scripts;
 use crate::app::Stage;
 use crate::app::simulation::Sheets;
 
@@ -22,12 +23,13 @@ fn hear_close_button(mut requests: MessageReader<WindowCloseRequested>, mut comm
     }
 }
 
-fn begin(_: On<Quit>, mut sheets: ResMut<Sheets>) {
+fn begin(_: On<Quit>, mut sheets: ResMut<Sheets>, mut scripts: ResMut<Scripts>) {
+    scripts.stop();
     sheets.quit();
 }
 
-fn leave_when_safe(sheets: Res<Sheets>, mut exits: MessageWriter<AppExit>) {
-    if sheets.may_quit() {
+fn leave_when_safe(sheets: Res<Sheets>, scripts: Res<Scripts>, mut exits: MessageWriter<AppExit>) {
+    if scripts.running.is_none() && sheets.may_quit() {
         exits.write(AppExit::Success);
     }
 }

@@ -85,6 +85,7 @@ pub(crate) enum Step {
     Reset,
     GoBack,
     Recover,
+    Script,
 }
 
 impl Step {
@@ -118,6 +119,7 @@ impl Step {
             Self::Reset => "resetting",
             Self::GoBack => "going back to a version",
             Self::Recover => "recovering from damage",
+            Self::Script => "running a script",
         }
     }
 

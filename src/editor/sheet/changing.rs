@@ -41,7 +41,7 @@ impl Sheet {
     }
 
     /// The same, for a step that makes something.
-    fn begin_change(&mut self, step: Step, gesture: Gesture) {
+    pub(super) fn begin_change(&mut self, step: Step, gesture: Gesture) {
         self.begin_step(step, gesture);
         self.undo.history.forget_redo();
         self.usage.is_touched = true;

@@ -39,6 +39,7 @@ impl Sheet {
         let is_harmless = request.only_reads()
             || matches!(request, Request::Select(_) | Request::Move(Move::Stop | Move::RestOfGeneration));
         match &self.refusal {
+            None if self.is_held_by_script && !is_harmless => Some(EditError::HeldByScript),
             Some(EditError::Frozen) if is_harmless => None,
             refusal => refusal.clone(),
         }

@@ -25,6 +25,8 @@ pub(crate) enum EditError {
     TooMuchToFill,
     #[error("This page of the lesson keeps its pattern still.")]
     Frozen,
+    #[error("A script is working on this tab. Escape stops it.")]
+    HeldByScript,
     #[error("This tab couldn't be opened, so nothing can be done in it yet.")]
     NotOpen,
     #[error("CreateLists can't be watched: {0}.")]

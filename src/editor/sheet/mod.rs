@@ -18,6 +18,7 @@ mod objects;
 mod queue;
 mod record;
 mod request;
+mod revised;
 mod saving;
 mod selection;
 mod shape;
@@ -39,6 +40,7 @@ pub(crate) use notes::Notes;
 use queue::RequestQueue;
 pub(super) use record::{SheetRecord, Usage};
 pub(crate) use request::{Gesture, Move, Request};
+pub(crate) use revised::Revised;
 use rustc_hash::FxHashSet;
 pub(super) use saving::SavedState;
 use saving::Saver;
@@ -74,6 +76,8 @@ pub(crate) struct Sheet {
     listed: Option<Arc<[Point]>>,
     /// While there is one, it is the answer to every request that could change the cells.
     refusal: Option<EditError>,
+    /// While it is held, only the script that holds it can change it.
+    is_held_by_script: bool,
     events: Vec<Event>,
     services: Services,
 }
@@ -109,6 +113,7 @@ impl Sheet {
             usage,
             listed,
             refusal: None,
+            is_held_by_script: false,
             events: Vec::new(),
             services,
         };
@@ -130,6 +135,7 @@ impl Sheet {
             usage: record.usage,
             listed: record.listed,
             refusal: None,
+            is_held_by_script: false,
             events: Vec::new(),
             services,
         };

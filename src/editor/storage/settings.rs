@@ -1,5 +1,6 @@
 //! The user's preferences, which outlast any one pattern.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,12 @@ pub(crate) struct Settings {
     pub(crate) page_address: String,
     /// The bytes that all workspaces may take, once the user has allowed more than is usual.
     pub(crate) disk_budget: Option<u64>,
+    /// Whether the user has been told that a script can do whatever they can.
+    pub(crate) knows_scripts: bool,
+    /// The latest first.
+    pub(crate) recent_scripts: Vec<PathBuf>,
+    /// By the key's name, as the menus show it.
+    pub(crate) script_keys: BTreeMap<String, PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +83,9 @@ impl Default for Settings {
             collections: Vec::new(),
             page_address: "http://localhost:8000/".into(),
             disk_budget: None,
+            knows_scripts: false,
+            recent_scripts: Vec::new(),
+            script_keys: BTreeMap::new(),
         }
     }
 }
@@ -120,11 +130,31 @@ impl Settings {
     }
 
     pub(crate) fn remember(&mut self, file: PathBuf) {
-        // RON can't hold a path that isn't Unicode, and one such would stop all settings from being saved.
-        if file.to_str().is_some() {
-            self.recent_files.retain(|recent| *recent != file);
-            self.recent_files.insert(0, file);
-            self.recent_files.truncate(MOST_RECENT_FILES);
+        put_first(file, &mut self.recent_files);
+    }
+
+    pub(crate) fn remember_script(&mut self, script: PathBuf) {
+        put_first(script, &mut self.recent_scripts);
+    }
+
+    /// A script has at most one key, and a key one script. `None` takes its key away.
+    pub(crate) fn set_script_key(&mut self, script: PathBuf, key: Option<String>) {
+        self.script_keys.retain(|_, known| *known != script);
+        if let Some(key) = key.filter(|_| script.to_str().is_some()) {
+            self.script_keys.insert(key, script);
         }
+    }
+
+    pub(crate) fn key_of_script(&self, script: &Path) -> Option<&str> {
+        self.script_keys.iter().find(|(_, known)| *known == script).map(|(key, _)| key.as_str())
+    }
+}
+
+fn put_first(file: PathBuf, recent: &mut Vec<PathBuf>) {
+    // RON can't hold a path that isn't Unicode, and one such would stop all settings from being saved.
+    if file.to_str().is_some() {
+        recent.retain(|known| *known != file);
+        recent.insert(0, file);
+        recent.truncate(MOST_RECENT_FILES);
     }
 }

@@ -238,6 +238,7 @@ impl Tab {
     pub(super) fn finish_loading(&mut self, now: Duration) -> Option<Result<LoadReport, StorageError>> {
         let result = self.unloaded.as_mut()?.finish(now)?;
         let requests = self.sheet.take_requests();
+        let is_held_by_script = self.sheet.is_held_by_script();
         let outcome = match result {
             Ok(Loaded { sheet, views, lesson, report, id }) => {
                 self.unloaded = None;
@@ -256,6 +257,7 @@ impl Tab {
         for request in requests {
             self.sheet.ask(request);
         }
+        self.sheet.set_held_by_script(is_held_by_script);
         Some(outcome)
     }
 

@@ -7,12 +7,14 @@ use super::{Pattern, Point, Rect};
 
 impl Pattern {
     /// The cells that are alive in either pattern. Where both have one, it takes its state from `other`.
-    pub(crate) fn union(&self, other: &Self) -> Self {
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
         self.combine(other, Combine::Union)
     }
 
     /// The cells of this pattern that are dead in `other`.
-    pub(crate) fn without(&self, other: &Self) -> Self {
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
         self.combine(other, Combine::Difference)
     }
 
@@ -31,12 +33,14 @@ impl Pattern {
     }
 
     /// The cells inside `area`.
-    pub(crate) fn inside(&self, area: Rect) -> Self {
+    #[must_use]
+    pub fn inside(&self, area: Rect) -> Self {
         self.cut(area, true)
     }
 
     /// The cells outside `area`.
-    pub(crate) fn outside(&self, area: Rect) -> Self {
+    #[must_use]
+    pub fn outside(&self, area: Rect) -> Self {
         self.cut(area, false)
     }
 

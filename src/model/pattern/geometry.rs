@@ -58,6 +58,20 @@ impl Rect {
     /// Everywhere that a cell can live.
     pub(crate) const UNIVERSE: Self = Self { left: -REACH, top: -REACH, right: REACH, bottom: REACH };
 
+    /// The rectangle with this top-left cell. It is `None` if a side is 0, or if it reaches over 2^62 from the origin.
+    ///
+    /// ```
+    /// use vivify::{Point, Rect};
+    ///
+    /// let area = Rect::new(Point::new(-2, -2), 5, 5).unwrap();
+    /// assert!(area.contains(Point::new(2, 2)) && !area.contains(Point::new(3, 0)));
+    /// assert_eq!(Rect::new(Point::new(0, 0), 0, 5), None);
+    /// ```
+    pub fn new(corner: Point, width: u64, height: u64) -> Option<Self> {
+        let area = Self::sized(corner, width, height);
+        (width > 0 && height > 0 && Self::UNIVERSE.encloses(area)).then_some(area)
+    }
+
     /// The top-left cell.
     pub fn corner(&self) -> Point {
         Point::new(self.left, self.top)
@@ -104,7 +118,8 @@ impl Rect {
         u128::from(self.width()) * u128::from(self.height())
     }
 
-    pub(crate) fn contains(&self, point: Point) -> bool {
+    /// Whether the cell at `point` is one of its own.
+    pub fn contains(&self, point: Point) -> bool {
         (self.left..=self.right).contains(&point.x) && (self.top..=self.bottom).contains(&point.y)
     }
 

@@ -10,6 +10,7 @@ mod soup;
 mod states;
 pub(crate) mod texels;
 mod transform;
+mod writes;
 
 use std::fmt;
 
@@ -20,7 +21,8 @@ pub(crate) use measure::Footprint;
 use node::{LEAF_LEVEL, Node, Square};
 use rustc_hash::FxHashSet;
 pub(crate) use soup::{FillSymmetry, Soup};
-pub(crate) use transform::Turn;
+pub use transform::Turn;
+pub(crate) use writes::{CellWrites, place_in_leaf};
 
 /// A set of live cells, each within 2^62 of the origin along both axes.
 ///
@@ -29,6 +31,25 @@ pub(crate) use transform::Turn;
 ///
 /// A pattern is immutable and shares its parts, so a clone costs nothing and a regular pattern of
 /// trillions of cells takes kilobytes.
+///
+/// Each edit makes a new pattern. This puts two gliders on course to collide:
+///
+/// ```
+/// use vivify::{Document, Point, Rect, Turn};
+///
+/// # fn main() { edit().unwrap() }
+/// # fn edit() -> Option<()> {
+/// let glider = Document::read("x = 3, y = 3\nbo$2bo$3o!".as_bytes()).ok()?.document.pattern;
+/// let oncoming = glider.turned(Turn::HALF, glider.bounds()?)?.moved(Point::new(10, 10))?;
+/// let both = glider.union(&oncoming);
+/// assert_eq!(both.bounds(), Rect::new(Point::new(0, 0), 13, 13));
+///
+/// let corner = Rect::new(Point::new(0, 0), 5, 5)?;
+/// assert_eq!(both.inside(corner), glider);
+/// assert_eq!(both.outside(corner), both.without(&glider));
+/// # Some(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Pattern {
     /// Centred on the origin, and no larger than the cells need.

@@ -5,23 +5,32 @@ use rustc_hash::FxHashMap;
 use super::node::{LEAF_LEVEL, LEAF_SIDE, Node, Rows, set_bits};
 use super::{Pattern, Point, Rect};
 
-/// One of the eight rotations and reflections of a square: first swap the axes, and then mirror.
+/// One of the eight rotations and reflections of a square, for [`Pattern::turned`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn {
+pub struct Turn {
+    /// The axes are swapped first, and then mirrored.
     swap: bool,
     mirror_x: bool,
     mirror_y: bool,
 }
 
 impl Turn {
-    #[cfg(test)]
-    pub(crate) const NONE: Self = Self::numbered(0);
-    pub(crate) const FLIP_X: Self = Self::numbered(1);
-    pub(crate) const FLIP_Y: Self = Self::numbered(2);
-    pub(crate) const HALF: Self = Self::numbered(3);
-    pub(crate) const TRANSPOSE: Self = Self::numbered(4);
-    pub(crate) const CLOCKWISE: Self = Self::numbered(5);
-    pub(crate) const ANTICLOCKWISE: Self = Self::numbered(6);
+    /// Leaves the cells as they are.
+    pub const NONE: Self = Self::numbered(0);
+    /// Swaps left and right.
+    pub const FLIP_X: Self = Self::numbered(1);
+    /// Swaps top and bottom.
+    pub const FLIP_Y: Self = Self::numbered(2);
+    /// Half a turn.
+    pub const HALF: Self = Self::numbered(3);
+    /// Swaps the top-right and bottom-left corners.
+    pub const TRANSPOSE: Self = Self::numbered(4);
+    /// A quarter turn that takes the top to the right.
+    pub const CLOCKWISE: Self = Self::numbered(5);
+    /// A quarter turn that takes the top to the left.
+    pub const ANTICLOCKWISE: Self = Self::numbered(6);
+    /// Swaps the top-left and bottom-right corners.
+    pub const ANTITRANSPOSE: Self = Self::numbered(7);
 
     const fn numbered(number: u8) -> Self {
         Self { mirror_x: number & 1 != 0, mirror_y: number & 2 != 0, swap: number & 4 != 0 }
@@ -82,8 +91,8 @@ impl Turn {
 }
 
 impl Pattern {
-    /// This pattern moved, unless that takes a cell out of reach.
-    pub(crate) fn moved(&self, by: Point) -> Option<Self> {
+    /// This pattern moved, or `None` if that takes a cell over 2^62 from the origin.
+    pub fn moved(&self, by: Point) -> Option<Self> {
         if by == Point::default() && self.level < 64 {
             return Some(self.clone());
         }
@@ -110,8 +119,9 @@ impl Pattern {
             .unwrap_or_else(|| self.clone())
     }
 
-    /// This pattern turned together with `area`, about the area's middle, unless that goes out of reach.
-    pub(crate) fn turned(&self, turn: Turn, area: Rect) -> Option<Self> {
+    /// This pattern turned together with `area`, about the area's middle. It is `None` if that takes a cell over 2^62
+    /// from the origin.
+    pub fn turned(&self, turn: Turn, area: Rect) -> Option<Self> {
         let turned = Self { root: turn.node(&self.root, &mut FxHashMap::default()), level: self.level };
         turned.moved(turn.in_place(area).corner() - turn.rect(area).corner())
     }

@@ -28,6 +28,11 @@ impl CellWrites {
         self.leaves.is_empty()
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.leaves.clear();
+        self.by_corner.clear();
+    }
+
     /// Whether it is time to apply them, since they take more memory here than in a pattern.
     pub(crate) fn is_full(&self) -> bool {
         self.leaves.len() >= Self::MOST_LEAVES

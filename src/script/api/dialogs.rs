@@ -22,7 +22,7 @@ pub(super) const ALL: Table = &[
     ("getstring", get_string),
     ("opendialog", open_dialog),
     ("savedialog", |context, args| choose_path(context, args, PathKind::Save)),
-    ("getevent", |context, args| done(context.host.next_event(args.flag_or(0, true)).unwrap_or_default())),
+    ("getevent", |context, args| done(context.next_event(args.flag_or(0, true)))),
     ("doevent", do_event),
     ("getkey", get_key),
     ("dokey", do_key),
@@ -89,7 +89,9 @@ fn choose_path(context: &mut Context, args: Arguments, kind: PathKind) -> Result
     let (title, name) = (args.text_or(0, "")?, args.text_or(3, "")?);
     let folder = context.places.resolve(args.text_or(2, "")?);
     match ask(context, Dialog::Path { title, kind, folder, name })? {
-        Some(path) if kind == PathKind::Folder => done(&*std::path::Path::new(&path).join("").to_string_lossy()),
+        Some(path) if kind == PathKind::Folder => {
+            done(&*std::path::Path::new(&path).join("").to_string_lossy())
+        }
         path => done(path.unwrap_or_default()),
     }
 }
@@ -109,11 +111,13 @@ const NAMED_KEYS: [(&str, &str); 4] = [("space", " "), ("return", "\r"), ("tab",
 
 /// Golly's older way to read keys: the character that was typed, or an empty string.
 fn get_key(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
-    let event = context.host.next_event(true).unwrap_or_default();
+    let event = context.next_event(true);
     match event.split(' ').collect::<Vec<_>>()[..] {
         ["key", key, "shift"] if key.len() == 1 => done(key.to_uppercase()),
         ["key", key, "none"] if key.len() == 1 => done(key),
-        ["key", key, "none"] if let Some((_, typed)) = NAMED_KEYS.iter().find(|it| it.0 == key) => done(*typed),
+        ["key", key, "none"] if let Some((_, typed)) = NAMED_KEYS.iter().find(|it| it.0 == key) => {
+            done(*typed)
+        }
         _ => do_event(context, Arguments(&[event.as_str().into()])).and(done("")),
     }
 }

@@ -13,7 +13,7 @@ use crate::script::value::{Arguments, Value};
 
 pub(super) const ALL: Table = &[
     ("select", select),
-    ("getselrect", |context, _| done(context.grid().selection)),
+    ("getselrect", selection),
     ("shrink", shrink),
     ("clear", clear),
     ("randfill", random_fill),
@@ -47,6 +47,11 @@ fn select(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
     }
     context.grid().selection = area;
     done(())
+}
+
+fn selection(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
+    context.follow_user_selection();
+    done(context.grid().selection)
 }
 
 fn shrink(context: &mut Context, args: Arguments) -> Result<Value, CallError> {

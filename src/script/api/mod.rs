@@ -27,6 +27,7 @@ type Table = &'static [(&'static str, Function)];
 const LACKING: Table = &[
     ("overlay", |_, _| Err("Vivify has no overlay".into())),
     ("ovtable", |_, _| Err("Vivify has no overlay".into())),
+    ("help", |_, _| Err("Vivify has no help window for scripts".into())),
     ("geturl", |_, _| Err("Vivify doesn't download files".into())),
     // With no arguments it asks whether there is sound, and 0 means no.
     ("sound", |_, args| if args.has(0) { Err("Vivify has no sound".into()) } else { done(0_i64) }),

@@ -27,7 +27,8 @@ const ON_AT_FIRST: &str = "restoreview savexrle showboldlines showcellborders sh
 const OFF_AT_FIRST: &str = "autofit fullscreen hashing hyperspeed showallstates showbuttons showexact showhashinfo \
     showicons showlayerbar showoverlay showpatterns showscripts showtimeline smartscale stacklayers swapcolors \
     syncviews tilelayers";
-const AMOUNTS: [(&str, i64); 4] = [("boldspacing", 10), ("maxdelay", 2000), ("mindelay", 250), ("opacity", 80)];
+const AMOUNTS: [(&str, i64); 4] =
+    [("boldspacing", 10), ("maxdelay", 2000), ("mindelay", 250), ("opacity", 80)];
 
 const CURSORS: [&str; 6] = ["Draw", "Pick", "Select", "Move", "Zoom In", "Zoom Out"];
 
@@ -38,7 +39,8 @@ fn option(context: &mut Context, name: &str) -> Result<(&'static str, i64), Call
     let mut all = switches(ON_AT_FIRST, 1).chain(switches(OFF_AT_FIRST, 0)).chain(AMOUNTS).chain([drawing]);
     let (name, first) = all.find(|it| it.0 == name).ok_or_else(|| format!("there is no option “{name}”"))?;
     let value = context.options.get(name).copied().unwrap_or(first);
-    let highest = if name == "drawingstate" { i64::from(context.grid().rule().states()) - 1 } else { i64::MAX };
+    let highest =
+        if name == "drawingstate" { i64::from(context.grid().rule().states()) - 1 } else { i64::MAX };
     Ok((name, value.min(highest)))
 }
 

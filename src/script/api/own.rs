@@ -4,7 +4,7 @@
 //! prints as JSON into a table or a dictionary.
 
 use super::{Table, done};
-use crate::analysis::{CensusReport, IdentityReport, census, identify, objects_in};
+use crate::analysis::building::pieces;
 use crate::formats::Document;
 use crate::model::Moment;
 use crate::picture::{self, Style, Theme};
@@ -31,28 +31,28 @@ fn cells_or_layer(context: &mut Context, args: Arguments, at: usize) -> Result<M
 }
 
 fn identify_cells(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
-    let identity = identify(&cells_or_layer(context, args, 0)?, &context.progress)?;
-    let mut report = Value::of(&IdentityReport::of(&identity, false));
-    if let Value::Record(fields) = &mut report {
-        fields.push(("description".into(), identity.describe().into()));
+    let report = Document::default().at(cells_or_layer(context, args, 0)?).identify(&context.progress)?;
+    let mut value = Value::of(&report);
+    if let Value::Record(fields) = &mut value {
+        fields.push(("description".into(), report.description.into()));
     }
-    Ok(report)
+    Ok(value)
 }
 
 fn take_census(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
-    let census = census(&cells_or_layer(context, args, 0)?, &context.progress)?;
-    Ok(Value::of(&CensusReport::of(&census)))
+    Ok(Value::of(&Document::default().at(cells_or_layer(context, args, 0)?).census(&context.progress)?))
 }
 
 fn objects(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
     let moment = cells_or_layer(context, args, 0)?;
-    let objects = objects_in(&moment)?;
+    let objects = pieces(&moment, &context.progress)?;
     let lists = objects.iter().map(|object| CellList::of(object, &moment.rule).map(Value::from));
     Ok(Value::List(lists.collect::<Result<_, _>>()?))
 }
 
 fn draw_picture(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
-    let values = args.options(1, ["cells", "area", "theme", "grid", "size", "scale", "frames", "step", "fps"])?;
+    let values =
+        args.options(1, ["cells", "area", "theme", "grid", "size", "scale", "frames", "step", "fps"])?;
     let options = Arguments(&values);
     let number = |at: usize, name: &str, most: u32| match options.has(at).then(|| options.int(at)) {
         None => Ok(None),

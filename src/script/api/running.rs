@@ -119,11 +119,10 @@ fn grid_type(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
 }
 
 fn base(context: &mut Context) -> i64 {
-    match context.layers.current().step.base {
-        Some(base) => base,
-        None if matches!(algorithm(context), "QuickLife" | "Larger than Life") => 10,
-        None => 8,
-    }
+    let chosen = context.layers.current().step.base;
+    chosen.unwrap_or_else(
+        || if matches!(algorithm(context), "QuickLife" | "Larger than Life") { 10 } else { 8 },
+    )
 }
 
 fn set_base(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
@@ -166,7 +165,9 @@ fn set_generation(context: &mut Context, args: Arguments) -> Result<Value, CallE
         _ => number,
     };
     if grid.rule().alternates() && generation % 2 != now % 2 {
-        return Err("under this rule with B0, an even generation can't become odd, nor an odd one even".into());
+        return Err(
+            "under this rule with B0, an even generation can't become odd, nor an odd one even".into()
+        );
     }
     grid.set_generation(generation);
     done(())

@@ -1,5 +1,7 @@
 //! The view. Golly's scale is a power of two, and its *magnification* is that power.
 
+use std::time::Duration;
+
 use super::{Table, digits_of, done, separated};
 use crate::model::Viewpoint;
 use crate::model::pattern::{Point, REACH, Rect};
@@ -7,6 +9,7 @@ use crate::script::context::Context;
 use crate::script::error::CallError;
 use crate::script::layers::HOME_VIEW;
 use crate::script::value::{Arguments, Value};
+use crate::support::platform::rest;
 
 const MAGNIFICATIONS: [i64; 2] = [-60, 5];
 
@@ -22,6 +25,7 @@ pub(super) const ALL: Table = &[
     ("getxy", pointer),
     ("update", update),
     ("autoupdate", set_autoupdate),
+    ("getscale", |_, _| Ok(Value::Float(1.0))),
     // These only affect how Golly's window looks.
     ("setview", |_, _| done(())),
     ("settitle", |_, _| done(())),
@@ -105,6 +109,11 @@ fn size(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
 fn pointer(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
     let grid = context.grid().rule().topology().area();
     let cell = context.host.screen().pointer.filter(|&cell| grid.contains(cell));
+    // Scripts that follow the pointer ask in a tight loop, which would keep a core busy for nothing.
+    let now = Some((cell, context.layers.revision()));
+    if std::mem::replace(&mut context.last_pointer, now) == now && context.host.has_window() {
+        rest(Duration::from_millis(2));
+    }
     done(cell.map_or_else(String::new, |cell| format!("{} {}", cell.x, cell.y)))
 }
 

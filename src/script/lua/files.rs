@@ -80,7 +80,9 @@ impl<F: Read + Write + Seek + Send> LuaFileHandle for Handle<F> {
     fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
         self.write_out()?;
         match (self.put_back.take(), place) {
-            (Some(_), SeekFrom::Current(offset)) => self.file.seek(SeekFrom::Current(offset.saturating_sub(1))),
+            (Some(_), SeekFrom::Current(offset)) => {
+                self.file.seek(SeekFrom::Current(offset.saturating_sub(1)))
+            }
             _ => self.file.seek(place),
         }
     }
@@ -116,7 +118,12 @@ impl<F: Read + Write + Seek> Drop for Handle<F> {
 pub(super) fn open(path: &Path, mode: &[u8]) -> io::Result<Box<dyn LuaFileHandle>> {
     let [reads, replaces, appends, does_both] = b"rwa+".map(|letter| mode.contains(&letter));
     let mut options = std::fs::File::options();
-    options.read(reads || does_both).write(!reads || does_both).create(!reads).truncate(replaces).append(appends);
+    options
+        .read(reads || does_both)
+        .write(!reads || does_both)
+        .create(!reads)
+        .truncate(replaces)
+        .append(appends);
     Ok(Handle::boxed(options.open(path)?, !reads || does_both))
 }
 

@@ -78,7 +78,9 @@ fn start(state: &mut LuaState, script: &Script, context: &SharedContext) -> Resu
     values::push(state, Value::Record(facts.map(|(name, value)| (name.into(), value)).into()))?;
     api::push_lstring(state, &script.text)?;
     api::set_field(state, -2, b"text")?;
-    for (name, function) in [("watch", watch as fn(&mut LuaState) -> Returned), ("quit", quit), ("built_in", built_in)] {
+    for (name, function) in
+        [("watch", watch as fn(&mut LuaState) -> Returned), ("quit", quit), ("built_in", built_in)]
+    {
         api::push_cclosure(state, function, 0)?;
         api::set_field(state, -2, name.as_bytes())?;
     }

@@ -99,7 +99,11 @@ mod shell {
 
     pub(super) fn open(line: &[u8], mode: &[u8]) -> io::Result<Box<dyn LuaFileHandle>> {
         let (mut command, writes) = (command(line), mode.contains(&b'w'));
-        if writes { command.stdin(Stdio::piped()) } else { command.stdout(Stdio::piped()) };
+        if writes {
+            command.stdin(Stdio::piped())
+        } else {
+            command.stdout(Stdio::piped())
+        };
         Ok(Handle::boxed(Pipe(command.spawn()?, with_current(|current| current.progress.clone())), writes))
     }
 

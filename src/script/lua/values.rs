@@ -36,7 +36,8 @@ fn read_table(table: &LuaTable, depth: u8) -> Value {
         let mut fields = Vec::new();
         table.for_each_entry(|key, value| {
             if let (LuaValue::Str(name), false) = (key, matches!(value, LuaValue::Nil)) {
-                fields.push((String::from_utf8_lossy(name.as_bytes()).into_owned(), read_within(value, depth)));
+                fields
+                    .push((String::from_utf8_lossy(name.as_bytes()).into_owned(), read_within(value, depth)));
             }
         });
         return if fields.is_empty() { Value::Ints(Vec::new()) } else { Value::Record(fields) };

@@ -8,6 +8,7 @@ use egui_file_dialog::{DialogState, FileDialog, FileDialogLabels};
 use super::preview::FilePreview;
 use super::request::{FileChoice, FileRequest, PreviewSources};
 use crate::app::work::FileUse;
+use crate::script::PathKind;
 
 /// In a narrower window there is no room for a preview.
 const WIDE_ENOUGH: f32 = 820.0;
@@ -21,7 +22,7 @@ impl Chooser {
     pub(super) fn new(request: &FileRequest) -> Option<Self> {
         let folder = request.folder.clone().unwrap_or_else(current_folder);
         let mut dialog = FileDialog::new()
-            .title(request.title)
+            .title(&request.title)
             .initial_directory(folder)
             .default_file_name(&request.name)
             // Windows has no other way to another drive.
@@ -40,7 +41,7 @@ impl Chooser {
             .show_all_files_filter(false)
             .show_pinned_folders(false);
         match request.purpose {
-            FileUse::AddFolder => dialog.pick_directory(),
+            FileUse::AddFolder | FileUse::ForScript(PathKind::Folder) => dialog.pick_directory(),
             purpose if purpose.writes() => dialog.save_file(),
             _ => dialog.pick_file(),
         }

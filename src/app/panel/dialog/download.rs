@@ -26,7 +26,7 @@ impl Chooser {
     ) -> Option<FileChoice> {
         let (mut answer, is_pattern) = (None, matches!(request.purpose, FileUse::SaveAs | FileUse::SaveCopy));
         modal(context, "download", 380.0, |ui| {
-            ui.heading(if is_pattern { "Save as" } else { request.title });
+            ui.heading(if is_pattern { "Save as" } else { &request.title });
             let field = egui::TextEdit::singleline(&mut self.name).char_limit(200).margin(vec2(6.0, 3.0));
             let field = ui.add(field.desired_width(f32::INFINITY));
             if ui.memory(|memory| memory.focused().is_none()) {

@@ -22,7 +22,7 @@ use crate::app::panel_state::Focus;
 use crate::app::settings::Settings;
 use crate::app::setup::Setup;
 use crate::app::simulation::Sheets;
-use crate::app::work::{ChooseFile, FileAction, TabAction};
+use crate::app::work::{ChooseFile, FileAction, FileUse, ScriptAction, Scripts, TabAction};
 use crate::editor::TabId;
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,10 +42,11 @@ struct OpenDialog {
 fn open_dialog(
     action: On<ChooseFile>,
     (mut open, mut focus): (ResMut<CurrentDialog>, ResMut<Focus>),
-    (sheets, settings): (Res<Sheets>, Res<Settings>),
+    (sheets, settings, scripts): (Res<Sheets>, Res<Settings>, Res<Scripts>),
 ) {
     let ChooseFile(purpose) = *action;
-    let (request, tab) = (FileRequest::new(purpose, sheets.sheet(), &settings), sheets.shown().id());
+    let request = FileRequest::new(purpose, sheets.sheet(), &settings).worded_by(scripts.dialog.as_ref());
+    let tab = sheets.shown().id();
     open.0 = Chooser::new(&request).map(|chooser| OpenDialog { chooser, request, tab });
     focus.is_dialog_open = open.0.is_some();
 }
@@ -68,6 +69,10 @@ pub(super) fn draw(
     // The chooser itself would take the first Escape only to leave a text field.
     let is_escaped = context.get_mut().input(|input| input.key_pressed(Key::Escape));
     if is_escaped || position.is_none() || answer.is_some() {
+        let is_chosen = matches!(answer, Some(FileChoice::File(_))) && position.is_some();
+        if matches!(request.purpose, FileUse::ForScript(_)) && !is_chosen {
+            commands.trigger(Action::Script(ScriptAction::Answer(None)));
+        }
         (open.0, focus.is_dialog_open) = (None, false);
     }
 }

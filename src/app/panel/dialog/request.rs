@@ -7,11 +7,13 @@ use crate::editor::sheet::Sheet;
 use crate::editor::storage::Settings;
 use crate::formats::Format;
 use crate::picture::{PictureFormat, Theme};
+use crate::script::Dialog;
 use crate::support::jobs::Jobs;
+use crate::support::text::excerpt;
 
 pub(super) struct FileRequest {
     pub(super) purpose: FileUse,
-    pub(super) title: &'static str,
+    pub(super) title: String,
     pub(super) name: String,
     /// For a name that is typed without one. It is empty when a file is to be opened.
     extension: &'static str,
@@ -47,12 +49,15 @@ impl FileRequest {
             FileUse::AddZip => ("Add a zip file of patterns", ""),
             FileUse::ExportTally => ("Save the tally", "json"),
             FileUse::ExportReplaced(_) => ("Save the file as it was", ""),
+            FileUse::RunScript => ("Run a script: .lua or .py", ""),
+            FileUse::ForScript(_) => ("Choose a file for the script", ""),
             FileUse::OpenLesson => ("Open a lesson", ""),
             FileUse::OpenRule => ("Run this pattern by a rule file", ""),
             FileUse::LocateRule => ("Choose the missing rule's file", ""),
             FileUse::ExportPopulation => ("Export the population", "csv"),
         };
-        let files = sheet.file().map(|file| &file.path).into_iter().chain(&settings.recent_files);
+        let scripts = settings.recent_scripts.iter().filter(|_| purpose == FileUse::RunScript);
+        let files = scripts.chain(sheet.file().map(|file| &file.path)).chain(&settings.recent_files);
         let folder =
             files.filter_map(|file| file.parent()).find(|folder| folder.is_dir()).map(Path::to_owned);
         let name = match purpose {
@@ -63,7 +68,17 @@ impl FileRequest {
             FileUse::SaveCopy => format!("{}-copy.{extension}", stem(sheet)),
             _ => format!("{}.{extension}", stem(sheet)),
         };
-        Self { purpose, title, name, extension, folder }
+        Self { purpose, title: title.into(), name, extension, folder }
+    }
+
+    /// The same request in a script's words, if it is for one.
+    pub(super) fn worded_by(self, dialog: Option<&Dialog>) -> Self {
+        let (FileUse::ForScript(_), Some(Dialog::Path { title, folder, name, .. })) = (self.purpose, dialog)
+        else {
+            return self;
+        };
+        let title = if title.is_empty() { self.title } else { excerpt(title) };
+        Self { title, name: name.clone(), folder: Some(folder.clone()).filter(|it| it.is_dir()), ..self }
     }
 
     /// Adds the extension unless the name ends in one that suits, so that "gun v1.2" is a name like any other. That is
@@ -97,7 +112,8 @@ mod tests {
     #[test]
     fn a_dot_in_a_name_is_not_taken_for_its_extension() {
         let completed = |purpose, extension, name: &str| {
-            let request = FileRequest { purpose, title: "", name: String::new(), extension, folder: None };
+            let request =
+                FileRequest { purpose, title: String::new(), name: String::new(), extension, folder: None };
             request.completed(name.as_ref()).display().to_string()
         };
         let names = ["gun", "gun v1.2", "St. Louis", "gun.MC", "gun.mc.gz"];

@@ -111,3 +111,15 @@ pub(crate) fn wait_until(mut is_done: impl FnMut() -> bool) {
 pub(crate) fn discard(value: impl Send + 'static) {
     spawn(move || drop(value));
 }
+
+/// All jobs have the same room for their calls.
+pub(crate) fn spawn_with_deep_stack(work: impl FnOnce() + Send + 'static) {
+    spawn(work);
+}
+
+/// Ends this job's turn, if it can be paused. It may resume sooner than asked.
+pub(crate) fn rest(_time: Duration) {
+    if END_OF_TURN.get().is_some() {
+        pause();
+    }
+}

@@ -80,3 +80,15 @@ pub(crate) fn discard(value: impl Send + 'static) {
     // If the thread has gone, the value comes back in the error and is dropped here.
     let _ = BIN.send(Box::new(value));
 }
+
+/// Like [`spawn`], for an interpreter, whose calls may nest deeply.
+pub(crate) fn spawn_with_deep_stack(work: impl FnOnce() + Send + 'static) {
+    if let Err(error) = std::thread::Builder::new().stack_size(64 << 20).spawn(work) {
+        log::error!("a thread couldn't be started: {error}");
+    }
+}
+
+/// Lets other work run for about this long.
+pub(crate) fn rest(time: Duration) {
+    std::thread::sleep(time);
+}
