@@ -73,10 +73,17 @@ fn main() {
         let (seconds, result) = ours();
         print!("{name}: {:.2} s", seconds - our_start);
         for algorithm in &["QuickLife", "HashLife"][..1 + usize::from(name == "a long run")] {
-            write(algorithm, body);
+            // Golly redraws its window in each round, and would take many minutes over them all.
+            let shortened = body.replace("round = 1, 100000", "round = 1, 1000");
+            let (scale, sign) = if shortened == body { (1.0, "") } else { (100.0, "about ") };
+            write(algorithm, &shortened);
             if let Some((their_seconds, their_result)) = theirs() {
-                assert_eq!(result, their_result, "they disagree");
-                print!(", {algorithm} {:.2} s", their_seconds - their_start);
+                assert_eq!(
+                    if shortened == body { result.clone() } else { ours().1 },
+                    their_result,
+                    "they disagree"
+                );
+                print!(", {algorithm} {sign}{:.2} s", scale * (their_seconds - their_start));
             }
         }
         println!();

@@ -14,6 +14,7 @@ mod limits;
 mod player;
 mod rule_files;
 mod rules;
+mod scripts;
 mod search;
 mod states;
 #[cfg(all(feature = "window", target_os = "linux"))]

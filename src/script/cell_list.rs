@@ -99,9 +99,13 @@ impl From<CellList> for Value {
 pub(super) const OUT_OF_REACH: &str = "that would take cells more than 2^62 from the origin";
 
 #[inline]
-pub(super) fn check_cell(cell: Point, rule: &Rule) -> Result<(), CallError> {
+pub(super) fn is_on_grid(cell: Point, rule: &Rule) -> bool {
     let topology = rule.topology();
-    if (if topology.is_plane() { Rect::UNIVERSE } else { topology.area() }).contains(cell) {
+    (if topology.is_plane() { Rect::UNIVERSE } else { topology.area() }).contains(cell)
+}
+
+pub(super) fn check_cell(cell: Point, rule: &Rule) -> Result<(), CallError> {
+    if is_on_grid(cell, rule) {
         return Ok(());
     }
     Err(format!("the cell ({}, {}) is off the grid", cell.x, cell.y).into())

@@ -113,6 +113,13 @@ impl Context {
         })
     }
 
+    /// The grid, for a call that skips [`call`](Self::call). It is `None` if that would have more to do.
+    #[inline]
+    pub(super) fn grid_for_quick_call(&mut self) -> Option<&mut Grid> {
+        self.calls += 1;
+        (!self.updates_itself && !self.progress.is_cancelled()).then_some(&mut self.layers.grid)
+    }
+
     pub(super) fn grid(&mut self) -> &mut Grid {
         &mut self.layers.grid
     }

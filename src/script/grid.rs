@@ -21,6 +21,8 @@ pub(crate) struct Grid {
     /// The leaf that was read last, with its corner.
     read_leaf: Option<(Point, Node)>,
     pub(super) selection: Option<Rect>,
+    /// What was selected when the script last ran it from its start, if it has.
+    start_selection: Option<Option<Rect>>,
     /// The name, author and comments. Its cells are left empty.
     pub(super) notes: Document,
     pub(super) path: Option<PathBuf>,
@@ -61,6 +63,7 @@ impl Grid {
         self.set(document.moment());
         self.earlier_edits.clear();
         self.own_edits.clear();
+        self.start_selection = None;
         self.notes = document.at(Moment::default());
         (self.path, self.selection, self.is_new) = (path, None, true);
     }
@@ -169,6 +172,9 @@ impl Grid {
         progress: &Progress,
     ) -> Result<(), CallError> {
         self.record_edit();
+        if self.start().is_some_and(|start| start.generation == self.moment.generation) {
+            self.start_selection = Some(self.selection);
+        }
         if !is_loaded {
             engine.load(self.moment().clone());
         }
@@ -179,13 +185,17 @@ impl Grid {
         Ok(outcome?)
     }
 
+    fn start(&self) -> Option<&Moment> {
+        self.earlier_edits.first().map(|edit| &edit.moment).or(self.own_edits.first())
+    }
+
     /// Goes back to the start.
     pub(super) fn reset(&mut self) {
-        let earlier = self.earlier_edits.first().map(|edit| &edit.moment);
-        let Some(start) = earlier.or(self.own_edits.first()).cloned() else { return };
+        let Some(start) = self.start().cloned() else { return };
         if start.generation < self.moment.generation {
             self.forget_edits_from(start.generation + 1);
             self.set(start);
+            self.selection = self.start_selection.unwrap_or(self.selection);
             self.is_edited = false;
         }
     }

@@ -34,7 +34,10 @@ impl Language {
         if text.lines().any(imports) {
             return Some(Self::Python);
         }
-        ["golly()", "golly ()", "require"].iter().any(|word| text.contains(word)).then_some(Self::Lua)
+        let bare = text.replace([' ', '(', '"', '\''], "");
+        let asks = text.contains("golly()")
+            || ["=golly)", "requiregplus", "requirevivify"].iter().any(|words| bare.contains(words));
+        asks.then_some(Self::Lua)
     }
 }
 

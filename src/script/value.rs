@@ -188,6 +188,8 @@ impl<'a> Arguments<'a> {
     pub(super) fn ints(self, at: usize) -> Result<&'a [i64], CallError> {
         match self.get(at) {
             Value::Ints(numbers) => Ok(numbers),
+            // Scripts keep fields of their own in a list, which may have no cells.
+            Value::Record(_) => Ok(&[]),
             _ => Err(Self::wrong(at, "a list of whole numbers")),
         }
     }

@@ -48,9 +48,11 @@ local open = g.open
 function g.open(path, ...)
     if type(path) == "string" and path:lower():find("%.lua$") then
         dofile(path)
-    else
-        return open(path, ...)
+        return
     end
+    -- An error is to name the script's line, and not this one.
+    local is_open, problem = pcall(open, path, ...)
+    if not is_open then error(problem, 2) end
 end
 
 function os.exit(status)
@@ -102,8 +104,9 @@ end
 local function with_traceback(problem)
     if type(problem) ~= "string" then problem = written(problem, 0) end
     if problem:find("stack traceback:", 1, true) then return problem end
-    -- The outermost calls are this file's, and no part of the script.
-    return (debug.traceback(problem, 2):gsub("(in main chunk)\n%s*vivify:.*$", "%1"))
+    -- This file's calls are no part of the script.
+    local traceback = debug.traceback("", 2):gsub("\n\tvivify:[^\n]*", ""):gsub("\n[^\n]*'xpcall'$", "")
+    return problem .. traceback
 end
 
 local main, problem = run_line, nil
@@ -113,6 +116,7 @@ if not host.is_line then
 end
 if main then
     host.watch()
-    problem = select(2, xpcall(function() main() end, with_traceback))
+    local has_finished, cause = xpcall(main, with_traceback)
+    if not has_finished then problem = cause end
 end
 if problem then error(problem, 0) end

@@ -8,6 +8,15 @@ globals().update(_pipe.functions_of("golly"))
 setcell, getcell = _pipe.setcell, _pipe.getcell
 
 
+def _converted(function, convert):
+    return lambda *arguments: convert(function(*arguments))
+
+
+# In Golly these give tuples, and 0 or 1.
+getpos, getview, getcolor, setcolor = (_converted(it, tuple) for it in (getpos, getview, getcolor, setcolor))
+empty, visrect = (_converted(it, int) for it in (empty, visrect))
+
+
 def _run_file(path, names):
     with _builtins.open(path, "rb") as file:
         code = compile(file.read(), path, "exec")

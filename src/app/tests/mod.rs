@@ -17,6 +17,7 @@ mod random_actions;
 mod rules;
 mod running;
 mod saving;
+mod scripts;
 mod search;
 mod states;
 mod systems;

@@ -19,11 +19,14 @@ use omnilua::LuaRuntime;
 pub(super) use self::current::Supervision;
 use self::current::{Current, with_current};
 use super::api::{ABORT, GOLLY, OWN};
+use super::cell_list::is_on_grid;
 use super::context::{Function, SharedContext, TIME_TO_TIDY_UP};
 use super::error::{CallError, Ending, Failure};
+use super::grid::Grid;
 use super::source::Script;
 use super::value::Value;
 use crate::engine::{Options, default_max_memory};
+use crate::model::pattern::Point;
 use crate::support::platform::{Instant, jobs_freeze_window, lock};
 
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scripts/lua");
@@ -87,7 +90,7 @@ fn start(state: &mut LuaState, script: &Script, context: &SharedContext) -> Resu
     state.protected_call(3, 0, 0)
 }
 
-/// Each function is [`call`], with its number as an upvalue.
+/// Each function has its number as an upvalue, for [`call`].
 fn push_module<'a>(
     state: &mut LuaState,
     functions: impl Iterator<Item = &'a (&'a str, Function)>,
@@ -96,10 +99,54 @@ fn push_module<'a>(
     api::create_table(state, 0, 0)?;
     for (number, (name, _)) in (first_number..).zip(functions) {
         api::push_integer(state, number as i64);
-        api::push_cclosure(state, call, 1)?;
+        let function = match *name {
+            "setcell" => set_cell,
+            "getcell" => get_cell,
+            _ => call,
+        };
+        api::push_cclosure(state, function, 1)?;
         api::set_field(state, -2, name.as_bytes())?;
     }
     Ok(())
+}
+
+/// Scripts set and read cells by the million, so the usual case of each has a short cut. [`call`] deals with the rest.
+fn set_cell(state: &mut LuaState) -> Returned {
+    let is_done = integers(state).and_then(|[x, y, new]| {
+        with_grid_at(Point::new(x, y), |grid, cell| {
+            let is_state = (0..grid.rule().states().into()).contains(&new);
+            is_state.then(|| grid.set_state(cell, new as u8))
+        })
+    });
+    if is_done.is_some() { Ok(0) } else { call(state) }
+}
+
+fn get_cell(state: &mut LuaState) -> Returned {
+    let read = integers(state)
+        .and_then(|[x, y]| with_grid_at(Point::new(x, y), |grid, cell| Some(grid.state(cell))));
+    let Some(read) = read else { return call(state) };
+    state.push(LuaValue::Int(read.into()));
+    Ok(1)
+}
+
+/// The first arguments, if they are integers and Lua is within its memory.
+#[inline]
+fn integers<const N: usize>(state: &mut LuaState) -> Option<[i64; N]> {
+    let mut numbers = [0; N];
+    for (at, number) in (1..).zip(&mut numbers) {
+        let LuaValue::Int(argument) = api::positive_index_value(state, at) else { return None };
+        *number = argument;
+    }
+    state.sandbox_reserve(0).is_none().then_some(numbers)
+}
+
+#[inline]
+fn with_grid_at<T>(cell: Point, work: impl FnOnce(&mut Grid, Point) -> Option<T>) -> Option<T> {
+    with_current(|current| {
+        let mut context = lock(&current.context);
+        let grid = context.grid_for_quick_call().filter(|grid| is_on_grid(cell, grid.rule()))?;
+        work(grid, cell)
+    })
 }
 
 fn call(state: &mut LuaState) -> Returned {

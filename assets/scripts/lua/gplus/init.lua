@@ -56,6 +56,7 @@ end
 function gp.split(text, separator)
     separator = separator or " "
     if separator == "" then error("the separator is empty", 2) end
+    if text == "" then return text end
     local parts, start = {}, 1
     while start <= #text do
         local found = text:find(separator, start, true) or #text + 1
@@ -123,46 +124,59 @@ function gp.compose(first, second)
 end
 
 local function placing(x, y, turn)
-    return x or 0, y or 0, table.unpack(turn or gp.identity)
+    local axx, axy, ayx, ayy = table.unpack(turn or gp.identity)
+    return x or 0, y or 0, axx, axy, ayx, ayy
 end
 
--- A pattern's methods are called with a dot, so each is made for its pattern when it is asked for.
+local Pattern = {}
+
+local function wrapping(cells)
+    return setmetatable({ array = cells }, Pattern)
+end
+
+-- These take their pattern as an argument.
+local functions = {}
+
+function functions.add(self, other) return wrapping(g.join(self.array, other.array)) end
+
+function functions.evolve(self, generations) return wrapping(g.evolve(self.array, generations)) end
+
+-- These are called with a dot, so each is made for its pattern when it is asked for.
 local methods = {}
 
-function methods.t(self, x, y, turn) return gp.pattern(g.transform(self.array, placing(x, y, turn))) end
+function methods.t(self, x, y, turn)
+    if type(x) == "table" then x, y, turn = table.unpack(x) end
+    return wrapping(g.transform(self.array, placing(x, y, turn)))
+end
 
-function methods.add(self, other) return gp.pattern(g.join(self.array, other.array)) end
-
-function methods.evolve(self, generations) return gp.pattern(g.evolve(self.array, generations)) end
-
-function methods.put(self, x, y, turn) g.putcells(self.array, placing(x, y, turn)) end
+function methods.put(self, x, y, turn, mode)
+    local x0, y0, axx, axy, ayx, ayy = placing(x, y, turn)
+    g.putcells(self.array, x0, y0, axx, axy, ayx, ayy, mode)
+end
 
 function methods.save(self, path) g.store(self.array, path) end
 
-function methods.display(self, title, x, y, turn)
+function methods.display(self, title, ...)
     g.new(title or "untitled")
-    self.put(x, y, turn)
+    self.put(...)
     g.fit()
 end
 
-local Pattern = { __add = methods.add }
+Pattern.__add = functions.add
 
 -- pattern[n] is the pattern n generations later.
 function Pattern:__index(key)
-    if type(key) == "number" then return methods.evolve(self, key) end
+    if type(key) == "number" then return functions.evolve(self, key) end
     local method = methods[key]
-    return method and function(...) return method(self, ...) end
+    return method and function(...) return method(self, ...) end or functions[key]
 end
 
 -- From a cell array, another pattern, or text. Only text is moved and turned.
 function gp.pattern(source, x, y, turn)
-    local cells = source or {}
-    if type(source) == "string" then
-        cells = g.parse(source, placing(x, y, turn))
-    elseif type(cells) ~= "table" then
-        error("a pattern is made from a cell array, a pattern or a string", 2)
-    end
-    return setmetatable({ array = rawget(cells, "array") or cells }, Pattern)
+    source = source or {}
+    if type(source) == "string" then return wrapping(g.parse(source, placing(x, y, turn))) end
+    if type(source) ~= "table" then error("a pattern is made from a cell array, a pattern or a string", 2) end
+    return wrapping(g.join({}, rawget(source, "array") or source))
 end
 
 -- For xpcall, so that an error comes with its traceback.
