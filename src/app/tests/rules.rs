@@ -95,7 +95,11 @@ fn a_pasted_rule_is_installed_and_read_again_when_its_file_is_edited() {
         )
     };
     let next_state = |app: &Harness| later(&app.moment(), 1).pattern.highest_state();
+    app.paste("x = 1, y = 1, rule = Posted\no!");
     app.paste(&post(2));
+    assert_eq!((app.get::<Notices>().iter().count(), app.moment().rule), (1, Rule::default()));
+    let (_, offer) = app.get::<Notices>().iter().flat_map(Notice::offers).next().unwrap();
+    app.act(offer);
     app.paste(&post(3));
     let file = home.path().join("data/rules/Posted.rule");
     assert_eq!(next_state(&app), 3);
