@@ -144,6 +144,7 @@ fn a_failure_names_its_file_and_line_and_writes_no_output() {
     );
     fails("a.lua", "\nlocal = 1", &["a.lua:2:"]);
     fails("a.lua", "local function f() return 1 + f() end f()", &["stack overflow"]);
+    fails("a.lua", "golly().open('é.rle')", &["a.lua:1: open:", "é.rle"]);
     fails("a.lua", "require 'oplus'", &["a.lua:1:", "overlay"]);
     fails("a.lua", "while golly().getstring('Name?') == '' do end", &["--answer"]);
     if has_python() {

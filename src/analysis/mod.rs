@@ -33,8 +33,6 @@ mod spacing;
 mod tally;
 
 pub(crate) use census::{census, lifespan};
-#[cfg_attr(not(feature = "window"), allow(unused_imports))]
-pub(crate) use growth::{Growth, Output};
 pub(crate) use identify::{Identity, identify, identify_within};
 pub use limited_run::AnalysisError;
 pub(crate) use limited_run::Limits;

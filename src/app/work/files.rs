@@ -47,7 +47,7 @@ fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Command
 
 fn handle_file_action(action: On<FileAction>, mut sheets: ResMut<Sheets>, mut commands: Commands) {
     match action.event().clone() {
-        FileAction::Open(source)
+        FileAction::Open(ref source)
             if let Some(path) = source.path().filter(|path| Language::of_path(path).is_some()) =>
         {
             commands.trigger(ScriptAction::Offer(path.clone()))

@@ -24,7 +24,7 @@ use super::context::{Function, SharedContext, TIME_TO_TIDY_UP};
 use super::error::{CallError, Ending, Failure};
 use super::grid::Grid;
 use super::source::Script;
-use super::value::Value;
+use super::value::{Arguments, Value};
 use crate::engine::{Options, default_max_memory};
 use crate::model::pattern::Point;
 use crate::support::platform::{Instant, jobs_freeze_window, lock};
@@ -170,7 +170,12 @@ fn call(state: &mut LuaState) -> Returned {
             Ok(1)
         }
         Ok(value) => values::push(state, value),
-        Err(CallError::Refused(cause)) => auxlib::lua_error(state, cause.as_bytes()),
+        Err(CallError::Refused(cause)) => {
+            // `auxlib::lua_error` would do this too, but it escapes all that isn't ASCII.
+            auxlib::push_where(state, 1)?;
+            let place = Arguments(&[values::read(&state.pop())]).text(0).unwrap_or_default();
+            Err(LuaError::runtime(format_args!("{place}{cause}")))
+        }
         Err(CallError::Exit | CallError::Stopped) => Err(LuaError::runtime(format_args!("{ABORT}"))),
     }
 }
