@@ -23,6 +23,13 @@ fn draw(browser: &mut Browser, tab: &Tab) {
     browser.drag(tab, STROKE[0], STROKE[1]);
 }
 
+fn drop_file(browser: &mut Browser, tab: &Tab, file: &Path) {
+    for kind in ["dragEnter", "dragOver", "drop"] {
+        let data = json!({"items": [], "files": [file], "dragOperationsMask": 1});
+        browser.call(tab, "Input.dispatchDragEvent", json!({"type": kind, "x": 200, "y": 200, "data": data}));
+    }
+}
+
 #[test]
 #[ignore = "needs the built page"]
 fn a_link_is_opened_stepped_and_drawn_on_and_the_work_survives_a_reload() {
@@ -175,14 +182,7 @@ fn files_come_by_picker_drop_and_paste_and_leave_as_downloads() {
 
     let dropped = browser.folder.path().join("row.cells");
     std::fs::write(&dropped, "!Name: <b>Row</b>\nOOOOOOO\n").unwrap();
-    for kind in ["dragEnter", "dragOver", "drop"] {
-        let data = json!({"items": [], "files": [dropped], "dragOperationsMask": 1});
-        browser.call(
-            &tab,
-            "Input.dispatchDragEvent",
-            json!({"type": kind, "x": 200, "y": 200, "data": data}),
-        );
-    }
+    drop_file(&mut browser, &tab, &dropped);
     browser.expect(&tab, "<b>Row</b>: generation 0, population 7,");
 
     browser.evaluate(&tab, "navigator.clipboard.writeText('x = 2, y = 1\\n2o!')");
@@ -345,4 +345,45 @@ fn a_browser_is_told_what_it_lacks() {
     browser.go(&tab, "acorn&generation=5206");
     browser.expect(&tab, "generation 5,206, population 633");
     browser.until(&tab, NOTICES, "can't pause long work");
+}
+
+#[test]
+#[ignore = "needs the built page"]
+fn a_dropped_script_asks_first_reaches_only_given_files_and_can_be_stopped_and_undone() {
+    let mut browser = Browser::new();
+    let tab = browser.open("glider");
+    browser.expect(&tab, "glider");
+    let [script, other] = ["mine.lua", "other.txt"].map(|name| browser.folder.path().join(name));
+    std::fs::write(&other, "not given").unwrap();
+    let lua = format!(
+        "local g, gp = golly(), require 'gplus'
+        assert(io.open('mine.lua') and not io.open('other.txt') and not io.open({other:?}))
+        assert(not pcall(os.execute, 'true') or not os.execute('true'))
+        assert(os.time() > 1e9 and os.date() and os.clock() and math.random(5) and g.millisecs())
+        assert(coroutine.wrap(function() coroutine.yield(true) end)())
+        local function deep() return (('x'):gsub('x', deep)) end
+        assert(not pcall(deep))
+        g.run(g.getstring('How far?', '8'))
+        gp.pattern('2o$2o!').put(-9, -9)
+        local file = io.open('said.txt', 'w') file:write(require('vivify').census().objects[1].name) file:close()
+        g.update()
+        g.setcell(20, 20, 1)
+        while true do end"
+    );
+    std::fs::write(&script, lua).unwrap();
+    drop_file(&mut browser, &tab, &script);
+    for _dialog in ["consent", "question"] {
+        browser.frames(&tab);
+        browser.frames(&tab);
+        browser.expect(&tab, "generation 0, population 5,");
+        browser.press(&tab, "Enter");
+    }
+    browser.expect(&tab, "generation 8, population 9,");
+    let download = browser.folder.path().join("said.txt");
+    eventually("the download comes", || std::fs::read_to_string(&download).is_ok_and(|text| text == "block"));
+    browser.press(&tab, "Escape");
+    browser.expect(&tab, "population 10,");
+    browser.press(&tab, "Control+z");
+    browser.expect(&tab, "generation 0, population 5,");
+    assert_eq!(browser.exceptions(), [""; 0]);
 }

@@ -38,7 +38,7 @@ pub use limited_run::AnalysisError;
 pub(crate) use limited_run::Limits;
 pub(crate) use motion::Motion;
 pub(crate) use profile::Profile;
-pub(crate) use quick::QuickCensus;
+pub(crate) use quick::{Declined, QuickCensus};
 pub use report::{CensusReport, IdentityReport, ObjectCount};
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use spacing::Spacing;

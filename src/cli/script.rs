@@ -16,7 +16,9 @@ use super::{check_folder, parse_area, print_json, say};
 use crate::engine::Options;
 use crate::formats::{Document, Format};
 use crate::model::pattern::Rect;
-use crate::script::{CallError, Dialog, Ending, Grid, Host, Script, Setup, Stream, run_unattended};
+use crate::script::{
+    CallError, Dialog, Ending, Host, LayerGrid, Script, ScriptSetup, Stream, run_unattended,
+};
 use crate::support::platform::lock;
 use crate::support::text::printable;
 
@@ -83,19 +85,19 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
     let selection = arguments.select.and_then(|area| area.intersection(document.rule.topology().area()));
     let max_memory = arguments.max_memory.map(|mebibytes| mebibytes.get().saturating_mul(1 << 20));
     let options = Options { max_memory, ..Options::default() };
-    let setup = Setup { rule_folders: reader.rule_folders, options, drawing_state: 1 };
-    let screen = Arc::new(Mutex::new(Screen::default()));
+    let setup = ScriptSetup { rule_folders: reader.rule_folders, options, drawing_state: 1 };
+    let terminal = Arc::new(Mutex::new(Terminal::default()));
     let shell = Shell {
         answers: arguments.answer.into(),
         last_default: None,
         clipboard: String::new(),
-        screen: Arc::clone(&screen),
+        terminal: Arc::clone(&terminal),
     };
 
-    let grid = Grid::of_document(&document, path, selection);
+    let grid = LayerGrid::of_document(&document, path, selection);
     let outcome = run_unattended(script, grid, Box::new(shell), setup, &cancelled_by_ctrl_c());
 
-    let last_status = lock(&screen).finish();
+    let last_status = lock(&terminal).finish();
     let mut saved = String::new();
     // A script that has failed mustn't leave a file that a Makefile would take for its result.
     if let Some(path) = arguments.output.filter(|_| !matches!(outcome.ending, Ending::Failed(_))) {
@@ -123,7 +125,7 @@ pub(super) fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<(
 
 /// What the script has shown so far. If standard output or error is closed, there is nobody to tell.
 #[derive(Default)]
-struct Screen {
+struct Terminal {
     /// Golly's status bar. Scripts rewrite it often, so only a terminal sees any but the last.
     status: String,
     is_status_on_terminal: bool,
@@ -131,7 +133,7 @@ struct Screen {
     is_mid_line: bool,
 }
 
-impl Screen {
+impl Terminal {
     fn clear_status(&mut self) {
         if std::mem::take(&mut self.is_status_on_terminal) {
             let _ = write!(anstream::stderr(), "\r\x1b[K");
@@ -160,7 +162,7 @@ struct Shell {
     /// The last question that got its default, and how many times in a row.
     last_default: Option<(Dialog, u32)>,
     clipboard: String,
-    screen: Arc<Mutex<Screen>>,
+    terminal: Arc<Mutex<Terminal>>,
 }
 
 /// A script that asks one question this often wants an answer other than the default.
@@ -184,17 +186,17 @@ impl Host for Shell {
     fn show(&mut self, text: &str) {
         static IS_TERMINAL: std::sync::LazyLock<bool> =
             std::sync::LazyLock::new(|| io::stderr().is_terminal());
-        let mut screen = lock(&self.screen);
-        text.clone_into(&mut screen.status);
-        if *IS_TERMINAL && !screen.is_mid_line {
+        let mut terminal = lock(&self.terminal);
+        text.clone_into(&mut terminal.status);
+        if *IS_TERMINAL && !terminal.is_mid_line {
             let line: String = printable(text).chars().take(79).collect();
             let _ = write!(anstream::stderr(), "\r\x1b[K{line}");
-            screen.is_status_on_terminal = true;
+            terminal.is_status_on_terminal = true;
         }
     }
 
     fn print(&mut self, text: &str, stream: Stream) {
-        lock(&self.screen).print(text, stream);
+        lock(&self.terminal).print(text, stream);
     }
 
     fn ask(&mut self, dialog: Dialog) -> Result<Option<String>, CallError> {

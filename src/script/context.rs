@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::error::{CallError, Ending};
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use super::host::{Host, LayerId, Update};
 use super::layers::Layers;
 use super::places::Places;
@@ -28,7 +28,7 @@ pub(super) type SharedContext = Arc<Mutex<Context>>;
 pub(super) type Function = fn(&mut Context, Arguments) -> Result<Value, CallError>;
 
 /// What a script starts with, besides its layers.
-pub(crate) struct Setup {
+pub(crate) struct ScriptSetup {
     pub(crate) rule_folders: Vec<PathBuf>,
     pub(crate) options: Options,
     pub(crate) drawing_state: u8,
@@ -67,7 +67,7 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub(super) fn new(layers: Layers, host: Box<dyn Host>, folder: &Path, setup: Setup) -> Self {
+    pub(super) fn new(layers: Layers, host: Box<dyn Host>, folder: &Path, setup: ScriptSetup) -> Self {
         Self {
             layers,
             host,
@@ -115,12 +115,12 @@ impl Context {
 
     /// The grid, for a call that skips [`call`](Self::call). It is `None` if that would have more to do.
     #[inline]
-    pub(super) fn grid_for_quick_call(&mut self) -> Option<&mut Grid> {
+    pub(super) fn grid_for_quick_call(&mut self) -> Option<&mut LayerGrid> {
         self.calls += 1;
         (!self.updates_itself && !self.progress.is_cancelled()).then_some(&mut self.layers.grid)
     }
 
-    pub(super) fn grid(&mut self) -> &mut Grid {
+    pub(super) fn grid(&mut self) -> &mut LayerGrid {
         &mut self.layers.grid
     }
 

@@ -64,6 +64,10 @@ impl Execution {
         self.deadline.get_or_insert(Instant::now() + TIME_TO_GIVE_UP);
     }
 
+    pub(super) fn is_stopping(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// Stops it, and doesn't wait for it to notice.
     pub(super) fn give_up(&mut self) {
         self.progress.cancel();

@@ -14,7 +14,7 @@ use crate::model::rule::Rule;
 use crate::support::progress::Progress;
 
 #[derive(Default)]
-pub(crate) struct Grid {
+pub(crate) struct LayerGrid {
     /// Without the writes.
     moment: Moment,
     writes: CellWrites,
@@ -38,7 +38,7 @@ pub(crate) struct Grid {
     revision: u64,
 }
 
-impl Grid {
+impl LayerGrid {
     pub(crate) fn of_tab(snapshot: &Snapshot, path: Option<PathBuf>) -> Self {
         let moment = snapshot.present.moment.clone();
         let edits = snapshot.timeline.edited_moments().filter(|edit| edit.generation() <= moment.generation);

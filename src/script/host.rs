@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::error::CallError;
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use crate::editor::TabId;
 use crate::editor::sheet::Revised;
 use crate::model::Viewpoint;
@@ -45,7 +45,7 @@ pub(crate) trait Host: Send {
     }
 
     /// A copy of a tab that the script hasn't used so far.
-    fn fetch(&mut self, _tab: TabId) -> Result<(Grid, Option<Viewpoint>), CallError> {
+    fn fetch(&mut self, _tab: TabId) -> Result<(LayerGrid, Option<Viewpoint>), CallError> {
         Err("there are no tabs without a window".into())
     }
 

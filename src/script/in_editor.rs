@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex};
 use futures_channel::oneshot::Receiver;
 use rustc_hash::FxHashMap;
 
-use super::context::{Context, Setup};
+use super::context::{Context, ScriptSetup};
 use super::error::Ending;
 use super::execution::Execution;
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use super::host::{Dialog, LayerId, LayerUpdate, Screen, Stream, Update};
 use super::layers::Layers;
 use super::lua::Supervision;
@@ -42,6 +42,7 @@ pub(crate) enum News {
 
 pub(crate) struct Running {
     name: String,
+    is_line: bool,
     began: Instant,
     /// The script, until the tab that it starts on is ready.
     waiting: Option<(Script, u8)>,
@@ -67,6 +68,7 @@ impl Running {
         let tab = editor.shown().id();
         Self {
             name: script.name.clone(),
+            is_line: script.is_line,
             began: Instant::now(),
             waiting: Some((script, drawing_state)),
             execution: None,
@@ -88,6 +90,14 @@ impl Running {
 
     pub(crate) fn began(&self) -> Instant {
         self.began
+    }
+
+    pub(crate) fn is_line(&self) -> bool {
+        self.is_line
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.execution.as_ref().is_some_and(Execution::is_stopping)
     }
 
     pub(crate) fn stop(&mut self) {
@@ -200,7 +210,7 @@ impl Running {
         self.selections.insert(LayerId::Tab(*id), snapshot.selection.area());
         self.fetching = None;
         let path = editor.all()[tab].sheet().file().map(|file| file.path.clone());
-        let (grid, view) = (Grid::of_tab(&snapshot, path), editor.all()[tab].views().present);
+        let (grid, view) = (LayerGrid::of_tab(&snapshot, path), editor.all()[tab].views().present);
         match self.waiting.take() {
             Some((script, drawing_state)) => self.begin(script, drawing_state, editor, (tab, grid, view)),
             None => self.reply(Reply::Tab(Box::new(grid), view)),
@@ -212,7 +222,7 @@ impl Running {
         script: Script,
         drawing_state: u8,
         editor: &Editor,
-        (position, grid, view): (usize, Grid, Option<Viewpoint>),
+        (position, grid, view): (usize, LayerGrid, Option<Viewpoint>),
     ) {
         let tabs: Vec<_> = editor.all().iter().map(|tab| (tab.id(), tab.title())).collect();
         self.layers = tabs.iter().map(|tab| LayerId::Tab(tab.0)).collect();
@@ -221,7 +231,7 @@ impl Running {
         let host =
             WindowHost { mailbox, progress: progress.clone(), wake: Arc::clone(&wake), clipboard: None };
         let options = Options { max_memory: Some(editor.memory_for_engine()), ..Options::default() };
-        let setup = Setup { rule_folders: editor.rule_folders().into(), options, drawing_state };
+        let setup = ScriptSetup { rule_folders: editor.rule_folders().into(), options, drawing_state };
         let layers = Layers::of_tabs(tabs, position, grid, view);
         let mut context = Context::new(layers, Box::new(host), &script.folder(), setup);
         context.progress = progress;

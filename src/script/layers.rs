@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::error::CallError;
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use super::host::{Host, LayerId, LayerUpdate};
 use crate::editor::TabId;
 use crate::editor::sheet::Revised;
@@ -18,9 +18,9 @@ pub(crate) struct Layers {
     layers: Vec<Layer>,
     current: usize,
     /// The current layer's grid. It is kept apart from the others, since nearly every call needs it.
-    pub(super) grid: Grid,
+    pub(super) grid: LayerGrid,
     /// The other grids that the script has used, each by the id of its first layer.
-    others: FxHashMap<LayerId, Grid>,
+    others: FxHashMap<LayerId, LayerGrid>,
     /// What was last sent of each grid, with its revision then.
     sent: FxHashMap<LayerId, (u64, Revised)>,
     added: u64,
@@ -79,7 +79,7 @@ impl Layer {
 
 impl Layers {
     /// A single layer that is no tab.
-    pub(crate) fn one(grid: Grid) -> Self {
+    pub(crate) fn one(grid: LayerGrid) -> Self {
         let file_name = grid.path.as_deref().and_then(|path| path.file_name());
         let title = file_name.map_or("untitled".into(), |name| name.to_string_lossy().into_owned());
         Self::new(vec![Layer::new(LayerId::Added(0), title, None)], 0, grid)
@@ -89,14 +89,14 @@ impl Layers {
     pub(super) fn of_tabs(
         tabs: Vec<(TabId, String)>,
         current: usize,
-        grid: Grid,
+        grid: LayerGrid,
         view: Option<Viewpoint>,
     ) -> Self {
         let layers = tabs.into_iter().map(|(id, title)| Layer::new(LayerId::Tab(id), title, view));
         Self::new(layers.collect(), current, grid)
     }
 
-    fn new(layers: Vec<Layer>, current: usize, grid: Grid) -> Self {
+    fn new(layers: Vec<Layer>, current: usize, grid: LayerGrid) -> Self {
         let most = layers.len() + MOST_ADDED;
         Self {
             layers,
@@ -161,7 +161,7 @@ impl Layers {
     }
 
     /// Adds a layer after the current one, and makes it current. Without a grid of its own it is a clone.
-    pub(super) fn add(&mut self, grid: Option<Grid>) -> Result<(), CallError> {
+    pub(super) fn add(&mut self, grid: Option<LayerGrid>) -> Result<(), CallError> {
         if self.count() >= self.most {
             return Err(format!("there can be no more than {} layers", self.most).into());
         }

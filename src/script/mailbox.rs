@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::error::CallError;
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use super::host::{Dialog, Host, LayerId, Screen, Stream, Update};
 use crate::editor::TabId;
 use crate::model::Viewpoint;
@@ -45,7 +45,7 @@ pub(super) enum Need {
 
 pub(super) enum Reply {
     Text(Option<String>),
-    Tab(Box<Grid>, Option<Viewpoint>),
+    Tab(Box<LayerGrid>, Option<Viewpoint>),
 }
 
 /// Makes the window run a frame. It may be called from any thread.
@@ -162,7 +162,7 @@ impl Host for WindowHost {
         self.mailbox().user_selection.take_if(|selection| selection.0 == layer).map(|selection| selection.1)
     }
 
-    fn fetch(&mut self, tab: TabId) -> Result<(Grid, Option<Viewpoint>), CallError> {
+    fn fetch(&mut self, tab: TabId) -> Result<(LayerGrid, Option<Viewpoint>), CallError> {
         match self.request(Need::Tab(tab))? {
             Reply::Tab(grid, view) => Ok((*grid, view)),
             Reply::Text(_) => Err("that layer's tab has been closed, or couldn't be opened".into()),

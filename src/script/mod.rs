@@ -31,9 +31,9 @@ mod source;
 mod unattended;
 mod value;
 
-pub(crate) use context::Setup;
+pub(crate) use context::ScriptSetup;
 pub(crate) use error::{CallError, Ending, Failure};
-pub(crate) use grid::Grid;
+pub(crate) use grid::LayerGrid;
 pub(crate) use host::{Dialog, Host, PathKind, Stream};
 pub(crate) use in_editor::{News, Running};
 pub(crate) use mailbox::Wake;

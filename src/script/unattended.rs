@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::context::{Context, Setup};
+use super::context::{Context, ScriptSetup};
 use super::error::Ending;
 use super::execution::Execution;
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use super::host::Host;
 use super::layers::Layers;
 use super::lua::{self, Supervision};
@@ -33,20 +33,15 @@ pub(crate) struct Outcome {
 /// Cancelling `progress` stops the script. Its thread may outlive this call, so the program should then end.
 pub(crate) fn run_unattended(
     script: Script,
-    grid: Grid,
+    grid: LayerGrid,
     host: Box<dyn Host>,
-    setup: Setup,
+    setup: ScriptSetup,
     progress: &Progress,
 ) -> Outcome {
     let (most_bytes, is_lua) = (lua::most_bytes(&setup.options), script.language == Language::Lua);
     let context = Context::new(Layers::one(grid), host, &script.folder(), setup);
     let caller = std::thread::current();
-    let mut execution = Execution::start(
-        script,
-        context,
-        if std::env::var_os("TEMP_HOOK").is_some() { Supervision::Hook } else { Supervision::Outside },
-        move || caller.unpark(),
-    );
+    let mut execution = Execution::start(script, context, Supervision::Outside, move || caller.unpark());
     let (mut memory, mut is_too_large) = (MemoryWatch::default(), false);
     let ending = loop {
         if let Some(ending) = execution.poll() {

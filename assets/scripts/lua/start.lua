@@ -103,7 +103,7 @@ end
 
 local function with_traceback(problem)
     if type(problem) ~= "string" then problem = written(problem, 0) end
-    if problem:find("stack traceback:", 1, true) then return problem end
+    if host.is_line or problem:find("stack traceback:", 1, true) then return problem end
     -- This file's calls are no part of the script.
     local traceback = debug.traceback("", 2):gsub("\n\tvivify:[^\n]*", ""):gsub("\n[^\n]*'xpcall'$", "")
     return problem .. traceback

@@ -129,7 +129,7 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
         once(&[typed('S').ctrl().shift()], Action::ChooseFile(FileUse::SaveAs), "Save as…"),
         once(&[typed('K').ctrl()], Action::Panel(PanelAction::ShowModal(Modal::Sharing)), "Share a link…"),
         once(&[typed('S').alt()], Action::ChooseFile(FileUse::RunScript), "Run a script…"),
-        once(&[typed('`'), typed('L').alt()], Action::Script(ScriptAction::ToggleConsole), "Lua console"),
+        once(&[typed('L').alt(), typed('`')], Action::Script(ScriptAction::ToggleConsole), "Lua console"),
         once(&[typed('Q').ctrl()], Action::Quit, "Quit"),
     ]),
     ("Tabs", &[

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::*;
-use crate::app::panel_state::{Modal, PanelAction};
+use crate::app::panel_state::{Focus, Modal, PanelAction};
 use crate::app::work::{ScriptAction, Scripts};
 use crate::script::Stream;
 
@@ -135,6 +135,19 @@ fn the_console_shows_values_and_an_error_with_its_line() {
     assert!(console.is_open && console.lines.iter().any(|line| line.0.contains("mine.lua:4: in main chunk")));
     assert_eq!(console.lines[1].0, r#"5  {1, a = "b"}"#);
     assert_eq!(console.lines.back(), Some(&("mine.lua:3: flip: nothing is selected".into(), Stream::Error)));
+}
+
+#[test]
+fn the_console_has_the_keyboard_again_after_a_dialog() {
+    let mut app = Harness::knowing_scripts("glider");
+    app.press("Alt+L");
+    app.trigger(ScriptAction::RunLine("g.note('Hello')".into()));
+    app.wait_for_dialog();
+    app.press("Enter");
+    app.finish_script();
+    app.press("Space");
+    app.settle();
+    assert_eq!((app.get::<Focus>().is_typing, app.sheet().generation()), (true, 0));
 }
 
 #[test]

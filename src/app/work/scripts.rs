@@ -60,7 +60,7 @@ pub(crate) struct Scripts {
     pub(crate) passed_on: Vec<String>,
     /// The script that is to have the next key that is pressed, and why the last one wouldn't do.
     pub(crate) key_wanted: Option<(PathBuf, Option<String>)>,
-    /// Whether anything has come from the script in this frame.
+    /// Whether anything has come from the script in this frame, or is about to.
     pub(crate) has_news: bool,
     /// The clipboard's text, on its way to the running script or else to be run.
     clipboard: Option<Receiver<Option<String>>>,
@@ -69,7 +69,7 @@ pub(crate) struct Scripts {
 #[derive(Default)]
 pub(crate) struct Console {
     pub(crate) is_open: bool,
-    /// Whether the user has just opened it. One that a script has opened leaves the keys with the grid.
+    /// Whether its field is to take the keyboard. One that a script has opened leaves the keys with the grid.
     pub(crate) wants_focus: bool,
     pub(crate) lines: VecDeque<(String, Stream)>,
     is_mid_line: bool,
@@ -219,8 +219,11 @@ fn take_news(
     // The dialog is read first, so that all that the script did before it is among the news.
     let dialog = running.dialog();
     let (before, all_news) = (sheets.sheet().revision(), running.poll(&mut sheets));
+    let has_changed = before != sheets.sheet().revision();
     scripts.has_news =
-        !all_news.is_empty() || dialog != scripts.dialog || before != sheets.sheet().revision();
+        !all_news.is_empty() || has_changed || dialog != scripts.dialog || running.is_stopping();
+    // A dialog takes the keyboard from the console, which gets it back afterward.
+    scripts.console.wants_focus |= running.is_line() && dialog.is_some();
     // A browser opens its file picker only for a click, so there the dialog has a button for it.
     if let (None, Some(Dialog::Path { kind, .. })) = (&scripts.dialog, &dialog)
         && (!system().is_browser || FileUse::ForScript(*kind).writes())

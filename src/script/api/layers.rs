@@ -4,7 +4,7 @@ use super::{Table, done};
 use crate::formats::Document;
 use crate::script::context::Context;
 use crate::script::error::CallError;
-use crate::script::grid::Grid;
+use crate::script::grid::LayerGrid;
 use crate::script::layers::StepSize;
 use crate::script::value::{Arguments, Value};
 use crate::support::text::printable;
@@ -23,20 +23,20 @@ pub(super) const ALL: Table = &[
     ("setname", set_name),
 ];
 
-fn add(context: &mut Context, grid: Option<Grid>) -> Result<Value, CallError> {
+fn add(context: &mut Context, grid: Option<LayerGrid>) -> Result<Value, CallError> {
     context.layers.add(grid)?;
     done(context.layers.position())
 }
 
 fn add_empty(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
     let empty = Document { rule: *context.grid().rule(), ..Document::default() };
-    let index = add(context, Some(Grid::of_document(&empty, None, None)))?;
+    let index = add(context, Some(LayerGrid::of_document(&empty, None, None)))?;
     context.layers.current().step = StepSize::DEFAULT;
     Ok(index)
 }
 
 fn duplicate(context: &mut Context, _: Arguments) -> Result<Value, CallError> {
-    let copy = Grid::of_document(&context.document(), None, context.grid().selection);
+    let copy = LayerGrid::of_document(&context.document(), None, context.grid().selection);
     add(context, Some(copy))
 }
 

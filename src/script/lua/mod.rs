@@ -22,7 +22,7 @@ use super::api::{ABORT, GOLLY, OWN};
 use super::cell_list::is_on_grid;
 use super::context::{Function, SharedContext, TIME_TO_TIDY_UP};
 use super::error::{CallError, Ending, Failure};
-use super::grid::Grid;
+use super::grid::LayerGrid;
 use super::source::Script;
 use super::value::{Arguments, Value};
 use crate::engine::{Options, default_max_memory};
@@ -141,7 +141,7 @@ fn integers<const N: usize>(state: &mut LuaState) -> Option<[i64; N]> {
 }
 
 #[inline]
-fn with_grid_at<T>(cell: Point, work: impl FnOnce(&mut Grid, Point) -> Option<T>) -> Option<T> {
+fn with_grid_at<T>(cell: Point, work: impl FnOnce(&mut LayerGrid, Point) -> Option<T>) -> Option<T> {
     with_current(|current| {
         let mut context = lock(&current.context);
         let grid = context.grid_for_quick_call().filter(|grid| is_on_grid(cell, grid.rule()))?;

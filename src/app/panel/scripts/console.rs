@@ -78,8 +78,10 @@ fn field(ui: &mut Ui, model: &mut Model) {
     let edit = TextEdit::singleline(&mut draft.line).id(id).font(TextStyle::Monospace).margin(vec2(6.0, 3.0));
     let response =
         ui.add(edit.hint_text("A line of Lua, such as g.getpop()").desired_width(ui.available_width()));
-    // The key that opens the console also closes it. Lua has no use for that character.
-    if draft.line == "`" {
+    if model.scripts.is_asking() {
+        response.surrender_focus();
+    } else if draft.line == "`" {
+        // This key opens the console, and Lua has no use for it.
         draft.line.clear();
         model.actions.trigger(ScriptAction::ToggleConsole);
     } else if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
