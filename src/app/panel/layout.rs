@@ -23,7 +23,7 @@ const NARROWEST_CANVAS: f32 = 420.0;
 /// ordinary type 22 pixels high.
 pub(super) const STAGE: egui::Vec2 = egui::vec2(800.0, 450.0);
 
-pub(super) fn bar(model: &Model, x: i8, y: i8) -> egui::Frame {
+fn bar(model: &Model, x: i8, y: i8) -> egui::Frame {
     egui::Frame::new().fill(colour(model.settings.theme().panel)).inner_margin(egui::Margin::symmetric(x, y))
 }
 

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Key, Layout, Modifiers, RichText, TextEdit, T
 
 use crate::app::panel::Model;
 use crate::app::panel::icons::Icon;
-use crate::app::panel::layout::bar;
+use crate::app::panel::style::colour;
 use crate::app::panel::widgets::{Look, field_id, put_cursor_at};
 use crate::app::work::ScriptAction;
 use crate::script::Stream;
@@ -41,7 +41,10 @@ pub(in crate::app::panel) fn draw(ui: &mut Ui, model: &mut Model) {
     let most = (0.6 * ui.available_height()).max(70.0);
     let panel =
         egui::Panel::bottom("console").resizable(true).default_size(most.min(160.0)).size_range(70.0..=most);
-    panel.frame(bar(model, 10, 5)).show(ui, |ui| {
+    let frame = egui::Frame::new()
+        .fill(colour(model.settings.theme().panel))
+        .inner_margin(egui::Margin::symmetric(10, 5));
+    panel.frame(frame).show(ui, |ui| {
         ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
             let row = vec2(ui.available_width(), 28.0);
             ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| field(ui, model));
