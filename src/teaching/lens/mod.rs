@@ -15,6 +15,7 @@ pub(crate) use names::{Names, Numbering};
 #[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use pseudocode::Pseudocode;
 pub(crate) use walk::{Grain, Walk};
+#[cfg_attr(not(feature = "window"), allow(unused_imports))]
 pub(crate) use words::{Narrator, counts_to_live, reason};
 
 use crate::engine::lists::Lists;
