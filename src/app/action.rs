@@ -16,7 +16,7 @@ use super::tools::ToolAction;
 use super::view::{CameraAction, GhostAction, NamedViewAction};
 use super::work::{
     ChooseFile, ClipboardAction, CollectionAction, CopyLink, EditAction, Escape, FileAction, FileUse,
-    LabelAction, LibraryAction, LocateRule, Quit, TabAction, TextAction, VersionAction,
+    LabelAction, LibraryAction, LocateRule, Quit, ScriptAction, TabAction, TextAction, VersionAction,
 };
 use crate::editor::sheet::Edit;
 use crate::model::pattern::Point;
@@ -43,6 +43,7 @@ pub(super) enum Action {
     NamedView(NamedViewAction),
     Panel(PanelAction),
     Playback(PlaybackAction),
+    Script(ScriptAction),
     Search(SearchAction),
     Tab(TabAction),
     Text(TextAction),
@@ -80,6 +81,7 @@ fn dispatch(action: On<Action>, mut commands: Commands) {
         Action::NamedView(action) => commands.trigger(action),
         Action::Panel(action) => commands.trigger(action),
         Action::Playback(action) => commands.trigger(action),
+        Action::Script(action) => commands.trigger(action),
         Action::Search(action) => commands.trigger(action),
         Action::Tab(action) => commands.trigger(action),
         Action::Text(action) => commands.trigger(action),
@@ -141,6 +143,7 @@ Lens(LensAction),
     NamedView(NamedViewAction),
     Panel(PanelAction),
     Playback(PlaybackAction),
+    Script(ScriptAction),
     Search(SearchAction),
     Tab(TabAction),
     Text(TextAction),

@@ -168,7 +168,7 @@ fn parse_seconds(text: &str) -> Result<Duration, String> {
 
 impl Options {
     fn load(&self, pattern: PathBuf) -> anyhow::Result<Moment> {
-        Ok(Source::under(pattern, self.rule.clone(), self.rules.clone()).load()?.moment())
+        Ok(Source::named(pattern, self.rules.clone()).with_rule(self.rule.clone()).load()?.moment())
     }
 
     fn load_any(&self, pattern: Option<PathBuf>) -> anyhow::Result<Option<Moment>> {

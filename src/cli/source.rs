@@ -39,9 +39,8 @@ impl Source {
         Self { pattern, rule: None, rules, keep_states: true, format: None }
     }
 
-    /// The same, under `rule` if one is given.
-    pub(super) fn under(pattern: PathBuf, rule: Option<String>, rules: Vec<PathBuf>) -> Self {
-        Self { rule, ..Self::named(pattern, rules) }
+    pub(super) fn with_rule(self, rule: Option<String>) -> Self {
+        Self { rule, ..self }
     }
 
     pub(super) fn is_standard_input(&self) -> bool {

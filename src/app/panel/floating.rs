@@ -14,7 +14,7 @@ use crate::app::view::CameraAction;
 use crate::app::work::TabAction;
 
 use crate::support::jobs::JobKind;
-use crate::support::text::{printable, sentence};
+use crate::support::text::{excerpt, printable, sentence};
 
 /// Work that ends sooner than this shouldn't flash a progress bar.
 const WORTH_SHOWING: Duration = Duration::from_millis(200);
@@ -40,6 +40,7 @@ pub(super) fn draw(context: &Context, canvas: Rect, model: &mut Model) {
         notices(ui, model);
         progress(ui, model);
         finding(ui, model);
+        script(ui, model);
         hint(ui, model, canvas.height() >= 360.0);
     });
 }
@@ -177,6 +178,29 @@ fn finding(ui: &mut Ui, model: &mut Model) {
     }
 }
 
+/// The script that is running, and what it or the last one has shown.
+fn script(ui: &mut Ui, model: &mut Model) {
+    let status = model.scripts.status.trim().to_owned();
+    match &model.scripts.running {
+        Some(running) if running.began().elapsed() > WORTH_SHOWING => {
+            let text =
+                if status.is_empty() { format!("Running {}", excerpt(running.name())) } else { status };
+            pill(ui, |ui| {
+                spinner(ui);
+                words(ui, text.into(), 90.0);
+                model.button(ui, "Stop", Action::Escape);
+            });
+        }
+        None if !status.is_empty() => pill(ui, |ui| {
+            words(ui, status.into(), 40.0);
+            if icon_button(ui, Icon::Close, "", Look::Quiet).clicked() {
+                model.scripts.status.clear();
+            }
+        }),
+        _ => {}
+    }
+}
+
 fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {
     if model.ghost.is_held() {
         pill(ui, |ui| {
@@ -193,6 +217,8 @@ fn hint(ui: &mut Ui, model: &mut Model, has_room: bool) {
     } else if model.settings.hint
         && !model.presenting.is_on
         && has_room
+        && model.scripts.running.is_none()
+        && model.scripts.status.is_empty()
         && !model.lens.is_on
         && model.notices.iter().next().is_none()
     {

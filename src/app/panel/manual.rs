@@ -20,6 +20,7 @@ const PAGES: &[(&str, &str)] = pages![
     "rules",
     "search",
     "finding",
+    "scripting",
     "teaching",
     "algorithm",
     "keeping",

@@ -34,6 +34,7 @@ mod places;
 mod prompts;
 mod question;
 mod rule_editor;
+mod scripts;
 mod search_page;
 mod selection_bar;
 mod sharing;
@@ -65,7 +66,7 @@ use super::simulation::{AchievedSpeed, Lens, Sheets};
 use super::study::{Measure, NextFind, NextSearch, Presenting, SlowMotion, Study};
 use super::tools::{AddsToSelection, Pen, Tool};
 use super::view::{Clashes, Colours, Ghost, PickUp, View};
-use super::work::{LabelDraft, Library, PatternBrowser, Transfers};
+use super::work::{LabelDraft, Library, PatternBrowser, Scripts, Transfers};
 use crate::editor::sheet::Sheet;
 use crate::support::platform::system;
 #[cfg(test)]
@@ -108,6 +109,7 @@ pub(super) struct Panels {
     manual: manual::Manual,
     earlier_work: earlier_work::EarlierWorkList,
     versions: Option<versions::VersionsList>,
+    scripts: scripts::Drafts,
     shares_running: bool,
     is_narrow: bool,
 }
@@ -142,6 +144,7 @@ struct Model<'w, 's> {
     settings: ResMut<'w, Settings>,
     notices: ResMut<'w, Notices>,
     transfers: ResMut<'w, Transfers>,
+    scripts: ResMut<'w, Scripts>,
     panels: ResMut<'w, Panels>,
     actions: Actions<'w, 's>,
 }
@@ -219,6 +222,8 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
         layout::usual(&mut ui, model, scene.as_ref())
     }
 
+    scripts::console(&mut ui, model);
+
     let scale = context.pixels_per_point();
     if model.view.pixels_per_point != scale {
         model.view.pixels_per_point = scale;
@@ -237,6 +242,7 @@ fn draw_panels(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, 
     prompts::draw(context, model);
     letters::draw(context, window, model);
     manual::draw(context, window, model);
+    scripts::boxes(context, window, model);
     question::draw(context, model);
 
     let [min, max] = [canvas.min, canvas.max].map(|corner| (Vec2::new(corner.x, corner.y) * scale).round());

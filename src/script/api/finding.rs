@@ -1,0 +1,150 @@
+//! `vivify.find`, which takes the same problems as the command of that name.
+
+use std::time::Duration;
+
+use crate::analysis::find::{Budget, Collisions, FixedCells, Goal, Outcome, Problem, USUAL_MARGIN, find};
+use crate::engine::default_max_memory;
+use crate::model::Moment;
+use crate::model::pattern::{Pattern, Point, Rect};
+use crate::model::rule::Rule;
+use crate::script::cell_list::CellList;
+use crate::script::context::Context;
+use crate::script::error::CallError;
+use crate::script::value::{Arguments, Value};
+use crate::support::platform::cores;
+
+/// The options of every search.
+const SHARED: [&str; 4] = ["symmetry", "max_cells", "fewest", "seconds"];
+
+pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
+    let (kind, layer) = (args.text(0)?, context.grid().moment().clone());
+    let own: &[&str] = match kind.as_str() {
+        "parent" => &["cells", "generations", "margin", "loose"],
+        "still" => &["cells", "dead", "margin"],
+        "oscillator" => &["period", "box", "cells", "dead"],
+        "ship" => &["period", "dx", "dy", "box", "width", "cells", "dead"],
+        "collision" => &["gliders", "target", "makes"],
+        _ => return Err("the kind must be parent, still, oscillator, ship or collision".into()),
+    };
+    let options = Options::new(args, &[own, &SHARED].concat(), layer.rule)?;
+    let problem = Problem {
+        symmetry: options.read("symmetry", "a name", |it| it.text(0).ok())?.map(|name| name.parse()).transpose()?.unwrap_or_default(),
+        most_cells: options.number("max_cells")?,
+        wants_fewest: options.is_on("fewest"),
+        ..Problem::new(layer.rule, goal(&kind, &options, &layer)?)
+    };
+    let time = options.read("seconds", "a number that isn't negative", |it| Duration::try_from_secs_f64(it.text(0).ok()?.parse().ok()?).ok())?;
+    let memory = context.engine_options.max_memory.unwrap_or_else(default_max_memory);
+    let budget = Budget { threads: cores(), memory, time };
+    let outcome = find(problem.clone(), budget, &context.progress).map_err(|error| error.to_string())?;
+    if context.progress.is_cancelled() {
+        return Err(CallError::Stopped);
+    }
+    let (name, description, more) = match outcome {
+        Outcome::Found(it) => ("found", it.describe(), vec![("cells", list(&it.moment.pattern, &layer.rule)?)]),
+        Outcome::Tallied(tally) => {
+            let name = if tally.unfinished.is_some() { "gave-up" } else { "found" };
+            (name, tally.describe(), vec![("results", results(&tally, &layer.rule)?)])
+        }
+        Outcome::None => ("none", problem.describe_none(0), Vec::new()),
+        Outcome::GaveUp(reason) => ("gave-up", reason.describe(0), Vec::new()),
+    };
+    Ok(record([("outcome", name.into()), ("description", description.into())].into_iter().chain(more)))
+}
+
+fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError> {
+    let (cells, margin) = (options.cells("cells")?, options.number("margin")?.unwrap_or(USUAL_MARGIN));
+    let drawing = Moment { pattern: cells.clone().unwrap_or_else(|| layer.pattern.clone()), ..*layer };
+    let dead = options.cells("dead")?.unwrap_or_default();
+    let fixed = |drawing: &Moment| {
+        let drawn = FixedCells::drawn(drawing);
+        FixedCells { dead: drawn.dead.union(&dead), ..drawn }
+    };
+    Ok(match kind {
+        "parent" => {
+            let generations = options.number("generations")?.unwrap_or(1);
+            Goal::parent_of(&drawing, generations, (!options.is_on("loose")).then_some(margin))
+        }
+        "still" => Goal::completing(fixed(&drawing), margin).map_err(|error| error.to_string())?,
+        "collision" => {
+            let target = options.cells("target")?.unwrap_or_default();
+            let gliders = options.number("gliders")?.unwrap_or(if target.is_empty() { 2 } else { 1 });
+            Goal::Collision { gliders, target, makes: options.cells("makes")? }
+        }
+        _ => {
+            let period = options.number("period")?.ok_or("a period must be given")?;
+            let shift = Point::new(options.number("dx")?.unwrap_or(0), options.number("dy")?.unwrap_or(0));
+            if kind == "ship" && shift == Point::default() {
+                return Err("a ship must move: give dx or dy".into());
+            }
+            let is_free = cells.is_none() && dead.is_empty();
+            match (options.read("box", "a width and a height, or a rectangle", room)?, options.number("width")?) {
+                (Some(room), None) => {
+                    let fixed = fixed(&Moment { pattern: cells.unwrap_or_default(), ..*layer });
+                    Goal::Periodic { period, shift, room, fixed }
+                }
+                (None, Some(width @ 1..)) if shift.x == 0 && is_free => Goal::ShipOfWidth { period, dy: shift.y, width },
+                _ => return Err("give a box, or else a width for a ship that moves straight up or down and has no given cells".into()),
+            }
+        }
+    })
+}
+
+/// A width and a height, or one of Golly's rectangles.
+fn room(value: Arguments) -> Option<Rect> {
+    match *value.ints(0).ok()? {
+        [width @ 1.., height @ 1..] => Rect::new(Point::default(), width as u64, height as u64),
+        _ => value.rect(0).ok()?,
+    }
+}
+
+fn results(tally: &Collisions, rule: &Rule) -> Result<Value, CallError> {
+    let mut rows = Vec::new();
+    for row in &tally.rows {
+        let cells = list(&row.example.iter().copied().collect(), rule)?;
+        rows.push(record([("leaves", row.remains.describe().into()), ("count", (row.count as i64).into()), ("cells", cells)]));
+    }
+    Ok(Value::List(rows))
+}
+
+fn list(pattern: &Pattern, rule: &Rule) -> Result<Value, CallError> {
+    Ok(CellList::of(pattern, rule)?.into())
+}
+
+fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+}
+
+/// The table or dictionary that is the second argument.
+struct Options<'a> {
+    fields: &'a [(String, Value)],
+    rule: Rule,
+}
+
+impl<'a> Options<'a> {
+    fn new(args: Arguments<'a>, known: &[&str], rule: Rule) -> Result<Self, CallError> {
+        Ok(Self { fields: args.fields(1, known)?, rule })
+    }
+
+    /// `read` is given the option as if it were the only argument.
+    fn read<T>(&self, name: &str, wanted: &str, read: impl Fn(Arguments) -> Option<T>) -> Result<Option<T>, CallError> {
+        let value = self.fields.iter().find(|field| field.0 == name && field.1 != Value::Nothing);
+        let Some((_, value)) = value else { return Ok(None) };
+        match read(Arguments(std::slice::from_ref(value))) {
+            Some(option) => Ok(Some(option)),
+            None => Err(format!("{name} must be {wanted}").into()),
+        }
+    }
+
+    fn number<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, CallError> {
+        self.read(name, "a whole number within its range", |value| value.int(0).ok()?.try_into().ok())
+    }
+
+    fn is_on(&self, name: &str) -> bool {
+        self.read(name, "true or false", |value| Some(value.flag_or(0, false))) == Ok(Some(true))
+    }
+
+    fn cells(&self, name: &str) -> Result<Option<Pattern>, CallError> {
+        self.read(name, "a list of cells that this grid can have", |value| CellList::argument(value, 0).ok()?.to_pattern(&self.rule).ok())
+    }
+}
