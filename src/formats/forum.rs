@@ -42,7 +42,6 @@ fn code_block(text: &str) -> String {
 mod tests {
     use super::*;
     use crate::formats::viewer_script::PlacedLabel;
-    use crate::viewer::ViewerScript;
 
     #[test]
     fn a_post_reads_back_with_its_labels_on_the_same_cells() {
@@ -60,8 +59,7 @@ mod tests {
         assert!(post.starts_with("[code]#N glider") && post.ends_with("!\n[/code]\n"), "{post}");
         assert_eq!(post.to_lowercase().matches("[/code]").count(), 1);
         let read = Document::read(post.as_bytes()).unwrap().document;
-        let script = ViewerScript::of(&read).unwrap();
-        assert_eq!((&read.pattern, script.labels.len(), script.stops_at), (&glider.pattern, 1, None));
-        assert_eq!(script.labels[0].cell, [2.0, 5.0]);
+        assert!(read.pattern == glider.pattern && !read.has_commands_besides_labels());
+        assert_eq!(read.placed_labels().map(|label| label.cell).collect::<Vec<_>>(), [Point::new(2, 5)]);
     }
 }

@@ -28,12 +28,18 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
     };
     let options = Options::new(args, &[own, &SHARED].concat(), layer.rule)?;
     let problem = Problem {
-        symmetry: options.read("symmetry", "a name", |it| it.text(0).ok())?.map(|name| name.parse()).transpose()?.unwrap_or_default(),
+        symmetry: options
+            .read("symmetry", "a name", |it| it.text(0).ok())?
+            .map(|name| name.parse())
+            .transpose()?
+            .unwrap_or_default(),
         most_cells: options.number("max_cells")?,
         wants_fewest: options.is_on("fewest"),
         ..Problem::new(layer.rule, goal(&kind, &options, &layer)?)
     };
-    let time = options.read("seconds", "a number that isn't negative", |it| Duration::try_from_secs_f64(it.text(0).ok()?.parse().ok()?).ok())?;
+    let time = options.read("seconds", "a number that isn't negative", |it| {
+        Duration::try_from_secs_f64(it.text(0).ok()?.parse().ok()?).ok()
+    })?;
     let memory = context.engine_options.max_memory.unwrap_or_else(default_max_memory);
     let budget = Budget { threads: cores(), memory, time };
     let outcome = find(problem.clone(), budget, &context.progress).map_err(|error| error.to_string())?;
@@ -41,7 +47,9 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
         return Err(CallError::Stopped);
     }
     let (name, description, more) = match outcome {
-        Outcome::Found(it) => ("found", it.describe(), vec![("cells", list(&it.moment.pattern, &layer.rule)?)]),
+        Outcome::Found(it) => {
+            ("found", it.describe(), vec![("cells", list(&it.moment.pattern, &layer.rule)?)])
+        }
         Outcome::Tallied(tally) => {
             let name = if tally.unfinished.is_some() { "gave-up" } else { "found" };
             (name, tally.describe(), vec![("results", results(&tally, &layer.rule)?)])
@@ -93,7 +101,7 @@ fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError
 /// A width and a height, or one of Golly's rectangles.
 fn room(value: Arguments) -> Option<Rect> {
     match *value.ints(0).ok()? {
-        [width @ 1.., height @ 1..] => Rect::new(Point::default(), width as u64, height as u64),
+        [width @ (1..), height @ (1..)] => Rect::new(Point::default(), width as u64, height as u64),
         _ => value.rect(0).ok()?,
     }
 }
@@ -102,7 +110,11 @@ fn results(tally: &Collisions, rule: &Rule) -> Result<Value, CallError> {
     let mut rows = Vec::new();
     for row in &tally.rows {
         let cells = list(&row.example.iter().copied().collect(), rule)?;
-        rows.push(record([("leaves", row.remains.describe().into()), ("count", (row.count as i64).into()), ("cells", cells)]));
+        rows.push(record([
+            ("leaves", row.remains.describe().into()),
+            ("count", (row.count as i64).into()),
+            ("cells", cells),
+        ]));
     }
     Ok(Value::List(rows))
 }
@@ -127,7 +139,12 @@ impl<'a> Options<'a> {
     }
 
     /// `read` is given the option as if it were the only argument.
-    fn read<T>(&self, name: &str, wanted: &str, read: impl Fn(Arguments) -> Option<T>) -> Result<Option<T>, CallError> {
+    fn read<T>(
+        &self,
+        name: &str,
+        wanted: &str,
+        read: impl Fn(Arguments) -> Option<T>,
+    ) -> Result<Option<T>, CallError> {
         let value = self.fields.iter().find(|field| field.0 == name && field.1 != Value::Nothing);
         let Some((_, value)) = value else { return Ok(None) };
         match read(Arguments(std::slice::from_ref(value))) {
@@ -145,6 +162,8 @@ impl<'a> Options<'a> {
     }
 
     fn cells(&self, name: &str) -> Result<Option<Pattern>, CallError> {
-        self.read(name, "a list of cells that this grid can have", |value| CellList::argument(value, 0).ok()?.to_pattern(&self.rule).ok())
+        self.read(name, "a list of cells that this grid can have", |value| {
+            CellList::argument(value, 0).ok()?.to_pattern(&self.rule).ok()
+        })
     }
 }

@@ -19,7 +19,7 @@ pub(super) const ALL: Table = &[
     ("objects", objects),
     ("picture", draw_picture),
     ("pattern", named_pattern),
-("find", finding::search),
+    ("find", finding::search),
 ];
 
 /// The cell list that is the argument `at`, under the current rule. Without one, the whole of the current layer.
