@@ -42,7 +42,6 @@ pub(crate) use watch::{Activity, Budget, GaveUp};
 use crate::support::progress::Progress;
 
 /// Searches until there is an answer, the budget is spent, or `progress` is cancelled.
-#[cfg_attr(not(test), allow(dead_code, reason = "the command and the window go on to further solutions"))]
 pub(crate) fn find(problem: Problem, budget: Budget, progress: &Progress) -> Result<Outcome, ProblemError> {
     Ok(Finder::new(problem, Activity::default())?.next(budget, progress))
 }
