@@ -72,7 +72,9 @@ impl Editor {
                 self.earlier.stored.push(listing);
             }
         }
-        let was_shown = were_open.iter().find(|listing| listing.summary.tab.is_some_and(|tab| tab.is_shown));
+        // Each window had a tab that it showed. One with work in it comes before another window's empty tab.
+        let shown = were_open.iter().filter(|listing| listing.summary.tab.is_some_and(|tab| tab.is_shown));
+        let was_shown = shown.min_by_key(|listing| listing.summary.is_disposable);
         let was_shown = was_shown.or(were_open.first()).map(|listing| listing.id.clone());
         were_open.sort_by_key(|listing| listing.summary.tab);
 
