@@ -15,6 +15,10 @@ const SLOW_MS = 700;
 // After a longer gap, playing goes on from where it was and doesn't catch up.
 const LONGEST_GAP_MS = 250;
 
+// Every frame leaves garbage, and a browser lets that pile up. So the players in sight share about this many frames a second.
+const FRAMES_FOR_ALL = 300;
+const playing = new Set();
+
 function pixelsIn(attribute) {
   return Number(attribute?.replace(/px$/, "")) || undefined;
 }
@@ -38,6 +42,7 @@ export class VivifyPlayer extends HTMLElement {
   #linkedAt = -Infinity;
   #linkTimer;
   #slowTimer;
+  #frameTimer;
   #sizeSheet = new CSSStyleSheet();
   #scriptedSize = [];
   #connection;
@@ -146,6 +151,8 @@ export class VivifyPlayer extends HTMLElement {
   #erase() {
     clearTimeout(this.#slowTimer);
     clearTimeout(this.#linkTimer);
+    clearTimeout(this.#frameTimer);
+    playing.delete(this);
     erase(this.#controls.canvas);
     this.#isDrawn = false;
   }
@@ -208,7 +215,13 @@ export class VivifyPlayer extends HTMLElement {
     }
     clearTimeout(this.#linkTimer);
     const isLinkBehind = this.#linkedAt !== this.#askedAt;
-    if (this.#isStale || (frame.isMoving && this.#isInSight)) this.#wake();
+    if (frame.isMoving && this.#isInSight) playing.add(this);
+    else playing.delete(this);
+    // The next animation frame is up to 17 ms away in any case.
+    const wait = (1000 * playing.size) / FRAMES_FOR_ALL - 17;
+    clearTimeout(this.#frameTimer);
+    if (this.#isStale || (playing.has(this) && wait <= 0)) this.#wake();
+    else if (playing.has(this)) this.#frameTimer = setTimeout(() => this.#wake(), wait);
     else if (isLinkBehind) this.#linkTimer = setTimeout(() => this.#wake(), LINK_INTERVAL_MS);
   }
 
