@@ -133,8 +133,9 @@ fn two_pages_each_keep_their_own_work() {
     browser.reload(&first);
     browser.expect(&first, "block: generation 0, population 15");
     browser.close(second);
-    let claims = "String(Object.keys(localStorage).filter((key) => key.includes('claims/')).length)";
-    browser.until(&first, claims, "1");
+    // The first page may have the visitor's empty tab as well as its own.
+    let claims = "Object.keys(localStorage).filter((key) => key.includes('claims/'))";
+    browser.until(&first, &format!("String(new Set({claims}.map((key) => localStorage[key])).size)"), "1");
     let third = browser.open("");
     browser.expect(&third, "beehive: generation 0, population 17");
 }
