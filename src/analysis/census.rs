@@ -14,7 +14,7 @@ use super::orbit::LARGEST_ORBIT;
 use super::runner::{Runner, without_marks};
 use super::sources;
 use super::tally::{Census, Fate};
-use crate::engine::{Engine, Options, Universe};
+use crate::engine::{Options, Universe};
 use crate::model::Moment;
 use crate::support::progress::Progress;
 
@@ -71,37 +71,6 @@ pub(crate) fn census_within(
         }
     }
     Ok(Census::new(Fate::Settles, run.runner.moment(), Vec::new(), run.populations))
-}
-
-/// The generation at which a soup settles. It is known to have settled by `settled_by`, and all but its ships repeat
-/// in `period`.
-///
-/// Once a pattern matches its ash run backward, it always will. So the generation can be found by binary search.
-pub(crate) fn lifespan(start: &Moment, settled_by: u64, period: u64) -> Result<u128, AnalysisError> {
-    let at = |from: &Moment, generation: u128| {
-        let mut universe =
-            Universe::at(from.clone(), Options { engine: Engine::Tiles, ..Options::default() });
-        universe.advance(generation - from.generation).map(|()| universe.moment())
-    };
-    let (progress, mut settled) = (Progress::default(), u128::from(settled_by));
-    // Most soups have settled only a little before they are known to have.
-    let lately = at(start, settled.saturating_sub(1024))?;
-    let Some(ash) = Ash::find(&at(&lately, settled)?, period, &progress) else {
-        return Ok(census(start, &progress)?.moment.generation);
-    };
-    let Some(mut unsettled) = [&lately, start].into_iter().find(|moment| !ash.matches(moment)).cloned()
-    else {
-        return Ok(start.generation);
-    };
-    while settled - unsettled.generation > 1 {
-        let middle = at(&unsettled, settled.midpoint(unsettled.generation))?;
-        if ash.matches(&middle) {
-            settled = middle.generation;
-        } else {
-            unsettled = middle;
-        }
-    }
-    Ok(settled)
 }
 
 /// Whether the average population has lately held within half a per cent, which in chaos it seldom does.

@@ -36,7 +36,7 @@ mod sources;
 mod spacing;
 mod tally;
 
-pub(crate) use census::{census, lifespan};
+pub(crate) use census::census;
 pub(crate) use identify::{Identity, identify, identify_within};
 pub use limited_run::AnalysisError;
 pub(crate) use limited_run::Limits;

@@ -7,7 +7,7 @@
 //!
 //! Under a rule of wide range that test would take too long. There, whatever comes near enough to interact is one object.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::runner::{Cell, Runner, seen_as, sorted};
 use crate::model::Moment;
@@ -57,7 +57,6 @@ pub(super) fn separate(moment: &Moment, generations: u64) -> Vec<Vec<Cell>> {
 }
 
 /// The surroundings of every cell that has any, at the even generations or at the odd.
-#[derive(Default)]
 struct Phase {
     around: FxHashMap<Point, Surroundings>,
     /// The cells that may not do what they did two generations ago. Most of an ash sleeps.
@@ -65,6 +64,15 @@ struct Phase {
 }
 
 impl Phase {
+    fn with_room_for(cells: usize) -> Self {
+        // A cell of ash and its neighbours come to about this many.
+        let room = 5 * cells;
+        Self {
+            around: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
+            awake: Vec::with_capacity(room),
+        }
+    }
+
     fn wake(&mut self, cell: Point) -> &mut Surroundings {
         let seen = self.around.entry(cell).or_default();
         if !seen.is_awake {
@@ -107,9 +115,10 @@ fn by_interaction(
     transitions: &[Transition; 2],
 ) -> (Vec<(Cell, Owner)>, Owners) {
     let (rule, topology) = (&moment.rule, moment.rule.topology());
-    let (mut now, mut next) = (Phase::default(), Phase::default());
+    let cells = sorted(moment.pattern.states());
+    let (mut now, mut next) = (Phase::with_room_for(cells.len()), Phase::with_room_for(cells.len()));
     let mut owners = Owners(Vec::new());
-    for ((cell, state), owner) in sorted(moment.pattern.states()).into_iter().zip(0..) {
+    for ((cell, state), owner) in cells.into_iter().zip(0..) {
         now.put(cell, state, owner, topology);
         next.wake(cell);
         owners.0.push(owner);
@@ -120,10 +129,11 @@ fn by_interaction(
         touching.for_each(|side| owners.merge(seen[8], seen[side]));
     }
 
-    let (mut shared, mut outcomes) = (Vec::new(), Vec::new());
+    let (mut awake, mut shared, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
     for age in 0..generations {
         let transition = &transitions[((moment.generation % 2) as usize + age as usize) % 2];
-        for point in std::mem::take(&mut now.awake) {
+        std::mem::swap(&mut awake, &mut now.awake);
+        for point in awake.drain(..) {
             let mut seen = now.take(point);
             seen.owners = seen.owners.map(|owner| owners.root(owner));
             let first = seen.owners.into_iter().fold(NOBODY, Owner::min);

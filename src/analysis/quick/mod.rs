@@ -7,6 +7,7 @@
 //! 3. Look up each cluster in a cache of [`shapes`]. If each stays in place and repeats within the time for which it
 //!    was watched, the soup has settled.
 
+mod lifespan;
 mod shapes;
 mod ships;
 
@@ -20,10 +21,10 @@ use crate::model::rule::Rule;
 
 /// These limits are well within the full census's, which decides whether a soup counts as settled.
 const MOST_GENERATIONS: u64 = 40_000;
-const MOST_TILE_STEPS: u64 = 400_000;
+const MOST_STEPS: u64 = 300_000;
 /// A soup that takes more steps than this, in all or in one round, is [exploding](Declined::Explodes).
-const STEPS_OF_AN_EXPLOSION: u64 = 100_000;
-const STEPS_IN_A_ROUND_OF_AN_EXPLOSION: u64 = 1_500;
+const STEPS_OF_AN_EXPLOSION: u64 = 75_000;
+const STEPS_IN_A_ROUND_OF_AN_EXPLOSION: u64 = 1_300;
 /// The most rounds over which a repeat is looked for.
 const LONGEST_REPEAT: usize = 48;
 
@@ -92,7 +93,7 @@ impl QuickCensus {
             if !is_proved {
                 return;
             }
-            let Some(shape) = shapes.of(cluster, |_| true) else {
+            let Some(shape) = shapes.of(cluster, |_, _| true) else {
                 is_proved = false;
                 return;
             };
@@ -106,28 +107,43 @@ impl QuickCensus {
         if is_proved { Ok(Remains { objects, settled_by, period }) } else { Err(Declined::Unusual) }
     }
 
-    /// Runs the soup until it seems to repeat, and gives that generation and the period.
-    fn settle(&mut self, soup: &[Point]) -> Result<(u64, u64), Declined> {
+    fn start(&mut self, soup: &[Point]) -> Result<(), Overflow> {
         self.grid.clear();
         self.ships.clear();
         self.hashes.clear();
-        self.grid.add(soup.iter().map(|&cell| cell + SoupGrid::MIDDLE))?;
+        self.grid.add(soup.iter().map(|&cell| cell + SoupGrid::MIDDLE))
+    }
+
+    /// Runs the round that ends at this generation, and tells how many windows it stepped.
+    fn run_round(&mut self, generation: u64) -> Result<u64, Overflow> {
+        let steps = self.grid.run_round()?;
+        self.ships.review(&mut self.grid, &mut self.shapes, generation)?;
+        Ok(steps)
+    }
+
+    /// Runs the soup until it seems to repeat, and gives that generation and the period.
+    fn settle(&mut self, soup: &[Point]) -> Result<(u64, u64), Declined> {
+        self.start(soup)?;
         let mut steps = 0;
         for generation in (SoupGrid::ROUND..MOST_GENERATIONS).step_by(SoupGrid::ROUND as usize) {
-            let steps_in_round = self.grid.run_round()?;
+            let steps_in_round = self.run_round(generation)?;
             steps += steps_in_round;
             let explodes = steps > STEPS_OF_AN_EXPLOSION || steps_in_round > STEPS_IN_A_ROUND_OF_AN_EXPLOSION;
             if explodes && self.gives_up_early {
                 return Err(Declined::Explodes);
-            } else if steps > MOST_TILE_STEPS {
+            } else if steps > MOST_STEPS {
                 return Err(Declined::Unusual);
             }
-            self.ships.review(&mut self.grid, &mut self.shapes, generation)?;
+
             if self.grid.is_asleep() {
                 return Ok((generation, SoupGrid::SLEEPING_PERIOD));
             }
-            let now = self.grid.hash_of_awake_tiles();
-            if let Some(ago) = self.hashes.iter().rev().take(LONGEST_REPEAT).position(|&then| then == now) {
+            let now = self.grid.hash();
+            let recent = &self.hashes[self.hashes.len().saturating_sub(LONGEST_REPEAT)..];
+            // `contains` uses vectors, and nearly always settles it.
+            if recent.contains(&now)
+                && let Some(ago) = recent.iter().rev().position(|&then| then == now)
+            {
                 return Ok((generation, (ago as u64 + 1) * SoupGrid::ROUND));
             }
             self.hashes.push(now);

@@ -60,7 +60,7 @@ impl Shapes {
     pub(super) fn of(
         &mut self,
         cells: &mut [Point],
-        is_worth_it: impl FnOnce(&[Offset]) -> bool,
+        is_worth_it: impl FnOnce(&[Offset], Point) -> bool,
     ) -> Option<Rc<Shape>> {
         cells.sort_unstable();
         let first = *cells.first()?;
@@ -69,7 +69,7 @@ impl Shapes {
         if let Some(known) = self.known.get(&self.key[..]) {
             return known.clone();
         }
-        if !is_worth_it(&self.key) {
+        if !is_worth_it(&self.key, first) {
             return None;
         }
         let pattern = cells.iter().map(|&cell| cell - first).collect();
@@ -97,7 +97,7 @@ impl Shapes {
         for piece in pieces {
             let mut cells: Vec<_> = piece.into_iter().map(|cell| cell.0).collect();
             let shape = self
-                .of(&mut cells, |_| true)
+                .of(&mut cells, |_, _| true)
                 .filter(|it| it.orbit.is_none() && it.track.motion.period <= 2)?;
             track.envelope = track.envelope.union(shape.track.envelope.moved(cells[0]));
             track.motion.period = track.motion.period.max(shape.track.motion.period);

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::shapes::{Shape, Shapes};
 use crate::analysis::meeting::Track;
@@ -27,6 +27,12 @@ pub(super) struct Ship {
 }
 
 impl Ship {
+    pub(super) fn cells_at(&self, generation: u64) -> impl Iterator<Item = Point> {
+        let cells =
+            self.shape.orbit.iter().flat_map(move |orbit| orbit.cells_at((generation - self.since) as i64));
+        cells.map(|cell| cell.0 + self.place)
+    }
+
     fn track_at(&self, generation: u64) -> Track {
         let Track { envelope, motion } = self.shape.track;
         // It may be part of the way through a period.
@@ -41,8 +47,8 @@ pub(super) struct Ships {
     pub(super) escaping: Vec<Ship>,
     /// The area that the cells on the grid can reach in a round.
     pub(super) reach: Option<Rect>,
-    /// Hashes of the unknown shapes in this soup. Only one that is seen again can be a ship.
-    seen_once: FxHashSet<u64>,
+    /// Where each unknown shape in this soup was last seen, by its hash. Only one that is seen in another place can be a ship.
+    last_seen: FxHashMap<u64, Point>,
     tiles: Vec<Point>,
     island: Vec<Point>,
     cells: Vec<Point>,
@@ -51,7 +57,7 @@ pub(super) struct Ships {
 impl Ships {
     pub(super) fn clear(&mut self) {
         self.escaping.clear();
-        self.seen_once.clear();
+        self.last_seen.clear();
     }
 
     /// Call this after each round. It removes the islands that are only ships, and keeps on the grid, or puts back,
@@ -63,18 +69,21 @@ impl Ships {
         now: u64,
     ) -> Result<(), Overflow> {
         let mut buffer = std::mem::take(&mut self.island);
-        let known = self.escaping.len();
-        self.reach = None;
+        let (known, last_reach) = (self.escaping.len(), self.reach);
         self.tiles.clear();
-        grid.for_each_island(&mut buffer, |island| {
+        self.reach = grid.reach_without(&mut buffer, |island| {
             let before = self.escaping.len();
-            if !island.is_small_and_awake(MOST_CELLS) || !self.add_ships(&island, shapes, now) {
+            let is_only_ships = island.has_at_most(MOST_CELLS) && self.add_ships(&island, shapes, now);
+            if !is_only_ships {
                 self.escaping.truncate(before);
-                self.extend_reach(island.reach());
             }
+            is_only_ships
         });
         self.island = buffer;
         let has_new_ships = self.escaping.len() > known;
+        if !has_new_ships && last_reach.zip(self.reach).is_some_and(|(last, now)| last.encloses(now)) {
+            return Ok(());
+        }
         while let Some(at) = self.first_that_may_collide(shapes, now, has_new_ships) {
             // An island is removed whole or not at all, so the other ships in it must stay too.
             let island = self.escaping[at].island.clone();
@@ -82,9 +91,9 @@ impl Ships {
             let mut staying = Some(self.escaping.swap_remove(at));
             while let Some(ship) = staying {
                 self.extend_reach(ship.track_at(now).envelope.padded(SoupGrid::ROUND as i64));
-                let was_removed = ship.island.is_none();
-                if was_removed && let Some(orbit) = &ship.shape.orbit {
-                    grid.add(orbit.cells_at((now - ship.since) as i64).map(|cell| cell.0 + ship.place))?;
+                if ship.island.is_none() {
+                    // It had been removed.
+                    grid.add(ship.cells_at(now))?;
                 }
                 staying = self.escaping.iter().position(is_with_it).map(|at| self.escaping.swap_remove(at));
             }
@@ -112,7 +121,9 @@ impl Ships {
             let count = gather_group(rest);
             let (group, others) = rest.split_at_mut(count);
             rest = others;
-            let shape = shapes.of(group, |key| !self.seen_once.insert(FxBuildHasher.hash_one(key)));
+            let shape = shapes.of(group, |key, place| {
+                self.last_seen.insert(FxBuildHasher.hash_one(key), place).is_some_and(|last| last != place)
+            });
             let Some(shape) = shape.filter(|shape| shape.orbit.is_some()) else { return false };
             self.escaping.push(Ship { shape, place: group[0], since: now, island: Some(tiles.clone()) });
         }

@@ -6,10 +6,11 @@ use super::covered::Stretch;
 use super::explosion::SHORT_CENSUS;
 use super::tally::{Find, RECORDS, Record, Tally};
 use crate::analysis::census::census_within;
-use crate::analysis::{AnalysisError, Declined, Fate, Limits, QuickCensus, Species, lifespan};
+use crate::analysis::{AnalysisError, Declined, Fate, Limits, QuickCensus, Species, census};
 use crate::engine::Stop;
 use crate::formats::soup::SoupSymmetry;
 use crate::model::Moment;
+use crate::model::pattern::Point;
 use crate::model::rule::Rule;
 use crate::support::progress::Progress;
 
@@ -45,7 +46,7 @@ impl<'a> Worker<'a> {
 
     /// Counts what a soup leaves. Soups must come in the order of their numbers.
     pub(super) fn search(&mut self, number: u64, progress: &Progress) -> Result<(), Stop> {
-        let soup = self.symmetry.cells(&format!("{}{number}", self.seed));
+        let soup = self.cells(number);
         match self.quick.as_mut().map(|quick| quick.of(&soup)) {
             Some(Ok(remains)) => {
                 for &kind in remains.objects {
@@ -122,13 +123,24 @@ impl<'a> Worker<'a> {
         while let Some((settled_by, number, period)) =
             self.record_candidates.pop().filter(|it| it.0 >= shortest_record(&self.records))
         {
-            let lifespan =
-                lifespan(&self.start(number), settled_by, period).map_or(settled_by, |it| it as u64);
+            let lifespan = self.lifespan(number, settled_by, period).unwrap_or(settled_by);
             tally.add_records([Record { soup: self.name(number), lifespan }]);
             self.records.insert(self.records.partition_point(|&longer| longer > lifespan), lifespan);
         }
         self.record_candidates.clear();
         tally
+    }
+
+    fn lifespan(&mut self, number: u64, settled_by: u64, period: u64) -> Option<u64> {
+        let soup = self.cells(number);
+        let quick = self.quick.as_mut()?.lifespan(&soup, settled_by, period);
+        quick.or_else(|| {
+            census(&self.start(number), &Progress::default()).ok()?.moment.generation.try_into().ok()
+        })
+    }
+
+    fn cells(&self, number: u64) -> Vec<Point> {
+        self.symmetry.cells(&format!("{}{number}", self.seed))
     }
 
     fn name(&self, number: u64) -> String {

@@ -35,13 +35,6 @@ impl Change {
         )
     }
 
-    /// The tile and those round it as three rows of three bits, from the north-west.
-    #[inline(always)]
-    pub(super) fn as_rows(self) -> [u64; 3] {
-        let bits = u64::from(self.0);
-        [bits & 7, bits >> 3 & 1 | bits >> 7 & 2 | bits >> 2 & 4, bits >> 5 & 7]
-    }
-
     pub(super) fn is_seen_from(self, way: usize) -> bool {
         self.0 >> way & 1 == 1
     }

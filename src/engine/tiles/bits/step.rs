@@ -83,7 +83,7 @@ impl Stepping<'_> {
 
 /// The window of the middle tile of a 3 × 3 block.
 #[inline(always)]
-pub(super) fn window_of<S: Simd>(simd: S, [above, middle, below]: [[&Cells; 3]; 3]) -> Window<S> {
+fn window_of<S: Simd>(simd: S, [above, middle, below]: [[&Cells; 3]; 3]) -> Window<S> {
     let west = column(simd, above[0], middle[0], below[0]);
     let east = column(simd, above[2], middle[2], below[2]);
     let mut window = column(simd, above[1], middle[1], below[1]);
@@ -109,7 +109,7 @@ fn column<S: Simd>(simd: S, above: &Cells, middle: &Cells, below: &Cells) -> Win
 
 /// Overwrites `cells` with the middle of a window, and tells how they differ from before.
 #[inline(always)]
-pub(super) fn store<S: Simd>(simd: S, mut window: Window<S>, cells: &mut Cells) -> Change {
+fn store<S: Simd>(simd: S, mut window: Window<S>, cells: &mut Cells) -> Change {
     let zero = u32x8::splat(simd, 0);
     let mut differences = zero;
     for (rows, first) in window.iter_mut().zip([0, 6, 12, 18]) {

@@ -27,12 +27,6 @@ impl Bitmap {
         old >> (start.x & 7)
     }
 
-    fn add_tile(&mut self, corner: Point, rows: &[u32]) {
-        for (&row, y) in rows.iter().zip(corner.y..) {
-            self.update(Point::new(corner.x, y), |old, more| old | more, row);
-        }
-    }
-
     /// Clears the `wanted` cells from `start` on, and gives those that were set.
     #[inline(always)]
     fn take(&mut self, start: Point, wanted: u32) -> u32 {
@@ -50,14 +44,18 @@ pub(super) struct Envelope {
 }
 
 impl Envelope {
-    pub(super) fn add_first_phase(&mut self, corner: Point, rows: &[u32; SIDE as usize]) {
-        self.alive_at_first.add_tile(corner, rows);
-    }
-
-    pub(super) fn add(&mut self, corner: Point, rows: &[u32; SIDE as usize]) {
+    /// `first_phase` is those of the cells that are alive when the watch begins.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        corner: Point,
+        rows: &[u32; SIDE as usize],
+        first_phase: &[u32; SIDE as usize],
+    ) {
         let used_rows = rows.iter().enumerate().fold(0, |used, (y, &row)| used | u32::from(row != 0) << y);
         for y in bits_of(used_rows) {
             let (start, row) = (corner + Point::new(0, y), rows[y as usize]);
+            self.alive_at_first.update(start, |old, more| old | more, first_phase[y as usize]);
             let new = row & !self.ever_alive.update(start, |old, more| old | more, row);
             self.starts.extend(bits_of(new & !(new << 1)).map(|x| start + Point::new(x, 0)));
         }
