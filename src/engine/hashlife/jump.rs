@@ -1,13 +1,4 @@
-//! The recursion, which computes the results of a batch of nodes from the results of smaller ones.
-//!
-//! For each node of the batch:
-//!
-//! 1. Split it into nine overlapping nodes of half the side, and compute their results.
-//! 2. Join those nine results into four overlapping nodes, and compute their results.
-//! 3. Join those four results. That is the node's own result.
-//!
-//! Stages 1 and 2 each cover half of the generations. If the jump is too short to need both, stage 2 takes the four
-//! nodes' central squares as they are.
+//! One thread's recursion: which nodes it computes, in which batches, and what it leaves to other threads.
 //!
 //! A node whose result is needed and isn't cached is *claimed*: it is marked, so that it is queued only once, and
 //! joins a batch of the level below. Each thread runs a recursion of its own, and waits for the results of nodes that
@@ -18,7 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use super::leaf::Leaf;
 use super::nodes::{Buffers, GcRoots, Nodes};
-use super::records::{Branch, CLAIMED, StepTag, UNKNOWN};
+use super::records::{Branch, FIRST_CLAIM, StepTag, UNKNOWN};
 use super::store::Needs;
 use super::table::{EMPTY, IDS_PER_RESERVATION, NodeId};
 use super::team::{Halt, Offer, Rank, Team};
@@ -90,10 +81,10 @@ pub(super) struct Jump<'a, L: Leaf> {
 
 /// A node whose result is being computed, with the nine smaller nodes of stage 1 and the four of stage 2.
 #[derive(Clone, Copy, Default)]
-struct Task {
-    id: NodeId,
-    nine: [NodeId; 9],
-    four: [NodeId; 4],
+pub(super) struct Task {
+    pub(super) id: NodeId,
+    pub(super) nine: [NodeId; 9],
+    pub(super) four: [NodeId; 4],
 }
 
 impl<'a, L: Leaf> Jump<'a, L> {
@@ -218,7 +209,8 @@ impl<'a, L: Leaf> Jump<'a, L> {
         if outcome.is_err() {
             // Release the claims that got no result, and protect the work in progress from garbage collection.
             for &id in claimed.iter().chain(&awaited) {
-                let _ = tag_of(id).compare_exchange(CLAIMED, UNKNOWN, Relaxed, Relaxed);
+                let _ =
+                    tag_of(id).fetch_update(Relaxed, Relaxed, |tag| (tag >= FIRST_CLAIM).then_some(UNKNOWN));
             }
             let parts = tasks.iter().flat_map(|task| task.nine.into_iter().chain(task.four));
             S::gc_roots(&mut self.buffers.unfinished).extend(parts.chain(claimed).filter(|&id| id != EMPTY));
@@ -260,7 +252,7 @@ impl<'a, L: Leaf> Jump<'a, L> {
             };
             let (batch, rest) = claimed.split_at_mut(size);
             claimed = rest;
-            self.check_for_halt(size)?;
+            self.start_batch(size)?;
             tasks.clear();
             let open = kind.take_shortcuts(self, batch, rank.level)?;
             tasks.extend(open.iter().map(|&id| Task { id, ..Task::default() }));
@@ -281,10 +273,12 @@ impl<'a, L: Leaf> Jump<'a, L> {
         count >= ALWAYS_SHARED || count >= 2 && work >= least
     }
 
-    /// Call this before each batch.
+    /// Counts a batch of this many nodes, and fails if the jump must halt.
     #[inline]
-    pub(super) fn check_for_halt(&mut self, size: usize) -> Result<(), Halt> {
-        self.buffers.counts = (self.buffers.counts.0 + size as u64, self.buffers.counts.1 + 1);
+    pub(super) fn start_batch(&mut self, size: usize) -> Result<(), Halt> {
+        let (results, batches) = &mut self.buffers.counts;
+        *results += size as u64;
+        *batches += 1;
         if self.run.is_interrupted(8 * size) {
             return Err(self.team.halt(Halt::Interrupted));
         }
@@ -315,86 +309,6 @@ impl<'a, L: Leaf> Jump<'a, L> {
             work(self.nodes, self.buffers, chunk);
         }
         Ok(())
-    }
-
-    /// Takes one batch through the three stages.
-    fn compute<S: NodeKind<L, N>, const N: usize>(
-        &mut self,
-        kind: &S,
-        tasks: &mut [Task],
-        level: u8,
-    ) -> Result<(), Halt> {
-        let below = level - 1;
-        let (step_tag, step_tag_below) = (self.step_tag(level), self.step_tag(below));
-        let needs = |branches, claims| Needs { branches: branches * N, leaves: 0, pairs: claims * (N - 1) };
-        // Stage 3, which ends both of the paths below.
-        let finish = |nodes: &Nodes<L>, buffers: &mut Buffers<L>, tasks: &[Task]| {
-            nodes.join(buffers, below);
-            for (at, task) in tasks.iter().enumerate() {
-                let result = std::array::from_fn(|layer| buffers.current[layer * tasks.len() + at]);
-                S::set_result(&S::records(nodes)[task.id as usize], result, step_tag);
-            }
-        };
-
-        // Stage 1.
-        self.for_each_chunk(tasks, needs(5, 9), |nodes, buffers, tasks| {
-            load_nodes(buffers, S::records(nodes), tasks, |task| [task.id], S::layers);
-            nodes.split_in_nine(buffers, below);
-            claim::<S, L, N>(nodes, buffers, step_tag_below);
-            tasks.iter_mut().zip(buffers.current.as_chunks().0).for_each(|(task, &nine)| task.nine = nine);
-        })?;
-        self.resolve(kind, below)?;
-
-        if step_tag == step_tag_below {
-            // Stage 1 has covered the whole jump.
-            let leaves = if below - 1 == L::LEVEL { 4 * N } else { 0 };
-            return self.for_each_chunk(tasks, Needs { leaves, ..needs(5, 0) }, |nodes, buffers, tasks| {
-                load_nodes(
-                    buffers,
-                    S::records(nodes),
-                    tasks,
-                    |task| task.nine,
-                    |_, record| S::result(record),
-                );
-                nodes.middles(buffers, below - 1);
-                finish(nodes, buffers, tasks);
-            });
-        }
-
-        // Stage 2.
-        self.for_each_chunk(tasks, needs(4, 4), |nodes, buffers, tasks| {
-            load_nodes(buffers, S::records(nodes), tasks, |task| task.nine, |_, record| S::result(record));
-            nodes.join_in_four(buffers, below);
-            claim::<S, L, N>(nodes, buffers, step_tag_below);
-            tasks.iter_mut().zip(buffers.current.as_chunks().0).for_each(|(task, &four)| task.four = four);
-        })?;
-        self.resolve(kind, below)?;
-
-        self.for_each_chunk(tasks, needs(1, 0), |nodes, buffers, tasks| {
-            load_nodes(buffers, S::records(nodes), tasks, |task| task.four, |_, record| S::result(record));
-            finish(nodes, buffers, tasks);
-        })
-    }
-}
-
-/// Fills `buffers.current` from the tasks. `ids` picks nodes from a task, and `layers` gives each one's layers, or
-/// those of its result. All the first layers come before all the second.
-#[inline(always)]
-fn load_nodes<L: Leaf, R, const N: usize, const EACH: usize>(
-    buffers: &mut Buffers<L>,
-    records: &[R],
-    tasks: &[Task],
-    ids: impl Fn(&Task) -> [NodeId; EACH],
-    layers: impl Fn(NodeId, &R) -> [NodeId; N],
-) {
-    buffers.current.resize(N * EACH * tasks.len(), EMPTY);
-    for (layer, parts) in buffers.current.chunks_exact_mut(EACH * tasks.len()).enumerate() {
-        for (parts, task) in parts.as_chunks_mut::<EACH>().0.iter_mut().zip(tasks) {
-            parts
-                .iter_mut()
-                .zip(ids(task))
-                .for_each(|(part, id)| *part = layers(id, &records[id as usize])[layer]);
-        }
     }
 }
 

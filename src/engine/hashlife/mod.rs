@@ -12,7 +12,7 @@
 //! A step of 2^k generations is called a *jump*, and goes like this:
 //!
 //! 1. Pad the root with empty space, until its result must hold all that can grow ([`root`]).
-//! 2. Compute the root's result from the results of smaller nodes, recursively ([`jump`]). A branch whose children
+//! 2. Compute the root's result from the results of smaller nodes, recursively ([`jump`], [`stages`]). A branch whose children
 //!    are leaves gets its result by applying the rule to its cells ([`leaf`]).
 //! 3. Trim the empty space from that result, and make it the new root.
 //!
@@ -36,6 +36,7 @@ mod memory;
 mod nodes;
 mod records;
 mod root;
+mod stages;
 mod store;
 mod streams;
 mod table;
@@ -158,7 +159,8 @@ impl<V: Variant> AnyHashLife for HashLife<V> {
         let pool = if is_large && run.threads.are_many() { run.threads.pool() } else { None };
         let Some(pool) = pool else { return self.longest_jump(run) };
         // Each thread's unfinished work must fit in memory.
-        self.store.threads = pool.current_num_threads().min(run.max_memory / (4 * BYTES_PER_TASK)).max(1);
+        let most_threads = (run.max_memory / (4 * BYTES_PER_TASK)).clamp(1, records::CLAIMS);
+        self.store.threads = pool.current_num_threads().min(most_threads);
         let outcome = pool.install(|| self.longest_jump(run));
         self.store.threads = 1;
         outcome

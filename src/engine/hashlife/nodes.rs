@@ -1,6 +1,5 @@
 //! Every node that HashLife has made, each stored once, and the operations that make nodes from others in bulk.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
@@ -8,7 +7,7 @@ use fearless_simd::Level;
 
 use super::leaf::Leaf;
 use super::memory::prefetch;
-use super::records::{Branch, BranchKey, CLAIMED, Pair, PairKey, StepTag};
+use super::records::{Branch, BranchKey, FIRST_CLAIM, Pair, PairKey, StepTag};
 use super::table::{EMPTY, Inserter, Item, NodeId, NodeTable};
 
 /// The hash tables and the rule, which all threads share.
@@ -31,9 +30,11 @@ pub(super) struct Buffers<L: Leaf> {
     /// The nodes being worked on. Each bulk operation of [`Nodes`] reads these, and replaces them with its output.
     pub(super) current: Vec<NodeId>,
     pub(super) output: Vec<NodeId>,
+    /// The tag with which this thread claims nodes.
+    pub(super) own_claim: StepTag,
     /// Nodes whose results are needed, and that nobody was going to compute.
     pub(super) claimed: Vec<NodeId>,
-    /// Nodes whose results are needed, and that had been claimed already.
+    /// Nodes whose results are needed, and that another thread had claimed.
     pub(super) awaited: Vec<NodeId>,
     /// After a halt, the nodes that were being worked on.
     pub(super) unfinished: GcRoots,
@@ -61,28 +62,27 @@ impl<L: Leaf> Buffers<L> {
     #[inline(always)]
     pub(super) fn claim<'a>(&mut self, wanted: StepTag, step_tag_of: impl Fn(NodeId) -> &'a AtomicU8) {
         // Whether a result is known is too hard for the processor to guess, so this doesn't branch on it.
-        let (first, mut count, unused) = (self.claimed.len(), 0, AtomicU8::new(0));
+        let (first, mut count) = (self.claimed.len(), 0);
         self.claimed.resize(first + self.current.len(), EMPTY);
         let claimed = &mut self.claimed[first..];
         for &id in &self.current {
             claimed[count] = id;
             count += usize::from((step_tag_of(id).load(Acquire) != wanted) & (id != EMPTY));
         }
-        // Set the tags, and only wait for a node that has come up twice or is another thread's.
-        let (candidates, mut awaited) = (count, self.awaited.len());
-        self.awaited.resize(awaited + candidates, EMPTY);
+        let (candidates, own) = (count, self.own_claim);
         count = 0;
         for at in 0..candidates {
             let id = claimed[at];
             let tag = step_tag_of(id).load(Relaxed);
-            let is_free = (tag != wanted) & (tag != CLAIMED);
-            (claimed[count], self.awaited[awaited]) = (id, id);
-            count += usize::from(is_free);
-            awaited += usize::from(!is_free);
-            // Writing any other tag back could undo another thread's.
-            select_unpredictable(is_free, step_tag_of(id), &unused).store(CLAIMED, Relaxed);
+            if (tag == wanted) | (tag >= FIRST_CLAIM) & (tag != own) {
+                self.awaited.push(id);
+                continue;
+            }
+            step_tag_of(id).store(own, Relaxed);
+            claimed[count] = id;
+            // A node that has come up twice is dropped.
+            count += usize::from(tag != own);
         }
-        self.awaited.truncate(awaited);
         self.claimed.truncate(first + count);
     }
 }

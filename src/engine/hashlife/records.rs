@@ -14,8 +14,11 @@ use super::table::{EMPTY, Item, Key, NodeId, mix};
 pub(super) type StepTag = u8;
 /// The tag of a node that has no result.
 pub(super) const UNKNOWN: StepTag = 0;
-/// The tag of a node whose result some thread is going to compute. No node has it between jumps.
-pub(super) const CLAIMED: StepTag = u8::MAX;
+/// The tags from this up are *claims*. Each thread has one, for the nodes whose results it is going to compute. No node
+/// has one between jumps.
+pub(super) const FIRST_CLAIM: StepTag = 129;
+/// A jump has at most as many threads as there are claims.
+pub(super) const CLAIMS: usize = (StepTag::MAX - FIRST_CLAIM) as usize + 1;
 
 /// A branch's four children, two to a word, and its level. The ids of leaves and branches overlap, so the children
 /// alone don't tell the level.

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::leaf::Leaf;
 use super::nodes::{Buffers, GcRoots, Nodes};
-use super::records::BranchKey;
+use super::records::{BranchKey, FIRST_CLAIM, StepTag};
 use super::table::{Full, NodeId, NodeTable};
 
 pub(super) struct NodeStore<L: Leaf> {
@@ -71,7 +71,8 @@ impl<L: Leaf> NodeStore<L> {
         let Nodes { branches, leaves, pairs, .. } = &mut self.nodes;
         [branches.is_shared, leaves.is_shared, pairs.is_shared] = [self.threads > 1; 3];
         self.buffer_sets.resize_with(self.buffer_sets.len().max(self.threads), Buffers::default);
-        for buffers in &mut self.buffer_sets {
+        for (buffers, claim) in self.buffer_sets.iter_mut().zip(FIRST_CLAIM..=StepTag::MAX) {
+            buffers.own_claim = claim;
             buffers.unfinished = GcRoots::default();
         }
         (&self.nodes, &mut self.buffer_sets[..self.threads])

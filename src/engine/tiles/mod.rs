@@ -35,7 +35,7 @@ use crate::model::pattern::{Pattern, Rect};
 use crate::model::rule::{Background, Edges, Law, Rule};
 
 /// With less work than this many tiles of bits, sharing a pass between threads takes more time than it saves.
-const WORTH_SHARING: usize = 1024;
+const WORTH_SHARING: usize = 320;
 
 pub(super) struct Tiles {
     layout: Layout,
@@ -183,7 +183,7 @@ impl Tiles {
 
         let least_grain = 48usize.div_ceil(Self::weight(&self.rule));
         let grain = if shared {
-            least_grain.max(self.awake.len() / (4 * rayon::current_num_threads()))
+            least_grain.max(self.awake.len().div_ceil(4 * rayon::current_num_threads()))
         } else {
             usize::MAX
         };

@@ -72,7 +72,7 @@ impl Drift {
     /// A node drifts if its nine overlapping parts do. The test ignores a rim of four cells, and the parts overlap
     /// enough to cover all of the node but its own rim.
     fn compute_batch(jump: &mut Jump<BitLeaf>, ids: &[NodeId], level: u8) -> Result<(), Halt> {
-        jump.check_for_halt(ids.len())?;
+        jump.start_batch(ids.len())?;
         if level == BitLeaf::LOWEST_BRANCH {
             return jump.for_each_chunk(&mut ids.to_vec(), Needs::default(), |nodes, buffers, ids| {
                 for &mut id in ids {
