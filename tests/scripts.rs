@@ -274,3 +274,16 @@ fn a_script_can_find_patterns() {
         assert_eq!(python(text, &[]).report["message"], "found");
     }
 }
+
+#[test]
+fn an_unfinished_tally_is_found_and_says_why_there_may_be_more() {
+    // The whole tally takes minutes. The time is doubled until it is enough for a first collision.
+    let text = "local find, seconds, tally = require('vivify').find, 0.05
+        repeat
+            seconds = 2 * seconds
+            tally = find('collision', { gliders = 3, seconds = seconds })
+        until tally.results
+        g.show(tally.outcome .. ': ' .. tally.reason)";
+    let Outcome { report, errors, .. } = lua(text, &[]);
+    assert_eq!(report["message"], "found: its time ran out", "{errors}");
+}

@@ -294,8 +294,7 @@ fn print(problem: &Problem, outcome: &Outcome, finds: usize, out: &mut dyn Write
                 writeln!(out, "{:>9}  {}", grouped(row.count), printable(&row.remains.describe()))?;
             }
         }
-        Outcome::None => writeln!(out, "{}", problem.describe_none(finds))?,
-        Outcome::GaveUp(reason) => writeln!(out, "{}", reason.describe(finds))?,
+        Outcome::None | Outcome::GaveUp(_) => writeln!(out, "{}", outcome.describe(problem, finds))?,
     }
     Ok(())
 }
@@ -358,21 +357,16 @@ impl From<Document> for Cells {
 
 impl<'a> Answer<'a> {
     fn new(problem: &Problem, outcomes: &'a [Outcome], wants_more: bool) -> Self {
-        let (outcome, fewest, collisions) = match &outcomes[0] {
-            Outcome::Found(find) => ("found", find.is_fewest, None),
-            Outcome::Tallied(collisions) => ("found", None, Some(collisions)),
-            Outcome::None => ("none", None, None),
-            Outcome::GaveUp(_) => ("gave-up", None, None),
-        };
-        let reason = match outcomes.last() {
-            Some(Outcome::GaveUp(reason)) => Some(*reason),
-            _ => collisions.and_then(|collisions| collisions.unfinished),
+        let (fewest, collisions) = match &outcomes[0] {
+            Outcome::Found(find) => (find.is_fewest, None),
+            Outcome::Tallied(collisions) => (None, Some(collisions)),
+            Outcome::None | Outcome::GaveUp(_) => (None, None),
         };
         Self {
-            outcome,
+            outcome: outcomes[0].name(),
             first: document_of(&outcomes[0]).map(Cells::from).unwrap_or_default(),
             rule: problem.rule.unmarked().to_string(),
-            reason: reason.map(|reason| reason.to_string()),
+            reason: outcomes.last().and_then(Outcome::reason).map(|reason| reason.to_string()),
             fewest,
             more: wants_more.then(|| outcomes[1..].iter().filter_map(document_of).map(Cells::from).collect()),
             collisions: collisions.map(|collisions| collisions.total),

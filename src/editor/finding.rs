@@ -261,8 +261,9 @@ impl Editor {
                 self.end_without_find(finding, collisions.describe());
                 finding.collisions = Some(Arc::new(collisions));
             }
-            Outcome::None => self.end_without_find(finding, problem.describe_none(finds)),
-            Outcome::GaveUp(reason) => self.end_without_find(finding, reason.describe(finds)),
+            Outcome::None | Outcome::GaveUp(_) => {
+                self.end_without_find(finding, outcome.describe(&problem, finds))
+            }
         }
     }
 

@@ -19,14 +19,39 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    /// What the command's JSON and a script call it. A tally is `found` even if it is unfinished.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Found(_) | Self::Tallied(_) => "found",
+            Self::None => "none",
+            Self::GaveUp(_) => "gave-up",
+        }
+    }
+
+    /// Why it gave up, or why its tally is unfinished.
+    pub(crate) fn reason(&self) -> Option<GaveUp> {
+        match self {
+            Self::Tallied(collisions) => collisions.unfinished,
+            Self::GaveUp(reason) => Some(*reason),
+            Self::Found(_) | Self::None => None,
+        }
+    }
+
     /// Whether the search was stopped or ran out of time, and would have more to say if it went on.
     pub(crate) fn is_cut_short(&self) -> bool {
         match self {
             Self::Found(find) => find.is_fewest == Some(false),
-            Self::Tallied(Collisions { unfinished: Some(reason), .. }) | Self::GaveUp(reason) => {
-                matches!(reason, GaveUp::Stopped | GaveUp::OutOfTime)
-            }
-            Self::Tallied(_) | Self::None => false,
+            _ => matches!(self.reason(), Some(GaveUp::Stopped | GaveUp::OutOfTime)),
+        }
+    }
+
+    /// A sentence or two, after `finds` solutions have been given.
+    pub(crate) fn describe(&self, problem: &Problem, finds: usize) -> String {
+        match self {
+            Self::Found(find) => find.describe(),
+            Self::Tallied(collisions) => collisions.describe(),
+            Self::None => problem.describe_none(finds),
+            Self::GaveUp(reason) => reason.describe(finds),
         }
     }
 }
@@ -68,7 +93,7 @@ impl Find {
 
 impl Problem {
     /// What [`Outcome::None`] proves, after `finds` solutions have been given.
-    pub(crate) fn describe_none(&self, finds: usize) -> String {
+    pub(super) fn describe_none(&self, finds: usize) -> String {
         let is_plain = finds == 0 && self.symmetry == RoomSymmetry::NONE && self.most_cells.is_none();
         let place = match &self.goal {
             Goal::Parent { generations: 1, margin: None, .. } if is_plain => {
@@ -106,7 +131,7 @@ impl Problem {
 
 impl GaveUp {
     /// After `finds` solutions have been given.
-    pub(crate) fn describe(self, finds: usize) -> String {
+    fn describe(self, finds: usize) -> String {
         let end = if self == Self::Stopped { "was stopped".into() } else { format!("gave up: {self}") };
         format!("The search {end}. There may still be {}.", if finds > 0 { "another" } else { "one" })
     }

@@ -46,18 +46,15 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
     if context.progress.is_cancelled() {
         return Err(CallError::Stopped);
     }
-    let (name, description, more) = match outcome {
-        Outcome::Found(it) => {
-            ("found", it.describe(), vec![("cells", list(&it.moment.pattern, &layer.rule)?)])
-        }
-        Outcome::Tallied(tally) => {
-            let name = if tally.unfinished.is_some() { "gave-up" } else { "found" };
-            (name, tally.describe(), vec![("results", results(&tally, &layer.rule)?)])
-        }
-        Outcome::None => ("none", problem.describe_none(0), Vec::new()),
-        Outcome::GaveUp(reason) => ("gave-up", reason.describe(0), Vec::new()),
-    };
-    Ok(record([("outcome", name.into()), ("description", description.into())].into_iter().chain(more)))
+    let mut fields =
+        vec![("outcome", outcome.name().into()), ("description", outcome.describe(&problem, 0).into())];
+    fields.extend(outcome.reason().map(|reason| ("reason", reason.to_string().into())));
+    match outcome {
+        Outcome::Found(it) => fields.push(("cells", list(&it.moment.pattern, &layer.rule)?)),
+        Outcome::Tallied(tally) => fields.push(("results", results(&tally, &layer.rule)?)),
+        Outcome::None | Outcome::GaveUp(_) => {}
+    }
+    Ok(record(fields))
 }
 
 fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError> {
