@@ -287,3 +287,12 @@ fn an_unfinished_tally_is_found_and_says_why_there_may_be_more() {
     let Outcome { report, errors, .. } = lua(text, &[]);
     assert_eq!(report["message"], "found: its time ran out", "{errors}");
 }
+
+#[test]
+fn a_collisions_target_is_only_its_live_cells() {
+    // A block with a marked cell, and one cell of history.
+    let text = "g.setrule('LifeHistory')
+        g.show(require('vivify').find('collision', { target = {0,0,1, 1,0,1, 0,1,1, 1,1,3, 5,5,2} }).description)";
+    let Outcome { report, errors, .. } = lua(text, &[]);
+    assert!(report["message"].as_str().is_some_and(|it| it.starts_with("6 collisions")), "{report} {errors}");
+}

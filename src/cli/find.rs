@@ -197,7 +197,6 @@ impl Options {
     }
 
     fn problem(&self, kind: Kind) -> anyhow::Result<Problem> {
-        let live_cells = |moment: &Moment| FixedCells::drawn(moment).alive;
         let (rule, goal) = match kind {
             Kind::Parent { pattern, generations, margin, loose } => {
                 let child = self.load(pattern)?;
@@ -223,9 +222,7 @@ impl Options {
             Kind::Collision { gliders, target, makes } => {
                 let (target, makes) = (self.load_any(target)?, self.load_any(makes)?);
                 let rule = self.rule_of(target.as_ref().or(makes.as_ref()))?;
-                let target = target.as_ref().map(live_cells).unwrap_or_default();
-                let gliders = gliders.unwrap_or(if target.is_empty() { 2 } else { 1 });
-                (rule, Goal::Collision { gliders, target, makes: makes.as_ref().map(live_cells) })
+                (rule, Goal::collision(gliders, target.as_ref(), makes.as_ref()))
             }
         };
         let symmetry = if self.mirror { RoomSymmetry::MIRROR } else { self.symmetry.unwrap_or_default() };

@@ -3,7 +3,7 @@
 use super::sheet::Snapshot;
 use crate::analysis::find::{FixedCells, Goal, Problem, ProblemError, RoomSymmetry, USUAL_MARGIN};
 use crate::model::Moment;
-use crate::model::pattern::{Pattern, Point, Rect};
+use crate::model::pattern::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Sought {
@@ -42,7 +42,7 @@ pub(crate) struct FindForm {
     pub(crate) gliders: u32,
     pub(crate) grid_cells: GridCells,
     /// What a collision must make, as it was typed and as cells.
-    pub(crate) product: Option<(String, Pattern)>,
+    pub(crate) product: Option<(String, Moment)>,
     pub(crate) symmetry: RoomSymmetry,
     pub(crate) most_cells: Option<u32>,
     pub(crate) wants_fewest: bool,
@@ -131,15 +131,15 @@ impl FindForm {
     }
 
     fn collision(&self, moment: &Moment) -> Result<Goal, ProblemError> {
-        let cells = || {
-            Some(FixedCells::drawn(moment).alive).filter(|it| !it.is_empty()).ok_or(ProblemError::NoDrawing)
-        };
-        let typed = self.product.as_ref().map(|(_, cells)| cells.clone());
+        if self.grid_cells != GridCells::Ignored && FixedCells::drawn(moment).alive.is_empty() {
+            return Err(ProblemError::NoDrawing);
+        }
+        let typed = self.product.as_ref().map(|(_, cells)| cells);
         let (target, makes) = match self.grid_cells {
-            GridCells::Ignored => (Pattern::default(), typed),
-            GridCells::Target => (cells()?, typed),
-            GridCells::Product => (Pattern::default(), Some(cells()?)),
+            GridCells::Ignored => (None, typed),
+            GridCells::Target => (Some(moment), typed),
+            GridCells::Product => (None, Some(moment)),
         };
-        Ok(Goal::Collision { gliders: self.gliders, target, makes })
+        Ok(Goal::collision(Some(self.gliders), target, makes))
     }
 }

@@ -115,18 +115,20 @@ impl Problem {
 impl Goal {
     /// A parent of the live cells, without their marks.
     pub(crate) fn parent_of(moment: &Moment, generations: u32, margin: Option<u32>) -> Self {
-        Self::Parent {
-            child: FixedCells::drawn(moment).alive,
-            generation: moment.generation,
-            generations,
-            margin,
-        }
+        Self::Parent { child: live_cells(moment), generation: moment.generation, generations, margin }
     }
 
     /// A still life that has these cells, within a margin round them.
     pub(crate) fn completing(fixed: FixedCells, margin: u32) -> Result<Self, ProblemError> {
         let drawn = fixed.bounds().ok_or(ProblemError::NoDrawing)?;
         Ok(Self::Periodic { period: 1, shift: Point::default(), room: drawn.padded(margin.into()), fixed })
+    }
+
+    /// Gliders that hit the live cells of `target`, and leave those of `makes`. By default they are as few as can be.
+    pub(crate) fn collision(gliders: Option<u32>, target: Option<&Moment>, makes: Option<&Moment>) -> Self {
+        let target = target.map(live_cells).unwrap_or_default();
+        let gliders = gliders.unwrap_or(if target.is_empty() { 2 } else { 1 });
+        Self::Collision { gliders, target, makes: makes.map(live_cells) }
     }
 
     /// What is searched for, such as "period 3 oscillator".
@@ -146,12 +148,9 @@ impl Goal {
 
 impl FixedCells {
     /// Live cells must be alive. Under History or Super, marked dead cells and boundaries must be dead.
-    pub(crate) fn drawn(Moment { pattern, rule, .. }: &Moment) -> Self {
-        let is_dead = |state| rule.marks().is_some() && matches!(state, MARKED_DEAD | BOUNDARY);
-        Self {
-            alive: pattern.map_states(|state| rule.law().is_alive(state).into()),
-            dead: pattern.map_states(|state| is_dead(state).into()),
-        }
+    pub(crate) fn drawn(moment: &Moment) -> Self {
+        let is_dead = |state| moment.rule.marks().is_some() && matches!(state, MARKED_DEAD | BOUNDARY);
+        Self { alive: live_cells(moment), dead: moment.pattern.map_states(|state| is_dead(state).into()) }
     }
 
     /// `None` if every cell is free.
@@ -172,4 +171,9 @@ impl FixedCells {
             .chain(dead.cells().map(|cell| (cell, false)))
             .collect())
     }
+}
+
+/// All in state 1, without their marks.
+fn live_cells(Moment { pattern, rule, .. }: &Moment) -> Pattern {
+    pattern.map_states(|state| rule.law().is_alive(state).into())
 }

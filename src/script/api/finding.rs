@@ -15,6 +15,8 @@ use crate::support::platform::cores;
 
 /// The options of every search.
 const SHARED: [&str; 4] = ["symmetry", "max_cells", "fewest", "seconds"];
+const NO_ROOM: &str =
+    "give a box, or else a width for a ship that moves straight up or down and has no given cells";
 
 pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
     let (kind, layer) = (args.text(0)?, context.grid().moment().clone());
@@ -58,9 +60,9 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
 }
 
 fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError> {
-    let (cells, margin) = (options.cells("cells")?, options.number("margin")?.unwrap_or(USUAL_MARGIN));
-    let drawing = Moment { pattern: cells.clone().unwrap_or_else(|| layer.pattern.clone()), ..*layer };
-    let dead = options.cells("dead")?.unwrap_or_default();
+    let given = |name| Ok::<_, CallError>(options.cells(name)?.map(|pattern| Moment { pattern, ..*layer }));
+    let (cells, margin) = (given("cells")?, options.number("margin")?.unwrap_or(USUAL_MARGIN));
+    let (drawing, dead) = (cells.as_ref().unwrap_or(layer), options.cells("dead")?.unwrap_or_default());
     let fixed = |drawing: &Moment| {
         let drawn = FixedCells::drawn(drawing);
         FixedCells { dead: drawn.dead.union(&dead), ..drawn }
@@ -68,13 +70,11 @@ fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError
     Ok(match kind {
         "parent" => {
             let generations = options.number("generations")?.unwrap_or(1);
-            Goal::parent_of(&drawing, generations, (!options.is_on("loose")).then_some(margin))
+            Goal::parent_of(drawing, generations, (!options.is_on("loose")).then_some(margin))
         }
-        "still" => Goal::completing(fixed(&drawing), margin).map_err(|error| error.to_string())?,
+        "still" => Goal::completing(fixed(drawing), margin).map_err(|error| error.to_string())?,
         "collision" => {
-            let target = options.cells("target")?.unwrap_or_default();
-            let gliders = options.number("gliders")?.unwrap_or(if target.is_empty() { 2 } else { 1 });
-            Goal::Collision { gliders, target, makes: options.cells("makes")? }
+            Goal::collision(options.number("gliders")?, given("target")?.as_ref(), given("makes")?.as_ref())
         }
         _ => {
             let period = options.number("period")?.ok_or("a period must be given")?;
@@ -83,13 +83,16 @@ fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError
                 return Err("a ship must move: give dx or dy".into());
             }
             let is_free = cells.is_none() && dead.is_empty();
-            match (options.read("box", "a width and a height, or a rectangle", room)?, options.number("width")?) {
+            let room = options.read("box", "a width and a height, or a rectangle", room)?;
+            match (room, options.number("width")?) {
                 (Some(room), None) => {
-                    let fixed = fixed(&Moment { pattern: cells.unwrap_or_default(), ..*layer });
+                    let fixed = fixed(&cells.unwrap_or_default());
                     Goal::Periodic { period, shift, room, fixed }
                 }
-                (None, Some(width @ 1..)) if shift.x == 0 && is_free => Goal::ShipOfWidth { period, dy: shift.y, width },
-                _ => return Err("give a box, or else a width for a ship that moves straight up or down and has no given cells".into()),
+                (None, Some(width @ 1..)) if shift.x == 0 && is_free => {
+                    Goal::ShipOfWidth { period, dy: shift.y, width }
+                }
+                _ => return Err(NO_ROOM.into()),
             }
         }
     })

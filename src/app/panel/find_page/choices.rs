@@ -152,7 +152,7 @@ fn collision(ui: &mut Ui, form: &mut FindForm) {
         let document = if apgcode::is_in(text) { by_code() } else { Document::built_in(text) };
         match document {
             _ if text.is_empty() => Ok(None),
-            Some(document) => Ok(Some((text.to_owned(), document.pattern))),
+            Some(document) => Ok(Some((text.to_owned(), document.moment()))),
             None => Err("give the name of a built-in pattern, such as pond, or an apgcode".to_owned()),
         }
     };
