@@ -15,12 +15,12 @@ use super::{print_json, say};
 use crate::analysis::find::{
     Activity, Budget, Collisions, Finder, FixedCells, Goal, Outcome, Problem, RoomSymmetry, USUAL_MARGIN,
 };
-use crate::engine::{MOST_THREADS, default_max_memory};
+use crate::engine::{default_max_memory, thread_count};
 use crate::formats::{Document, Format};
 use crate::model::Moment;
 use crate::model::pattern::{Point, Rect};
 use crate::model::rule::Rule;
-use crate::support::platform::{Instant, cores};
+use crate::support::platform::Instant;
 use crate::support::text::{excerpt, grouped, printable};
 
 /// Search for a parent, a still life, an oscillator, a ship or a collision
@@ -238,7 +238,7 @@ pub(super) fn run(Arguments { kind, options }: Arguments, out: &mut dyn Write) -
     let (problem, activity, began) = (options.problem(kind)?, Activity::default(), Instant::now());
     let mut finder = Finder::new(problem.clone(), activity.clone())?;
     let budget = || Budget {
-        threads: options.threads.map_or(cores(), |threads| threads.get().min(MOST_THREADS)),
+        threads: thread_count(options.threads),
         memory: options.max_memory.map_or_else(default_max_memory, |it| it.get().saturating_mul(1 << 20)),
         time: options.seconds.map(|time| time.saturating_sub(began.elapsed())),
     };

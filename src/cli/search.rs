@@ -12,11 +12,11 @@ use super::say;
 use super::source::reader_with;
 use super::watch::watch;
 use crate::analysis::search::{Search, Stretch, Tally, random_seed};
-use crate::engine::MOST_THREADS;
+use crate::engine::thread_count;
 use crate::formats::read_any_text;
 use crate::formats::soup::SoupSymmetry;
 use crate::model::rule::Rule;
-use crate::support::platform::{Instant, cores, lock};
+use crate::support::platform::{Instant, lock};
 use crate::support::text::{counted, describe, grouped, parse_count, printable};
 
 const USUAL_SOUPS: u64 = 10_000;
@@ -121,7 +121,7 @@ fn search(arguments: &Arguments, earlier: Option<Tally>) -> anyhow::Result<Tally
             tally.save(path).unwrap_or_else(|error| say("warning", &error.to_string()));
         }
     };
-    let threads = arguments.threads.map_or(cores(), |threads| threads.get().min(MOST_THREADS));
+    let threads = thread_count(arguments.threads);
     Ok(watch("Searching", |progress| search.run(threads, BETWEEN_SAVES, progress, keep)))
 }
 

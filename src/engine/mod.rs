@@ -18,7 +18,7 @@ mod universe;
 use std::fmt;
 use std::num::NonZeroUsize;
 
-pub(crate) use run::{MOST_THREADS, Run, default_max_memory};
+pub(crate) use run::{Run, default_max_memory, thread_count};
 use serde::{Deserialize, Serialize};
 pub(crate) use tiles::soup_grid;
 pub use universe::Universe;

@@ -13,7 +13,7 @@ use crate::support::progress::Progress;
 const WORK_BETWEEN_CHECKS: usize = 4096;
 
 /// Each thread has a stack and working memory, and no machine has so many cores.
-pub(crate) const MOST_THREADS: usize = 4096;
+const MOST_THREADS: usize = 4096;
 
 /// One request to advance to a generation, with its limits and its progress report.
 #[derive(Clone)]
@@ -99,7 +99,7 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn new(wanted: Option<NonZeroUsize>) -> Self {
-        Self::exactly(wanted.map_or(cores(), |wanted| wanted.get().min(MOST_THREADS)))
+        Self::exactly(thread_count(wanted))
     }
 
     pub(super) fn exactly(count: usize) -> Self {
@@ -121,6 +121,11 @@ impl Threads {
     pub(super) fn have_started(&self) -> bool {
         self.pool.get().is_some()
     }
+}
+
+/// As many as are wanted, within the limit, or else one for each core.
+pub(crate) fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
+    wanted.map_or(cores(), |wanted| wanted.get().min(MOST_THREADS))
 }
 
 /// Half of the memory that this process may have.
