@@ -6,7 +6,7 @@ use super::icons::Icon;
 use super::style::colour;
 use super::widgets::Look;
 use super::{
-    Model, find_page, grid_page, lens, lesson, menus, palette, patterns, search_page, study_page, tab_strip,
+    Model, find_page, lens, lesson, menus, palette, patterns, rule_page, soups_page, study_page, tab_strip,
     timebar, toolbar, widgets,
 };
 use crate::app::action::Action;
@@ -155,9 +155,9 @@ fn side_panel(ui: &mut Ui, model: &mut Model) {
     match *model.page {
         Page::Patterns => patterns::draw(ui, model),
         // With more room, only its list scrolls.
-        Page::Soups if ui.available_height() < 400.0 => scrolling(ui, model, Page::Soups, search_page::draw),
-        Page::Soups => search_page::draw(ui, model),
-        Page::Rule => scrolling(ui, model, Page::Rule, grid_page::draw),
+        Page::Soups if ui.available_height() < 400.0 => scrolling(ui, model, Page::Soups, soups_page::draw),
+        Page::Soups => soups_page::draw(ui, model),
+        Page::Rule => scrolling(ui, model, Page::Rule, rule_page::draw),
         Page::Study => scrolling(ui, model, Page::Study, study_page::draw),
         Page::Find => scrolling(ui, model, Page::Find, find_page::draw),
         Page::Lens => scrolling(ui, model, Page::Lens, lens::draw),

@@ -9,7 +9,6 @@ mod floating;
 #[cfg(not(target_family = "wasm"))]
 mod fonts;
 mod ghost_bar;
-mod grid_page;
 mod help;
 mod icons;
 mod identity;
@@ -34,10 +33,11 @@ mod places;
 mod prompts;
 mod question;
 mod rule_editor;
+mod rule_page;
 mod scripts;
-mod search_page;
 mod selection_bar;
 mod sharing;
+mod soups_page;
 mod state_icons;
 mod status;
 mod study_page;
@@ -97,7 +97,7 @@ pub(super) struct Panels {
     zoom: Option<f32>,
     lens: lens::ListsView,
     patterns: patterns::PatternsPage,
-    search: search_page::SearchPage,
+    soups: soups_page::SoupsPage,
     find: find_page::FindPage,
     /// What is being typed for the grid.
     text: String,

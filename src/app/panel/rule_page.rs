@@ -1,4 +1,4 @@
-//! The rule, the grid's shape and size, and the random fill.
+//! The Rule page: the rule, the grid's shape and size, and the random fill.
 
 use bevy_egui::egui::{self, DragValue, Ui};
 

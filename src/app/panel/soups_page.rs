@@ -1,4 +1,4 @@
-//! The soup search: what to search, how far it has come, and what it has found.
+//! The Soups page: what to search, how far it has come, and what it has found.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use rustc_hash::FxHashMap;
@@ -26,7 +26,7 @@ const MOST_THUMBNAILS: usize = 500;
 const SPEED_LIMITS: Limits = Limits { generations: 10_000, work: 500_000 };
 
 #[derive(Default)]
-pub(super) struct SearchPage {
+pub(super) struct SoupsPage {
     is_deleting: bool,
     shows: Listing,
 
@@ -94,8 +94,8 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         (Listing::Oscillators, "Oscillators"),
         (Listing::Soups, "Longest"),
     ];
-    pages(ui, &mut model.panels.search.shows, &listings);
-    let (shows, mut finds) = (model.panels.search.shows, tally.finds());
+    pages(ui, &mut model.panels.soups.shows, &listings);
+    let (shows, mut finds) = (model.panels.soups.shows, tally.finds());
     let shows_soups = shows == Listing::Soups;
     finds.retain(|find| match shows {
         Listing::Ships => find.apgcode.starts_with("xq"),
@@ -194,7 +194,7 @@ fn kept_searches(ui: &mut Ui, model: &mut Model) {
     let size = egui::vec2(ui.available_width(), button_height(ui));
     // The button that deletes for good is never where the one that asks was, so a double click loses nothing.
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        let is_deleting = &mut model.panels.search.is_deleting;
+        let is_deleting = &mut model.panels.soups.is_deleting;
         if !*is_deleting {
             *is_deleting =
                 icon_button(ui, Icon::Close, "", Look::Quiet).on_hover_text("Delete this tally…").clicked();
@@ -223,7 +223,7 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
     // Search and Stop are in one place, so the second click of a double click would undo the first.
     let mut press = |response: egui::Response, action: Action| {
         if response.clicked() && !response.double_clicked() && !response.triple_clicked() {
-            model.panels.search.is_deleting = false;
+            model.panels.soups.is_deleting = false;
             model.actions.trigger(action);
         }
     };
@@ -253,7 +253,7 @@ fn result(
 ) {
     let Some(mut row) = ListRow::new(ui, list_row::HEIGHT, 0.0) else { return };
     let is_copied = row.button(ui, "Copy", "Copy its cells as RLE", model.is_by_touch());
-    let previews = &mut model.panels.search.previews;
+    let previews = &mut model.panels.soups.previews;
     if previews.len() > MOST_THUMBNAILS {
         previews.clear();
     }
