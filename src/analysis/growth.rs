@@ -16,6 +16,7 @@ use super::objects::{Object, Orbits, species_of};
 use super::runner::{Cell, Runner, bounds, moved, without_marks};
 use super::separate::separate;
 use crate::engine::{Options, Universe};
+use crate::formats::apgcode;
 use crate::model::Moment;
 use crate::model::pattern::{Pattern, Point, Rect};
 use crate::model::rule::Rule;
@@ -45,7 +46,7 @@ pub(crate) struct Output {
 
 impl Growth {
     pub(crate) fn kind(&self) -> &'static str {
-        let makes_only_ships = self.output.iter().all(|output| output.apgcode.starts_with("xq"));
+        let makes_only_ships = self.output.iter().all(|output| apgcode::is_ship(&output.apgcode));
         if !self.motion.is_moving() {
             "gun"
         } else if makes_only_ships {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::limited_run::Limits;
+use crate::formats::apgcode::Prefix;
 use crate::model::Moment;
 use crate::model::pattern::Rect;
 use crate::support::text::grouped;
@@ -37,7 +38,7 @@ pub(crate) struct Species {
 impl Species {
     /// Whether it is a gun or a puffer.
     pub(crate) fn grows(&self) -> bool {
-        self.apgcode.starts_with("yl")
+        Prefix::of(&self.apgcode) == Some(Prefix::Growth)
     }
 
     /// Its name, or failing that what sort of thing it is.

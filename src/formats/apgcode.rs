@@ -14,6 +14,50 @@ use crate::support::text::excerpt;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
+/// What the start of an apgcode says of its object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Prefix {
+    StillLife {
+        cells: u64,
+    },
+    Oscillator {
+        period: u64,
+    },
+    Ship {
+        period: u64,
+    },
+    /// A gun or a puffer.
+    Growth,
+}
+
+impl Prefix {
+    /// `None` for any other code, such as that of an object that is too large to draw.
+    pub(crate) fn of(code: &str) -> Option<Self> {
+        if code.starts_with("yl") {
+            return Some(Self::Growth);
+        }
+        let (letter, number, _) = split(code)?;
+        let number = number.parse().ok()?;
+        Some(match letter {
+            's' => Self::StillLife { cells: number },
+            'p' => Self::Oscillator { period: number },
+            _ => Self::Ship { period: number },
+        })
+    }
+
+    /// An oscillator's or a ship's.
+    pub(crate) fn period(self) -> Option<u64> {
+        match self {
+            Self::Oscillator { period } | Self::Ship { period } => Some(period),
+            Self::StillLife { .. } | Self::Growth => None,
+        }
+    }
+}
+
+pub(crate) fn is_ship(code: &str) -> bool {
+    matches!(Prefix::of(code), Some(Prefix::Ship { .. }))
+}
+
 /// The prefix's letter and number, and the drawing.
 fn split(code: &str) -> Option<(char, &str, &str)> {
     let (prefix, drawing) = code.strip_prefix('x')?.split_once('_')?;

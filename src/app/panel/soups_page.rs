@@ -16,6 +16,7 @@ use crate::app::action::Action;
 use crate::app::study::{AnalysisAction, SearchAction};
 use crate::app::work::{ClipboardAction, FileUse};
 use crate::editor::KeptSearch;
+use crate::formats::apgcode::{Prefix, is_ship};
 use crate::formats::soup::SoupSymmetry;
 use crate::formats::{Document, Reader};
 use crate::support::progress::Progress;
@@ -98,8 +99,8 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     let (shows, mut finds) = (model.panels.soups.shows, tally.finds());
     let shows_soups = shows == Listing::Soups;
     finds.retain(|find| match shows {
-        Listing::Ships => find.apgcode.starts_with("xq"),
-        Listing::Oscillators => find.apgcode.starts_with("xp"),
+        Listing::Ships => is_ship(&find.apgcode),
+        Listing::Oscillators => matches!(Prefix::of(&find.apgcode), Some(Prefix::Oscillator { .. })),
         Listing::Objects | Listing::Soups => true,
     });
     let soup = |soup: &String, details: String| Entry {
@@ -115,7 +116,6 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         None if shows_soups => soup(&tally.set_aside[at - tally.longest.len()], "didn't settle".into()),
         _ => {
             let find = finds[finds.len() - 1 - at];
-            let kind = find.apgcode.split('_').next().unwrap_or_default();
             let times = match find.count {
                 1 => "once".into(),
                 2 => "twice".into(),
@@ -125,7 +125,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             let (picture, soup) = (find.apgcode.clone(), find.soup.clone());
             Entry {
                 picture,
-                words: [title, format!("{times} · {}", sort_of(kind))],
+                words: [title, format!("{times} · {}", describe_kind(&find.apgcode))],
                 soup,
                 apgcode: Some(find.apgcode.clone()),
             }
@@ -141,14 +141,13 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     );
 }
 
-/// From the start of an apgcode.
-fn sort_of(prefix: &str) -> String {
-    match prefix.split_at_checked(2) {
-        Some(("xs", cells)) => format!("still life of {cells} cells"),
-        Some(("xp", period)) => format!("period {period} oscillator"),
-        Some(("xq", period)) => format!("p{period} ship"),
-        Some(("yl", _)) => "grows for ever".into(),
-        _ => "very large".into(),
+fn describe_kind(apgcode: &str) -> String {
+    match Prefix::of(apgcode) {
+        Some(Prefix::StillLife { cells }) => format!("still life of {cells} cells"),
+        Some(Prefix::Oscillator { period }) => format!("period {period} oscillator"),
+        Some(Prefix::Ship { period }) => format!("p{period} ship"),
+        Some(Prefix::Growth) => "grows for ever".into(),
+        None => "very large".into(),
     }
 }
 
@@ -261,7 +260,7 @@ fn result(
     let preview = previews.entry(key).or_insert_with(|| {
         let document =
             reader.read(picture.as_bytes()).or_else(|_| reader.read(soup.as_bytes())).ok()?.document;
-        Some(Preview::of(document, picture.starts_with("xq"), list_row::thumbnail_pixels(ui)))
+        Some(Preview::of(document, is_ship(&picture), list_row::thumbnail_pixels(ui)))
     });
     if let Some(speed) = preview.as_ref().and_then(|preview| preview.speed.as_ref()) {
         words[1] = format!("{speed} · {}", words[1]);

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::arrivals::Arrivals;
 use super::piece::{Blocks, Piece, Shape, blocks_of, interact};
-use super::remains::{LIMITS, period_of};
+use super::remains::LIMITS;
 use crate::analysis::census::census_within;
 use crate::analysis::find::transitions::Table;
 use crate::analysis::find::watch::{GaveUp, Watch};
@@ -22,6 +22,7 @@ use crate::analysis::motion::lcm;
 use crate::analysis::orientation::symmetries_of;
 use crate::analysis::runner::Runner;
 use crate::analysis::tally::Fate;
+use crate::formats::apgcode::{self, Prefix};
 use crate::model::Moment;
 use crate::model::pattern::{Point, Rect};
 use crate::model::rule::{GridSymmetry, Rule};
@@ -146,11 +147,11 @@ impl Enumeration {
             self.shortfall = Some(GaveUp::Unsettled);
             return Ok(());
         };
-        let periods = census.species.iter().filter_map(|species| period_of(&species.apgcode));
+        let periods = census.species.iter().filter_map(|species| Prefix::of(&species.apgcode)?.period());
         let period = periods.fold(4, lcm).min(LIMITS.generations) as i64;
         let settles_at = pair.near_at + census.moment.generation as i64;
         let lifetime = settles_at - pair.near_at + period + self.setting.time_to_pass();
-        let has_ship = census.species.iter().any(|species| species.apgcode.starts_with("xq"));
+        let has_ship = census.species.iter().any(|species| apgcode::is_ship(&species.apgcode));
         let objects: usize = census.species.iter().map(|species| species.places.len()).sum();
         let period = (!has_ship || objects == 1).then_some(period);
         if pair.meets_at.is_some() && period.is_none() {

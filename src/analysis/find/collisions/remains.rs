@@ -91,9 +91,3 @@ impl Remains {
         }
     }
 }
-
-/// The period that an oscillator's or a ship's apgcode states.
-pub(super) fn period_of(apgcode: &str) -> Option<u64> {
-    let prefix = apgcode.split('_').next()?;
-    prefix.strip_prefix("xp").or(prefix.strip_prefix("xq"))?.parse().ok()
-}
