@@ -1,5 +1,6 @@
 //! What the program needs that has nothing to do with Life.
 
+pub(crate) mod bits;
 pub(crate) mod intern;
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub(crate) mod jobs;

@@ -13,6 +13,7 @@
 use std::sync::Arc;
 
 use super::{Point, Rect};
+use crate::support::bits::{EACH_BYTE, gather_lowest_bits};
 use crate::support::platform::give_way_sometimes;
 
 pub(crate) const LEAF_LEVEL: u8 = 5;
@@ -66,7 +67,6 @@ pub(crate) struct Branch {
 }
 
 const BLANK: Rows = [0; LEAF_SIDE];
-const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 static NO_CHILDREN: [Node; 4] = [Node::Empty, Node::Empty, Node::Empty, Node::Empty];
 
 impl Node {
@@ -107,12 +107,10 @@ impl Node {
 
     pub(crate) fn from_bytes(bytes: &Bytes) -> Self {
         let digits = bytes.as_flattened().iter().fold(0, |digits, state| digits | state);
-        // Multiplying gathers one bit from each of eight bytes.
-        let gather = |eight: u64| ((eight & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
         Self::from_planes(8 - digits.leading_zeros() as usize, |digit| {
             bytes.map(|row| {
                 let eights: [[u8; 8]; 4] = bytemuck::cast(row);
-                u32::from_le_bytes(eights.map(|eight| gather(u64::from_le_bytes(eight) >> digit)))
+                u32::from_le_bytes(eights.map(|eight| gather_lowest_bits(u64::from_le_bytes(eight) >> digit)))
             })
         })
     }

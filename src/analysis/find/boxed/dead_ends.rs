@@ -7,6 +7,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::support::bits::gather_lowest_bits;
+
 const FIRST_SLOTS: usize = 1 << 10;
 
 pub(super) struct DeadEnds {
@@ -38,8 +40,7 @@ impl DeadEnds {
         let mut last = [0; 8];
         last[..rest.len()].copy_from_slice(rest);
         for (index, &eight) in eights.iter().chain((!rest.is_empty()).then_some(&last)).enumerate() {
-            // The product gathers the lowest bit of each byte into the top byte.
-            let bits = u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            let bits = u64::from(gather_lowest_bits(u64::from_le_bytes(eight)));
             self.key[1 + index / 8] |= bits << (index % 8 * 8);
         }
     }
