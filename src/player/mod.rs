@@ -189,8 +189,7 @@ impl Player {
         let present = self.playback.timeline.present();
         if let Some(view) = showing.view {
             let centre = Point::new(view.centre.0, view.centre.1);
-            let (room, span) = (screen.in_points(), showing.span.unwrap_or([1; 2]));
-            let zoom = view.pixels_per_cell.min(room[0] / span[0] as f64).min(room[1] / span[1] as f64);
+            let zoom = view.zoom_to_fit(showing.span.unwrap_or([1; 2]), screen.in_points());
             return View::held(Camera::new(centre, [0.5; 2], zoom, 0.0, present.rule.tiling()));
         }
         let mut view = View::following(present, screen);

@@ -1,6 +1,5 @@
 //! Making a link to what is shown, and showing what a link asks for.
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::clipboard::Transfers;
@@ -152,8 +151,8 @@ fn keep_span_in_sight(mut linked: ResMut<LinkedView>, mut view: ResMut<View>, sh
     if framing.tab != sheets.shown().id() || framing.shown != view.viewpoint() {
         linked.0 = None;
     } else if view.has_canvas() {
-        let room = view.canvas.size().as_dvec2() / DVec2::from(framing.span.map(|cells| cells as f64));
-        let zoom = Zoom::at_most(room.min_element().min(framing.wanted.pixels_per_cell));
+        let canvas = view.canvas.size().as_dvec2().to_array();
+        let zoom = Zoom::at_most(framing.wanted.zoom_to_fit(framing.span, canvas));
         framing.shown.pixels_per_cell = zoom.pixels_per_cell();
         if zoom != view.zoom {
             view.stand_at(framing.shown);
