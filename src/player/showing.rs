@@ -125,7 +125,7 @@ impl Player {
             link.lens_place = None;
         }
         link.showing.generation = (generation > self.opened.document.generation).then_some(generation);
-        (link.showing.is_running, link.showing.is_embedded) = (self.playback.is_playing, false);
+        link.showing.is_running = self.playback.is_playing;
         if self.view.is_some_and(|view| view.is_held()) {
             let Point { x, y } = camera.cell();
             link.showing.span = None;

@@ -72,8 +72,7 @@ fn copy_link(
     let file_title = sheets.sheet().file().map(|_| sheets.sheet().title());
     transfers.copy_link(sheets.sheet_mut().snapshot_in_turn(), move |sheet| {
         let generation = Some(sheet.present.moment.generation).filter(|&generation| generation > 0);
-        let showing =
-            Showing { generation, view, span, has_lens, has_kruse_names, is_running, is_embedded: false };
+        let showing = Showing { generation, view, span, has_lens, has_kruse_names, is_running };
         let link_to = |mut document: Document| {
             document.name = document.name.or(file_title.clone());
             Link::to(&document, showing)

@@ -37,8 +37,6 @@ pub(crate) struct Showing {
     /// Whether the lens is to use Kruse's names or ours. `None` leaves that to the reader.
     pub(crate) has_kruse_names: Option<bool>,
     pub(crate) is_running: bool,
-    /// With only the grid and playback, as in another page's frame.
-    pub(crate) is_embedded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -156,7 +154,8 @@ impl Link {
                     lines = Some(cells.into_iter().map(|(x, y)| Point::new(x, y)).collect());
                 }
                 "run" => showing.is_running = flag()?,
-                "embed" => showing.is_embedded = flag()?,
+                // The page reads this one itself, and starts the player in place of the app.
+                "embed" => _ = flag()?,
                 "rule" => rule = Some(value),
                 "cells" => cells.push(Cells::Packed(value)),
                 "pattern" => cells.push(Cells::Named(value)),
@@ -202,8 +201,7 @@ impl Link {
 
     /// The whole address, for the page at `page`. The cells come last, so that a link which is cut short is refused.
     pub(crate) fn address(&self, page: &str) -> String {
-        let Showing { generation, view, span, has_lens, has_kruse_names, is_running, is_embedded } =
-            self.showing;
+        let Showing { generation, view, span, has_lens, has_kruse_names, is_running } = self.showing;
         let page = page.trim().split('#').next().unwrap_or_default();
         let mut text = format!("{}#v={}", encode(page, NOT_IN_ADDRESS), self.version);
         let mut add = |key: &str, value: Option<String>| {
@@ -217,7 +215,7 @@ impl Link {
             view.map(|Viewpoint { centre: (x, y), pixels_per_cell }| format!("{x},{y},{pixels_per_cell}")),
         );
         add("span", span.map(|[width, height]| format!("{width},{height}")));
-        for (key, is_on) in [("lens", has_lens), ("run", is_running), ("embed", is_embedded)] {
+        for (key, is_on) in [("lens", has_lens), ("run", is_running)] {
             add(key, is_on.then(|| "1".into()));
         }
         add("kruse", has_kruse_names.map(|is_on| u8::from(is_on).to_string()));

@@ -18,7 +18,7 @@ fn refusal(fragment: &str) -> String {
 
 fn showing() -> Showing {
     let view = Some(Viewpoint { centre: (-3, 1 << 40), pixels_per_cell: 0.25 });
-    Showing { generation: Some(1 << 70), view, has_lens: true, is_embedded: true, ..Showing::default() }
+    Showing { generation: Some(1 << 70), view, has_lens: true, ..Showing::default() }
 }
 
 fn gun() -> (Document, String) {
