@@ -15,7 +15,8 @@ pub(crate) struct LensPlace {
 }
 
 impl LensPlace {
-    /// The four parts of CreateLists, and then the four phases.
+    /// The four parts of CreateLists, and then the four phases, as a link spells them. The order is that of the lists'
+    /// `Stage::ALL`, which a format can't import.
     pub(crate) const STAGES: [&str; 8] =
         ["Read", "Count", "Empty", "Check", "Live", "Die", "AddNbrs", "SubNbrs"];
     pub(crate) const FIRST_PHASE: usize = 4;

@@ -3,8 +3,8 @@ use fastrand::Rng;
 use super::*;
 use crate::engine::lists::{Admission, Cell, List, Lists, Nomination, Phase, Position, Setup, Stage, Step};
 use crate::engine::tests::{random_rule, step_plainly};
-use crate::model::Moment;
 use crate::model::pattern::{Point, Rect, Soup};
+use crate::model::{LensPlace, Moment};
 
 const GRAINS: [Grain; 3] = [Grain::Entry, Grain::Phase, Grain::Generation];
 
@@ -212,4 +212,14 @@ fn a_cell_of_many_states_is_explained_by_its_count_or_its_line_of_the_table() {
     for (text, x, words) in cases {
         assert!(explained(text, x).contains(words), "{}", explained(text, x));
     }
+}
+
+#[test]
+fn a_link_names_the_stages_in_the_lists_order() {
+    let name = |stage| match stage {
+        Stage::Setup(part) => format!("{part:?}"),
+        Stage::Phase(phase) => format!("{phase:?}"),
+    };
+    assert_eq!(Stage::ALL.map(name), LensPlace::STAGES);
+    assert_eq!(Stage::ALL[LensPlace::FIRST_PHASE], Stage::Phase(Phase::Live));
 }
