@@ -137,7 +137,7 @@ wrap_in_action! {
     Find(FindAction),
     Ghost(GhostAction),
     Label(LabelAction),
-Lens(LensAction),
+    Lens(LensAction),
     Lesson(LessonAction),
     Library(LibraryAction),
     NamedView(NamedViewAction),
