@@ -296,3 +296,17 @@ fn a_collisions_target_is_only_its_live_cells() {
     let Outcome { report, errors, .. } = lua(text, &[]);
     assert!(report["message"].as_str().is_some_and(|it| it.starts_with("6 collisions")), "{report} {errors}");
 }
+
+#[test]
+fn a_bad_option_is_refused_by_its_name() {
+    for (options, refusal) in [
+        ("cells = 'x'", "picture: cells must be a list of cells"),
+        ("area = {1, 2}", "picture: area must be a rectangle"),
+        ("theme = {}", "picture: theme must be a name"),
+        ("fps = 51", "picture: fps must be a whole number from 1 to 50"),
+    ] {
+        let Outcome { errors, .. } =
+            lua(&format!("require('vivify').picture('it.png', {{ {options} }})"), &[]);
+        assert!(errors.contains(refusal), "{errors}");
+    }
+}

@@ -217,17 +217,4 @@ impl<'a> Arguments<'a> {
             None => Ok(fields),
         }
     }
-
-    /// The same, as a value for each of the `known` names.
-    pub(super) fn options<const N: usize>(
-        self,
-        at: usize,
-        known: [&str; N],
-    ) -> Result<[Value; N], CallError> {
-        let fields = self.fields(at, &known)?;
-        let value = |name| {
-            fields.iter().find(|field| field.0 == name).map_or(Value::Nothing, |field| field.1.clone())
-        };
-        Ok(known.map(value))
-    }
 }

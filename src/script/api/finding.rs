@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::option_table::OptionTable;
 use crate::analysis::find::{Budget, Collisions, FixedCells, Goal, Outcome, Problem, USUAL_MARGIN, find};
 use crate::engine::default_max_memory;
 use crate::model::Moment;
@@ -28,15 +29,11 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
         "collision" => &["gliders", "target", "makes"],
         _ => return Err("the kind must be parent, still, oscillator, ship or collision".into()),
     };
-    let options = Options::new(args, &[own, &SHARED].concat(), layer.rule)?;
+    let options = OptionTable::new(args, &[own, &SHARED].concat(), layer.rule)?;
     let problem = Problem {
-        symmetry: options
-            .read("symmetry", "a name", |it| it.text(0).ok())?
-            .map(|name| name.parse())
-            .transpose()?
-            .unwrap_or_default(),
+        symmetry: options.text("symmetry")?.map(|name| name.parse()).transpose()?.unwrap_or_default(),
         most_cells: options.number("max_cells")?,
-        wants_fewest: options.is_on("fewest"),
+        wants_fewest: options.flag_or("fewest", false),
         ..Problem::new(layer.rule, goal(&kind, &options, &layer)?)
     };
     let time = options.read("seconds", "a number that isn't negative", |it| {
@@ -59,7 +56,7 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
     Ok(record(fields))
 }
 
-fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError> {
+fn goal(kind: &str, options: &OptionTable, layer: &Moment) -> Result<Goal, CallError> {
     let given = |name| Ok::<_, CallError>(options.cells(name)?.map(|pattern| Moment { pattern, ..*layer }));
     let (cells, margin) = (given("cells")?, options.number("margin")?.unwrap_or(USUAL_MARGIN));
     let (drawing, dead) = (cells.as_ref().unwrap_or(layer), options.cells("dead")?.unwrap_or_default());
@@ -70,7 +67,7 @@ fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError
     Ok(match kind {
         "parent" => {
             let generations = options.number("generations")?.unwrap_or(1);
-            Goal::parent_of(drawing, generations, (!options.is_on("loose")).then_some(margin))
+            Goal::parent_of(drawing, generations, (!options.flag_or("loose", false)).then_some(margin))
         }
         "still" => Goal::completing(fixed(drawing), margin).map_err(|error| error.to_string())?,
         "collision" => {
@@ -125,45 +122,4 @@ fn list(pattern: &Pattern, rule: &Rule) -> Result<Value, CallError> {
 
 fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
-}
-
-/// The table or dictionary that is the second argument.
-struct Options<'a> {
-    fields: &'a [(String, Value)],
-    rule: Rule,
-}
-
-impl<'a> Options<'a> {
-    fn new(args: Arguments<'a>, known: &[&str], rule: Rule) -> Result<Self, CallError> {
-        Ok(Self { fields: args.fields(1, known)?, rule })
-    }
-
-    /// `read` is given the option as if it were the only argument.
-    fn read<T>(
-        &self,
-        name: &str,
-        wanted: &str,
-        read: impl Fn(Arguments) -> Option<T>,
-    ) -> Result<Option<T>, CallError> {
-        let value = self.fields.iter().find(|field| field.0 == name && field.1 != Value::Nothing);
-        let Some((_, value)) = value else { return Ok(None) };
-        match read(Arguments(std::slice::from_ref(value))) {
-            Some(option) => Ok(Some(option)),
-            None => Err(format!("{name} must be {wanted}").into()),
-        }
-    }
-
-    fn number<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, CallError> {
-        self.read(name, "a whole number within its range", |value| value.int(0).ok()?.try_into().ok())
-    }
-
-    fn is_on(&self, name: &str) -> bool {
-        self.read(name, "true or false", |value| Some(value.flag_or(0, false))) == Ok(Some(true))
-    }
-
-    fn cells(&self, name: &str) -> Result<Option<Pattern>, CallError> {
-        self.read(name, "a list of cells that this grid can have", |value| {
-            CellList::argument(value, 0).ok()?.to_pattern(&self.rule).ok()
-        })
-    }
 }

@@ -9,6 +9,7 @@ mod editing;
 mod files;
 mod finding;
 mod layers;
+mod option_table;
 mod options;
 mod own;
 mod running;
