@@ -310,3 +310,14 @@ fn a_bad_option_is_refused_by_its_name() {
         assert!(errors.contains(refusal), "{errors}");
     }
 }
+
+#[test]
+fn a_folder_is_set_from_beside_the_script() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("scripts/own")).unwrap();
+    fs::write(folder.path().join("scripts/own/it.rle"), "x = 3, y = 1\n3o!").unwrap();
+    let text =
+        "local g = golly() g.setdir('files', 'own') g.open(g.getdir('files') .. 'it.rle') g.show(g.getpop())";
+    let Outcome { report, errors, .. } = run_in(folder.path(), "scripts/a.lua", text, &[]);
+    assert_eq!(report["message"], "3", "{errors}");
+}

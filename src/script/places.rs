@@ -57,10 +57,11 @@ impl Places {
         }
     }
 
-    pub(super) fn set(&mut self, name: &str, folder: PathBuf) -> Result<(), CallError> {
+    pub(super) fn set(&mut self, name: &str, folder: &str) -> Result<(), CallError> {
         if !["rules", "files", "download", "patterns", "scripts"].contains(&name) {
             return Err(format!("the folder “{name}” can't be changed").into());
         }
+        let folder = self.resolve(folder);
         if !folder.is_dir() {
             return Err(format!("there is no folder {}", folder.display()).into());
         }

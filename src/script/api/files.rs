@@ -23,7 +23,7 @@ pub(super) const ALL: Table = &[
     ("getinfo", comments),
     ("getpath", |context, _| done(text_of(context.grid().path.as_deref().unwrap_or(Path::new(""))))),
     ("getdir", |context, args| done(with_separator(&context.places.get(&args.text(0)?)?))),
-    ("setdir", |context, args| done(context.places.set(&args.text(0)?, args.text(1)?.into())?)),
+    ("setdir", |context, args| done(context.places.set(&args.text(0)?, &args.text(1)?)?)),
     ("getfiles", files_in),
     ("os", operating_system),
 ];
