@@ -8,8 +8,8 @@ use super::icons::Icon;
 use super::list_row::{self, ListRow};
 use super::thumbnail::Thumbnail;
 use super::widgets::{
-    CONTROL_WIDTH, Look, ago, button_height, drop_down, field, icon_button, note, pages, primary_button, row,
-    table,
+    CONTROL_WIDTH, Look, ago, button_height, drop_down, field, icon_button, is_first_click, note, pages,
+    primary_button, row, table,
 };
 use crate::analysis::{Identity, Limits, identify_within};
 use crate::app::action::Action;
@@ -219,9 +219,8 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
     let searches = model.sheets.searches();
     let (is_running, can_resume, has_tally) =
         (searches.is_running(), searches.can_resume(), searches.shown().is_some());
-    // Search and Stop are in one place, so the second click of a double click would undo the first.
     let mut press = |response: egui::Response, action: Action| {
-        if response.clicked() && !response.double_clicked() && !response.triple_clicked() {
+        if is_first_click(&response) {
             model.panels.soups.is_deleting = false;
             model.actions.trigger(action);
         }

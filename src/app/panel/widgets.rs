@@ -96,6 +96,11 @@ pub(super) fn primary_button(ui: &mut Ui, label: &str) -> Response {
     )
 }
 
+/// For a button whose opposite takes its place, as Stop does Find's. The second click of a double click would undo the first.
+pub(super) fn is_first_click(button: &Response) -> bool {
+    button.clicked() && !button.double_clicked() && !button.triple_clicked()
+}
+
 /// A box over everything else, which has the keyboard and the mouse to itself. It is narrower on a phone.
 pub(super) fn modal(
     context: &egui::Context,

@@ -3,13 +3,13 @@
 mod choices;
 mod results;
 
-use bevy_egui::egui::{Painter, Response, Stroke, Ui};
+use bevy_egui::egui::{Painter, Stroke, Ui};
 pub(super) use results::status;
 
 use super::Model;
 use super::place::paint_area;
 use super::style::colour;
-use super::widgets::primary_button;
+use super::widgets::{is_first_click, primary_button};
 use crate::analysis::find::FixedCells;
 use crate::app::study::{FindAction, shows_find_page};
 use crate::editor::{Prospect, Sought};
@@ -44,28 +44,23 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
     let finding = model.sheets.finding();
     let prospect =
         finding.filter(|it| it.form == **model.next_find).map_or(Prospect::Nothing, |it| it.prospect);
-    let mut pressed = None;
-    // Find and Stop are in one place, so the second click of a double click would undo the first.
-    let mut offer = |button: Response, action| {
-        if button.clicked() && !button.double_clicked() && !button.triple_clicked() {
-            pressed = Some(action);
-        }
-    };
     if model.sheets.is_finding() {
-        offer(primary_button(ui, "Stop"), FindAction::Stop);
-    } else {
-        let label = if model.next_find.sought == Sought::Parent { "Find a parent" } else { "Find" };
-        offer(primary_button(ui, label), FindAction::Start);
-        match prospect {
-            Prospect::Resume => offer(ui.button("Go on"), FindAction::GoOn),
-            Prospect::FindNext if ui.button("Next solution").clicked() => {
-                model.actions.trigger(FindAction::GoOn)
-            }
-            Prospect::FindNext | Prospect::Nothing => {}
+        if is_first_click(&primary_button(ui, "Stop")) {
+            model.actions.trigger(FindAction::Stop);
         }
+        return;
     }
-    if let Some(action) = pressed {
-        model.actions.trigger(action);
+    let label = if model.next_find.sought == Sought::Parent { "Find a parent" } else { "Find" };
+    if is_first_click(&primary_button(ui, label)) {
+        model.actions.trigger(FindAction::Start);
+    }
+    let goes_on = match prospect {
+        Prospect::Resume => is_first_click(&ui.button("Go on")),
+        Prospect::FindNext => ui.button("Next solution").clicked(),
+        Prospect::Nothing => false,
+    };
+    if goes_on {
+        model.actions.trigger(FindAction::GoOn);
     }
 }
 
