@@ -29,8 +29,27 @@ pub(crate) enum FindAction {
     Show(usize),
     /// Opens the example of this row of the tally.
     OpenCollision(usize),
-    /// Draws cells that must be alive or dead, or with `None` cells that are free.
-    Paint(Option<bool>),
+    /// Sets the pen to draw cells that are so constrained.
+    Draw(Constraint),
+}
+
+/// What a drawing says of a cell in the pattern that is sought.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Constraint {
+    Alive,
+    Dead,
+    Free,
+}
+
+impl Constraint {
+    /// The state that it is drawn in.
+    pub(crate) fn state(self) -> u8 {
+        match self {
+            Self::Alive => 1,
+            Self::Dead => MARKED_DEAD,
+            Self::Free => 0,
+        }
+    }
 }
 
 /// What the next search will be.
@@ -66,22 +85,13 @@ fn handle_find_action(
         FindAction::GoOn => sheets.go_on_finding(),
         FindAction::Show(position) => sheets.show_find(position),
         FindAction::OpenCollision(row) => sheets.open_collision(row),
-        FindAction::Paint(is_alive) => {
+        FindAction::Draw(constraint) => {
             // Only a History rule has a state for a cell that must be dead.
-            if is_alive != Some(true) && sheets.sheet().moment().rule.marks().is_none() {
+            if constraint != Constraint::Alive && sheets.sheet().moment().rule.marks().is_none() {
                 sheets.ask(Request::edit(Edit::ToggleHistory));
             }
             commands.trigger(ToolAction::Use(Tool::Draw));
-            commands.trigger(ToolAction::DrawState(state_for(is_alive)));
+            commands.trigger(ToolAction::DrawState(constraint.state()));
         }
-    }
-}
-
-/// The state that draws a cell that must be alive or dead, or with `None` one that is free.
-pub(crate) fn state_for(is_alive: Option<bool>) -> u8 {
-    match is_alive {
-        Some(true) => 1,
-        Some(false) => MARKED_DEAD,
-        None => 0,
     }
 }

@@ -10,7 +10,7 @@ mod presenting;
 mod search;
 
 use bevy::prelude::App;
-pub(super) use find::{FindAction, NextFind, shows_find_page, state_for};
+pub(super) use find::{Constraint, FindAction, NextFind, shows_find_page};
 pub(super) use findings::{AnalysisAction, Study};
 pub(super) use lens::{LEGIBLE_CELL, LensAction, SlowMotion};
 pub(super) use lesson::LessonAction;

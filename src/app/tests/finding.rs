@@ -1,7 +1,7 @@
 //! Finding patterns.
 
 use super::*;
-use crate::app::study::{FindAction, NextFind};
+use crate::app::study::{Constraint, FindAction, NextFind};
 use crate::editor::{FindForm, Finding, GridCells, Prospect, Sought};
 
 impl Harness {
@@ -68,7 +68,7 @@ fn a_still_life_has_the_cells_that_were_painted_alive_and_dead() {
     assert_eq!(app.pattern().population(), 4);
 
     app.act(TabAction::Show(0));
-    app.act(FindAction::Paint(Some(false)));
+    app.act(FindAction::Draw(Constraint::Dead));
     let state = app.get::<crate::app::tools::Pen>().state_under(&app.moment().rule);
     let corner = app.pattern().bounds().unwrap().corner();
     let dead = vec![corner + Point::new(0, 1), corner + Point::new(0, -1)];

@@ -8,7 +8,7 @@ use crate::analysis::find::{LONGEST_PERIOD, MOST_GENERATIONS, RoomSymmetry};
 use crate::app::panel::Model;
 use crate::app::panel::widgets::{CONTROL_WIDTH, drop_down, field, note, row, table};
 use crate::app::panel_state::{Modal, PanelAction};
-use crate::app::study::{FindAction, state_for};
+use crate::app::study::{Constraint, FindAction};
 use crate::editor::{FindForm, GridCells, Sought};
 use crate::formats::{Document, apgcode};
 use crate::support::text::{grouped, parse_coordinate};
@@ -48,7 +48,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     });
     switches(ui, form);
     if form.uses_drawing() {
-        ui.horizontal(|ui| paints(ui, model));
+        ui.horizontal(|ui| pens(ui, model));
         note(ui, "Cells that must be dead are red. Empty ones are free.");
     }
 }
@@ -205,11 +205,13 @@ fn switches(ui: &mut Ui, form: &mut FindForm) {
     }
 }
 
-fn paints(ui: &mut Ui, model: &mut Model) {
+fn pens(ui: &mut Ui, model: &mut Model) {
     ui.label("Draw cells as");
     let state = model.pen.state_under(&model.sheet().moment().rule);
-    for (name, is_alive) in [("Alive", Some(true)), ("Dead", Some(false)), ("Free", None)] {
-        let is_chosen = model.tool.draws() && state == state_for(is_alive);
-        model.bind(ui.add(egui::Button::new(name).selected(is_chosen)), FindAction::Paint(is_alive));
+    for (name, constraint) in
+        [("Alive", Constraint::Alive), ("Dead", Constraint::Dead), ("Free", Constraint::Free)]
+    {
+        let is_chosen = model.tool.draws() && state == constraint.state();
+        model.bind(ui.add(egui::Button::new(name).selected(is_chosen)), FindAction::Draw(constraint));
     }
 }
