@@ -5,6 +5,9 @@ use crate::engine::Stop;
 use crate::formats::{ReadError, WriteError};
 use crate::model::rule::RuleError;
 
+/// What Lua's error says when a script exits or is stopped. Scripts look for these very words.
+pub(super) const ABORT: &str = "GOLLY: ABORT SCRIPT";
+
 /// Why a call to the API gave no result. Each becomes an error that the script can catch.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum CallError {

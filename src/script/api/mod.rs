@@ -1,11 +1,12 @@
 //! The functions that scripts call, in tables that both languages read.
 //!
-//! Golly's are in one file for each part of its manual. Vivify's own are in [`own`]: a line in its table is all that a
+//! Golly's are in one file for each topic. Vivify's own are in [`own`]: a line in its table is all that a
 //! new one needs.
 
 mod cells;
 mod dialogs;
 mod editing;
+mod events;
 mod files;
 mod finding;
 mod layers;
@@ -16,8 +17,6 @@ mod running;
 mod view;
 
 use std::sync::LazyLock;
-
-pub(super) use dialogs::ABORT;
 
 use super::context::Function;
 use super::error::CallError;
@@ -38,7 +37,7 @@ const LACKING: Table = &[
 /// Golly's module.
 pub(super) static GOLLY: LazyLock<Vec<(&str, Function)>> = LazyLock::new(|| {
     let parts = [cells::ALL, editing::ALL, running::ALL, files::ALL, view::ALL, layers::ALL];
-    [parts.concat(), [options::ALL, dialogs::ALL, LACKING].concat()].concat()
+    [parts.concat(), [options::ALL, dialogs::ALL, events::ALL, LACKING].concat()].concat()
 });
 
 /// The module `vivify`.

@@ -18,10 +18,10 @@ use omnilua::LuaRuntime;
 
 pub(super) use self::current::Supervision;
 use self::current::{Current, with_current};
-use super::api::{ABORT, GOLLY, OWN};
+use super::api::{GOLLY, OWN};
 use super::cell_list::is_on_grid;
 use super::context::{Function, SharedContext, TIME_TO_TIDY_UP};
-use super::error::{CallError, Ending, Failure};
+use super::error::{ABORT, CallError, Ending, Failure};
 use super::grid::LayerGrid;
 use super::source::Script;
 use super::value::{Arguments, Value};
