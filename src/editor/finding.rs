@@ -140,7 +140,7 @@ impl Editor {
             finder,
             job,
             stop,
-            asked_in: self.whereabouts(),
+            asked_in: self.shown_revision(),
             started: Instant::now(),
             earlier_time: Duration::ZERO,
         });
@@ -148,7 +148,7 @@ impl Editor {
 
     /// Goes on with a search that was stopped, or to its next solution.
     pub(crate) fn go_on_finding(&mut self) {
-        let asked_in = self.whereabouts();
+        let asked_in = self.shown_revision();
         let Some(finding) = &mut self.finding else { return };
         if !finding.is_running() && finding.prospect != Prospect::Nothing {
             (finding.stop, finding.asked_in, finding.started) =
@@ -200,7 +200,7 @@ impl Editor {
         }
     }
 
-    fn whereabouts(&self) -> (TabId, Revision) {
+    fn shown_revision(&self) -> (TabId, Revision) {
         (self.shown().id(), self.sheet().revision())
     }
 
@@ -269,7 +269,7 @@ impl Editor {
 
     /// A user who has gone on to other work isn't interrupted. In a lesson, the find takes the place of the page's cells.
     fn place_find(&mut self, finding: &Finding, find: &Find) -> TabId {
-        let is_awaited = self.whereabouts() == finding.asked_in;
+        let is_awaited = self.shown_revision() == finding.asked_in;
         let is_in_lesson =
             self.shown().lesson().is_some_and(|player| player.page().parent_search().is_some());
         let sheet = self.sheet();

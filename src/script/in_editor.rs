@@ -199,7 +199,7 @@ impl Running {
             }
         }
         let Some((id, receiver)) = &mut self.fetching else { return };
-        let (snapshot, tab) = match (receiver.try_recv(), editor.position_of(*id)) {
+        let (snapshot, position) = match (receiver.try_recv(), editor.position_of(*id)) {
             (Ok(None), Some(_)) => return,
             (Ok(Some(snapshot)), Some(position)) => (snapshot, position),
             _ => {
@@ -209,10 +209,13 @@ impl Running {
         };
         self.selections.insert(LayerId::Tab(*id), snapshot.selection.area());
         self.fetching = None;
-        let path = editor.all()[tab].sheet().file().map(|file| file.path.clone());
-        let (grid, view) = (LayerGrid::of_tab(&snapshot, path), editor.all()[tab].views().present);
+        let tab = &editor.all()[position];
+        let path = tab.sheet().file().map(|file| file.path.clone());
+        let (grid, view) = (LayerGrid::of_tab(&snapshot, path), tab.views().present);
         match self.waiting.take() {
-            Some((script, drawing_state)) => self.begin(script, drawing_state, editor, (tab, grid, view)),
+            Some((script, drawing_state)) => {
+                self.begin(script, drawing_state, editor, (position, grid, view))
+            }
             None => self.reply(Reply::Tab(Box::new(grid), view)),
         }
     }

@@ -28,7 +28,8 @@ pub(super) struct Mailbox {
     pub(super) passed_on: Vec<String>,
     /// What the script is waiting for.
     pub(super) need: Option<Need>,
-    /// From the window.
+
+    // From the window.
     pub(super) reply: Option<Reply>,
     pub(super) screen: Screen,
     pub(super) user_selection: Option<(LayerId, Option<Rect>)>,

@@ -22,7 +22,7 @@ pub(in crate::analysis) const MOST_CIRCUIT_CELLS: u128 = 2_000;
 const LONGEST_PASSAGE: usize = 4_096;
 /// The longest period of the body as a whole.
 const LONGEST_PERIOD: u64 = 120;
-/// With more cells than this beside the body, the reaction has run wild.
+/// With more cells than this beside the body, the reaction is given up.
 const MOST_LOOSE_CELLS: u128 = 1_000;
 /// A Herschel has sent its first glider back after this many generations. It is taken away only then, since that glider
 /// may clear something up, or cross the next signal's path.
@@ -92,7 +92,7 @@ impl Circuit {
         let Inventory { objects, active } = Inventory::of(&start, LONGEST_PERIOD, progress)?;
         let (ships, fixed): (Vec<_>, Vec<_>) =
             objects.into_iter().partition(|it| it.track.motion.is_moving());
-        let herschels = Templates::new(&[sorted(HERSCHEL.map(|(x, y)| (Point::new(x, y), 1)))], &rule);
+        let herschels = Templates::new(&[sorted(herschel_cells())], &rule);
         let is_herschel =
             || active.len() == HERSCHEL.len() && !find_herschels(&herschels, &active).is_empty();
         let input = match &ships[..] {
@@ -131,10 +131,14 @@ impl Circuit {
     }
 }
 
+fn herschel_cells() -> [Cell; 7] {
+    HERSCHEL.map(|(x, y)| (Point::new(x, y), 1))
+}
+
 fn find_herschels(templates: &Templates, cells: &[Cell]) -> Vec<Vec<Cell>> {
     let map = cells.iter().copied().collect();
     let found = templates.find(cells, &map);
-    found.map(|(_, placing)| sorted(placing.cells(HERSCHEL.map(|(x, y)| (Point::new(x, y), 1))))).collect()
+    found.map(|(_, placing)| sorted(placing.cells(herschel_cells()))).collect()
 }
 
 /// Running a signal through a body.

@@ -19,7 +19,7 @@ use crate::support::progress::Progress;
 const LOOK_AHEAD: u64 = 4_096;
 const MOST_WORK: usize = 2_000_000;
 /// A circuit slides by up to this many periods of its input, if that puts an output on another ship's lane.
-const PULL: i64 = 4;
+const LONGEST_SLIDE: i64 = 4;
 
 pub(crate) struct Snapper {
     circuit: Circuit,
@@ -95,7 +95,9 @@ impl Snapper {
         };
         let (passage, (periods, _)) =
             places.filter(|(_, (_, distance))| *distance <= reach).min_by_key(order)?;
-        let slides = (-PULL..=PULL).map(|slide| periods + slide).filter(|&slid| slid == passage.clamp(slid));
+        let slides = (-LONGEST_SLIDE..=LONGEST_SLIDE)
+            .map(|slide| periods + slide)
+            .filter(|&slid| slid == passage.clamp(slid));
         let joining = slides.filter(|&slid| self.joins_lane(passage.placing_after(slid)));
         let periods = joining.min_by_key(|slid| slid.abs_diff(periods)).unwrap_or(periods);
         Some(self.snap(passage, periods))

@@ -50,13 +50,10 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     );
     menu_button(ui, "Mark", |ui| marking(ui, model));
     menu_button(ui, "More", |ui| more(ui, model));
-    let clear = |ui: &mut Ui, model: &mut Model| {
-        model.tool_button(ui, Icon::Bin, "", Look::Quiet, edit(Edit::ClearSelection))
-    };
     if ui.available_size_before_wrap().x >= 44.0 {
         ui.add_space(ui.available_size_before_wrap().x - 42.0);
     }
-    clear(ui, model);
+    model.tool_button(ui, Icon::Bin, "", Look::Quiet, edit(Edit::ClearSelection));
 }
 
 fn time(ui: &mut Ui, model: &mut Model, has_words: bool) {

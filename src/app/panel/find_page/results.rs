@@ -108,7 +108,7 @@ fn find(ui: &mut Ui, model: &mut Model, position: usize) {
     let details =
         format!("Solution {} · {}", position + 1, counted(find.moment.pattern.population(), "cell"));
     let (words, document) = ([find.title.clone(), details], find.document());
-    fill(ui, model, row, &document, words, FindAction::Show(position));
+    finish_row(ui, model, row, &document, words, FindAction::Show(position));
 }
 
 fn tally(ui: &mut Ui, model: &mut Model, collisions: &Collisions) {
@@ -125,12 +125,20 @@ fn tally(ui: &mut Ui, model: &mut Model, collisions: &Collisions) {
                 note(ui, "Click to open a collision that leaves this.");
             });
             let words = [leaves, counted(result.count.into(), "collision")];
-            fill(ui, model, row, &collisions.document(result), words, FindAction::OpenCollision(position));
+            finish_row(
+                ui,
+                model,
+                row,
+                &collisions.document(result),
+                words,
+                FindAction::OpenCollision(position),
+            );
         }
     });
 }
 
-fn fill(
+/// Gives a row its picture, its words and its Copy button. A click on it triggers `open`.
+fn finish_row(
     ui: &mut Ui,
     model: &mut Model,
     mut row: ListRow,
