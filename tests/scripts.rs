@@ -274,3 +274,50 @@ fn a_script_can_find_patterns() {
         assert_eq!(python(text, &[]).report["message"], "found");
     }
 }
+
+#[test]
+fn an_unfinished_tally_is_found_and_says_why_there_may_be_more() {
+    // The whole tally takes minutes. The time is doubled until it is enough for a first collision.
+    let text = "local find, seconds, tally = require('vivify').find, 0.05
+        repeat
+            seconds = 2 * seconds
+            tally = find('collision', { gliders = 3, seconds = seconds })
+        until tally.results
+        g.show(tally.outcome .. ': ' .. tally.reason)";
+    let Outcome { report, errors, .. } = lua(text, &[]);
+    assert_eq!(report["message"], "found: its time ran out", "{errors}");
+}
+
+#[test]
+fn a_collisions_target_is_only_its_live_cells() {
+    // A block with a marked cell, and one cell of history.
+    let text = "g.setrule('LifeHistory')
+        g.show(require('vivify').find('collision', { target = {0,0,1, 1,0,1, 0,1,1, 1,1,3, 5,5,2} }).description)";
+    let Outcome { report, errors, .. } = lua(text, &[]);
+    assert!(report["message"].as_str().is_some_and(|it| it.starts_with("6 collisions")), "{report} {errors}");
+}
+
+#[test]
+fn a_bad_option_is_refused_by_its_name() {
+    for (options, refusal) in [
+        ("cells = 'x'", "picture: cells must be a list of cells"),
+        ("area = {1, 2}", "picture: area must be a rectangle"),
+        ("theme = {}", "picture: theme must be a name"),
+        ("fps = 51", "picture: fps must be a whole number from 1 to 50"),
+    ] {
+        let Outcome { errors, .. } =
+            lua(&format!("require('vivify').picture('it.png', {{ {options} }})"), &[]);
+        assert!(errors.contains(refusal), "{errors}");
+    }
+}
+
+#[test]
+fn a_folder_is_set_from_beside_the_script() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("scripts/own")).unwrap();
+    fs::write(folder.path().join("scripts/own/it.rle"), "x = 3, y = 1\n3o!").unwrap();
+    let text =
+        "local g = golly() g.setdir('files', 'own') g.open(g.getdir('files') .. 'it.rle') g.show(g.getpop())";
+    let Outcome { report, errors, .. } = run_in(folder.path(), "scripts/a.lua", text, &[]);
+    assert_eq!(report["message"], "3", "{errors}");
+}

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::option_table::OptionTable;
 use crate::analysis::find::{Budget, Collisions, FixedCells, Goal, Outcome, Problem, USUAL_MARGIN, find};
 use crate::engine::default_max_memory;
 use crate::model::Moment;
@@ -15,6 +16,8 @@ use crate::support::platform::cores;
 
 /// The options of every search.
 const SHARED: [&str; 4] = ["symmetry", "max_cells", "fewest", "seconds"];
+const NO_ROOM: &str =
+    "give a box, or else a width for a ship that moves straight up or down and has no given cells";
 
 pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, CallError> {
     let (kind, layer) = (args.text(0)?, context.grid().moment().clone());
@@ -26,15 +29,11 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
         "collision" => &["gliders", "target", "makes"],
         _ => return Err("the kind must be parent, still, oscillator, ship or collision".into()),
     };
-    let options = Options::new(args, &[own, &SHARED].concat(), layer.rule)?;
+    let options = OptionTable::new(args, &[own, &SHARED].concat(), layer.rule)?;
     let problem = Problem {
-        symmetry: options
-            .read("symmetry", "a name", |it| it.text(0).ok())?
-            .map(|name| name.parse())
-            .transpose()?
-            .unwrap_or_default(),
+        symmetry: options.text("symmetry")?.map(|name| name.parse()).transpose()?.unwrap_or_default(),
         most_cells: options.number("max_cells")?,
-        wants_fewest: options.is_on("fewest"),
+        wants_fewest: options.flag_or("fewest", false),
         ..Problem::new(layer.rule, goal(&kind, &options, &layer)?)
     };
     let time = options.read("seconds", "a number that isn't negative", |it| {
@@ -46,24 +45,21 @@ pub(super) fn search(context: &mut Context, args: Arguments) -> Result<Value, Ca
     if context.progress.is_cancelled() {
         return Err(CallError::Stopped);
     }
-    let (name, description, more) = match outcome {
-        Outcome::Found(it) => {
-            ("found", it.describe(), vec![("cells", list(&it.moment.pattern, &layer.rule)?)])
-        }
-        Outcome::Tallied(tally) => {
-            let name = if tally.unfinished.is_some() { "gave-up" } else { "found" };
-            (name, tally.describe(), vec![("results", results(&tally, &layer.rule)?)])
-        }
-        Outcome::None => ("none", problem.describe_none(0), Vec::new()),
-        Outcome::GaveUp(reason) => ("gave-up", reason.describe(0), Vec::new()),
-    };
-    Ok(record([("outcome", name.into()), ("description", description.into())].into_iter().chain(more)))
+    let mut fields =
+        vec![("outcome", outcome.name().into()), ("description", outcome.describe(&problem, 0).into())];
+    fields.extend(outcome.reason().map(|reason| ("reason", reason.to_string().into())));
+    match outcome {
+        Outcome::Found(it) => fields.push(("cells", list(&it.moment.pattern, &layer.rule)?)),
+        Outcome::Tallied(tally) => fields.push(("results", results(&tally, &layer.rule)?)),
+        Outcome::None | Outcome::GaveUp(_) => {}
+    }
+    Ok(record(fields))
 }
 
-fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError> {
-    let (cells, margin) = (options.cells("cells")?, options.number("margin")?.unwrap_or(USUAL_MARGIN));
-    let drawing = Moment { pattern: cells.clone().unwrap_or_else(|| layer.pattern.clone()), ..*layer };
-    let dead = options.cells("dead")?.unwrap_or_default();
+fn goal(kind: &str, options: &OptionTable, layer: &Moment) -> Result<Goal, CallError> {
+    let given = |name| Ok::<_, CallError>(options.cells(name)?.map(|pattern| Moment { pattern, ..*layer }));
+    let (cells, margin) = (given("cells")?, options.number("margin")?.unwrap_or(USUAL_MARGIN));
+    let (drawing, dead) = (cells.as_ref().unwrap_or(layer), options.cells("dead")?.unwrap_or_default());
     let fixed = |drawing: &Moment| {
         let drawn = FixedCells::drawn(drawing);
         FixedCells { dead: drawn.dead.union(&dead), ..drawn }
@@ -71,13 +67,11 @@ fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError
     Ok(match kind {
         "parent" => {
             let generations = options.number("generations")?.unwrap_or(1);
-            Goal::parent_of(&drawing, generations, (!options.is_on("loose")).then_some(margin))
+            Goal::parent_of(drawing, generations, (!options.flag_or("loose", false)).then_some(margin))
         }
-        "still" => Goal::completing(fixed(&drawing), margin).map_err(|error| error.to_string())?,
+        "still" => Goal::completing(fixed(drawing), margin).map_err(|error| error.to_string())?,
         "collision" => {
-            let target = options.cells("target")?.unwrap_or_default();
-            let gliders = options.number("gliders")?.unwrap_or(if target.is_empty() { 2 } else { 1 });
-            Goal::Collision { gliders, target, makes: options.cells("makes")? }
+            Goal::collision(options.number("gliders")?, given("target")?.as_ref(), given("makes")?.as_ref())
         }
         _ => {
             let period = options.number("period")?.ok_or("a period must be given")?;
@@ -86,13 +80,16 @@ fn goal(kind: &str, options: &Options, layer: &Moment) -> Result<Goal, CallError
                 return Err("a ship must move: give dx or dy".into());
             }
             let is_free = cells.is_none() && dead.is_empty();
-            match (options.read("box", "a width and a height, or a rectangle", room)?, options.number("width")?) {
+            let room = options.read("box", "a width and a height, or a rectangle", room)?;
+            match (room, options.number("width")?) {
                 (Some(room), None) => {
-                    let fixed = fixed(&Moment { pattern: cells.unwrap_or_default(), ..*layer });
+                    let fixed = fixed(&cells.unwrap_or_default());
                     Goal::Periodic { period, shift, room, fixed }
                 }
-                (None, Some(width @ 1..)) if shift.x == 0 && is_free => Goal::ShipOfWidth { period, dy: shift.y, width },
-                _ => return Err("give a box, or else a width for a ship that moves straight up or down and has no given cells".into()),
+                (None, Some(width @ 1..)) if shift.x == 0 && is_free => {
+                    Goal::ShipOfWidth { period, dy: shift.y, width }
+                }
+                _ => return Err(NO_ROOM.into()),
             }
         }
     })
@@ -125,45 +122,4 @@ fn list(pattern: &Pattern, rule: &Rule) -> Result<Value, CallError> {
 
 fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
-}
-
-/// The table or dictionary that is the second argument.
-struct Options<'a> {
-    fields: &'a [(String, Value)],
-    rule: Rule,
-}
-
-impl<'a> Options<'a> {
-    fn new(args: Arguments<'a>, known: &[&str], rule: Rule) -> Result<Self, CallError> {
-        Ok(Self { fields: args.fields(1, known)?, rule })
-    }
-
-    /// `read` is given the option as if it were the only argument.
-    fn read<T>(
-        &self,
-        name: &str,
-        wanted: &str,
-        read: impl Fn(Arguments) -> Option<T>,
-    ) -> Result<Option<T>, CallError> {
-        let value = self.fields.iter().find(|field| field.0 == name && field.1 != Value::Nothing);
-        let Some((_, value)) = value else { return Ok(None) };
-        match read(Arguments(std::slice::from_ref(value))) {
-            Some(option) => Ok(Some(option)),
-            None => Err(format!("{name} must be {wanted}").into()),
-        }
-    }
-
-    fn number<T: TryFrom<i64>>(&self, name: &str) -> Result<Option<T>, CallError> {
-        self.read(name, "a whole number within its range", |value| value.int(0).ok()?.try_into().ok())
-    }
-
-    fn is_on(&self, name: &str) -> bool {
-        self.read(name, "true or false", |value| Some(value.flag_or(0, false))) == Ok(Some(true))
-    }
-
-    fn cells(&self, name: &str) -> Result<Option<Pattern>, CallError> {
-        self.read(name, "a list of cells that this grid can have", |value| {
-            CellList::argument(value, 0).ok()?.to_pattern(&self.rule).ok()
-        })
-    }
 }

@@ -1,4 +1,4 @@
-//! The soup search: what to search, how far it has come, and what it has found.
+//! The Soups page: what to search, how far it has come, and what it has found.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
 use rustc_hash::FxHashMap;
@@ -8,14 +8,15 @@ use super::icons::Icon;
 use super::list_row::{self, ListRow};
 use super::thumbnail::Thumbnail;
 use super::widgets::{
-    CONTROL_WIDTH, Look, ago, button_height, drop_down, field, icon_button, note, pages, primary_button, row,
-    table,
+    CONTROL_WIDTH, Look, ago, button_height, drop_down, field, icon_button, is_first_click, note, pages,
+    primary_button, row, table,
 };
 use crate::analysis::{Identity, Limits, identify_within};
 use crate::app::action::Action;
 use crate::app::study::{AnalysisAction, SearchAction};
 use crate::app::work::{ClipboardAction, FileUse};
 use crate::editor::KeptSearch;
+use crate::formats::apgcode::{Prefix, is_ship};
 use crate::formats::soup::SoupSymmetry;
 use crate::formats::{Document, Reader};
 use crate::support::progress::Progress;
@@ -26,7 +27,7 @@ const MOST_THUMBNAILS: usize = 500;
 const SPEED_LIMITS: Limits = Limits { generations: 10_000, work: 500_000 };
 
 #[derive(Default)]
-pub(super) struct SearchPage {
+pub(super) struct SoupsPage {
     is_deleting: bool,
     shows: Listing,
 
@@ -94,12 +95,12 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         (Listing::Oscillators, "Oscillators"),
         (Listing::Soups, "Longest"),
     ];
-    pages(ui, &mut model.panels.search.shows, &listings);
-    let (shows, mut finds) = (model.panels.search.shows, tally.finds());
+    pages(ui, &mut model.panels.soups.shows, &listings);
+    let (shows, mut finds) = (model.panels.soups.shows, tally.finds());
     let shows_soups = shows == Listing::Soups;
     finds.retain(|find| match shows {
-        Listing::Ships => find.apgcode.starts_with("xq"),
-        Listing::Oscillators => find.apgcode.starts_with("xp"),
+        Listing::Ships => is_ship(&find.apgcode),
+        Listing::Oscillators => matches!(Prefix::of(&find.apgcode), Some(Prefix::Oscillator { .. })),
         Listing::Objects | Listing::Soups => true,
     });
     let soup = |soup: &String, details: String| Entry {
@@ -115,7 +116,6 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
         None if shows_soups => soup(&tally.set_aside[at - tally.longest.len()], "didn't settle".into()),
         _ => {
             let find = finds[finds.len() - 1 - at];
-            let kind = find.apgcode.split('_').next().unwrap_or_default();
             let times = match find.count {
                 1 => "once".into(),
                 2 => "twice".into(),
@@ -125,7 +125,7 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
             let (picture, soup) = (find.apgcode.clone(), find.soup.clone());
             Entry {
                 picture,
-                words: [title, format!("{times} · {}", sort_of(kind))],
+                words: [title, format!("{times} · {}", describe_kind(&find.apgcode))],
                 soup,
                 apgcode: Some(find.apgcode.clone()),
             }
@@ -141,14 +141,13 @@ pub(super) fn draw(ui: &mut Ui, model: &mut Model) {
     );
 }
 
-/// From the start of an apgcode.
-fn sort_of(prefix: &str) -> String {
-    match prefix.split_at_checked(2) {
-        Some(("xs", cells)) => format!("still life of {cells} cells"),
-        Some(("xp", period)) => format!("period {period} oscillator"),
-        Some(("xq", period)) => format!("p{period} ship"),
-        Some(("yl", _)) => "grows for ever".into(),
-        _ => "very large".into(),
+fn describe_kind(apgcode: &str) -> String {
+    match Prefix::of(apgcode) {
+        Some(Prefix::StillLife { cells }) => format!("still life of {cells} cells"),
+        Some(Prefix::Oscillator { period }) => format!("period {period} oscillator"),
+        Some(Prefix::Ship { period }) => format!("p{period} ship"),
+        Some(Prefix::Growth) => "grows for ever".into(),
+        None => "very large".into(),
     }
 }
 
@@ -194,7 +193,7 @@ fn kept_searches(ui: &mut Ui, model: &mut Model) {
     let size = egui::vec2(ui.available_width(), button_height(ui));
     // The button that deletes for good is never where the one that asks was, so a double click loses nothing.
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        let is_deleting = &mut model.panels.search.is_deleting;
+        let is_deleting = &mut model.panels.soups.is_deleting;
         if !*is_deleting {
             *is_deleting =
                 icon_button(ui, Icon::Close, "", Look::Quiet).on_hover_text("Delete this tally…").clicked();
@@ -220,10 +219,9 @@ fn buttons(ui: &mut Ui, model: &mut Model) {
     let searches = model.sheets.searches();
     let (is_running, can_resume, has_tally) =
         (searches.is_running(), searches.can_resume(), searches.shown().is_some());
-    // Search and Stop are in one place, so the second click of a double click would undo the first.
     let mut press = |response: egui::Response, action: Action| {
-        if response.clicked() && !response.double_clicked() && !response.triple_clicked() {
-            model.panels.search.is_deleting = false;
+        if is_first_click(&response) {
+            model.panels.soups.is_deleting = false;
             model.actions.trigger(action);
         }
     };
@@ -253,7 +251,7 @@ fn result(
 ) {
     let Some(mut row) = ListRow::new(ui, list_row::HEIGHT, 0.0) else { return };
     let is_copied = row.button(ui, "Copy", "Copy its cells as RLE", model.is_by_touch());
-    let previews = &mut model.panels.search.previews;
+    let previews = &mut model.panels.soups.previews;
     if previews.len() > MOST_THUMBNAILS {
         previews.clear();
     }
@@ -261,7 +259,7 @@ fn result(
     let preview = previews.entry(key).or_insert_with(|| {
         let document =
             reader.read(picture.as_bytes()).or_else(|_| reader.read(soup.as_bytes())).ok()?.document;
-        Some(Preview::of(document, picture.starts_with("xq"), list_row::thumbnail_pixels(ui)))
+        Some(Preview::of(document, is_ship(&picture), list_row::thumbnail_pixels(ui)))
     });
     if let Some(speed) = preview.as_ref().and_then(|preview| preview.speed.as_ref()) {
         words[1] = format!("{speed} · {}", words[1]);
