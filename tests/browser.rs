@@ -62,8 +62,12 @@ fn a_link_is_opened_stepped_and_drawn_on_and_the_work_survives_a_reload() {
 #[test]
 #[ignore = "needs the built page"]
 fn the_download_is_under_ten_megabytes() {
-    let files = built_page().unwrap().read_dir().unwrap();
-    let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    let files = built_page().unwrap().read_dir().unwrap().map(Result::unwrap);
+    // The player lies beside the page, which doesn't load it.
+    let bytes: u64 = files
+        .filter(|file| file.file_name() != "vivify-player.js")
+        .map(|file| file.metadata().unwrap().len())
+        .sum();
     assert!(bytes < 10_000_000, "{bytes}");
 }
 

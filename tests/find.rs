@@ -69,6 +69,14 @@ fn collisions_are_tallied_or_counted_out() {
 }
 
 #[test]
+fn a_file_with_two_readings_is_sent_to_a_command_that_can_choose() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("two.txt"), "0 1\n1 0\n1 1\n").unwrap();
+    let said = refusal(folder.path(), "find parent two.txt", 1);
+    assert!(said.contains("--format pairs in `vivify run`"), "{said}");
+}
+
+#[test]
 fn what_cant_be_searched_is_refused() {
     for (words, cause) in [
         ("oscillator --period 3 --box 4000000000x4000000000", "the limit is 200,000"),

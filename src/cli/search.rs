@@ -42,7 +42,7 @@ pub(super) struct Arguments {
     /// The number of the first soup [default: 0]
     #[arg(long, value_name = "INDEX", value_parser = parse_number)]
     first: Option<u64>,
-    /// Any rule of two states [default: B3/S23]
+    /// Any rule of two states, or of Generations [default: B3/S23]
     #[arg(long)]
     rule: Option<String>,
     /// Look for rule files in this folder too; may be repeated

@@ -31,12 +31,15 @@ pub(super) struct Source {
     /// How to read a file that could be read in more than one way
     #[arg(long, value_name = "READING")]
     format: Option<Reading>,
+    /// Whether the command has no `--format`.
+    #[arg(skip)]
+    lacks_format: bool,
 }
 
 impl Source {
     /// As the window reads it.
     pub(super) fn named(pattern: PathBuf, rules: Vec<PathBuf>) -> Self {
-        Self { pattern, rule: None, rules, keep_states: true, format: None }
+        Self { pattern, rule: None, rules, keep_states: true, format: None, lacks_format: true }
     }
 
     pub(super) fn with_rule(self, rule: Option<String>) -> Self {
@@ -54,7 +57,7 @@ impl Source {
 
     /// The same, with all else that reading gives.
     pub(super) fn load_whole(&self) -> anyhow::Result<Loaded> {
-        self.open_with_advice().inspect(say_warnings)
+        self.open_with_advice().inspect(|loaded| self.say_warnings(loaded))
     }
 
     /// The same, for a command that carries out LifeViewer's. Those that it ignores are named.
@@ -67,18 +70,36 @@ impl Source {
                 super::say(if script.ignored.changes_cells() { "warning" } else { "note" }, &notice);
             }
         }
-        say_warnings(&loaded);
+        self.say_warnings(&loaded);
         Ok((loaded, script))
     }
 
     fn open_with_advice(&self) -> anyhow::Result<Loaded> {
         self.open().map_err(|error| match error.downcast_ref().map(ReadError::readings) {
-            Some(readings @ [_, ..]) => anyhow!("{error}; choose with {}", as_flags(readings)),
+            Some(readings @ [_, ..]) => anyhow!("{error}; choose with {}", self.ways_to_choose(readings)),
             _ => error,
         })
     }
 
-    /// The same, with nothing printed.
+    fn say_warnings(&self, loaded: &Loaded) {
+        loaded.warnings.iter().for_each(|warning| super::say("warning", warning));
+        if !loaded.other_readings.is_empty() {
+            let verb = if self.lacks_format { "use" } else { "add" };
+            super::say(
+                "note",
+                &format!("To read it otherwise, {verb} {}.", self.ways_to_choose(&loaded.other_readings)),
+            );
+        }
+    }
+
+    fn ways_to_choose(&self, readings: &[Reading]) -> String {
+        let values = readings.iter().filter_map(Reading::to_possible_value);
+        let flags =
+            values.map(|value| format!("--format {}", value.get_name())).collect::<Vec<_>>().join(" or ");
+        if self.lacks_format { format!("{flags} in `vivify run`, and save it as RLE with -o") } else { flags }
+    }
+
+    /// The pattern, with nothing printed.
     pub(super) fn open(&self) -> anyhow::Result<Loaded> {
         let reader = self.reader()?;
         let name = self.pattern.to_string_lossy();
@@ -119,13 +140,6 @@ impl Source {
     }
 }
 
-fn say_warnings(loaded: &Loaded) {
-    loaded.warnings.iter().for_each(|warning| super::say("warning", warning));
-    if !loaded.other_readings.is_empty() {
-        super::say("note", &format!("To read it otherwise, add {}.", as_flags(&loaded.other_readings)));
-    }
-}
-
 /// A link's pattern, at the link's generation. Its sender saw it with any timed pastes up to there.
 fn follow(fragment: &str, reader: Reader) -> anyhow::Result<Loaded> {
     let link = Link::parse(fragment).map_err(ReadError::from)?;
@@ -149,9 +163,4 @@ pub(super) fn reader_with(rules: &[PathBuf], first: Option<&Path>) -> anyhow::Re
     let mut rule_folders: Vec<_> = folders.chain(user_rules_folder()).collect();
     rule_folders.dedup();
     Ok(Reader { rule_folders, ..Reader::default() })
-}
-
-fn as_flags(readings: &[Reading]) -> String {
-    let values = readings.iter().filter_map(Reading::to_possible_value);
-    values.map(|value| format!("--format {}", value.get_name())).collect::<Vec<_>>().join(" or ")
 }

@@ -18,7 +18,7 @@ use super::{
 use crate::model::pattern::Point;
 use crate::model::rule::{Law, Rule};
 use crate::support::progress::Progress;
-use crate::support::text::{describe, grouped, printable};
+use crate::support::text::{describe, grouped, listed, printable};
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -270,11 +270,13 @@ impl Document {
             let mut zipper = GzEncoder::new(out, Compression::default());
             write(&mut zipper).and_then(|()| zipper.try_finish())
         })?;
-        let losses: Vec<_> = format.losses(self).iter().map(Loss::to_string).collect();
-        let mut warnings =
-            Vec::from_iter((!losses.is_empty()).then(|| {
-                format!("The cells are saved, but {format} has no place for {}.", losses.join(" or "))
-            }));
+        let losses = format.losses(self);
+        let mut warnings = Vec::from_iter((!losses.is_empty()).then(|| {
+            format!(
+                "The cells are saved, but {format} has no place for {}.",
+                listed(losses.iter().map(Loss::to_string))
+            )
+        }));
         warnings.extend(format.hazards(self).map(str::to_owned));
         // A macrocell's size is known only once it is written, and there is no better format to offer.
         if bytes > LARGEST_FILE {

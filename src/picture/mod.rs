@@ -3,6 +3,7 @@
 mod animation;
 mod canvas;
 mod colours;
+pub(crate) mod fonts;
 mod icons;
 mod lens;
 mod look;

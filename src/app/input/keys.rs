@@ -102,7 +102,7 @@ pub(crate) static BINDINGS: [(&str, &[Binding]); 9] = [
     ("Edit", &[
         once(&[typed('D'), plain(Function(2))], Action::Tool(ToolAction::Use(Tool::Draw)), "Draw tool"),
         once(&[typed('S'), plain(Function(4))], Action::Tool(ToolAction::Use(Tool::Select)), "Select tool"),
-        once(&[typed('H'), plain(Function(5))], Action::Tool(ToolAction::Use(Tool::Pan)), "Hand tool"),
+        once(&[typed('H'), plain(Function(5))], Action::Tool(ToolAction::Use(Tool::Pan)), "Pan tool"),
         repeating(&[typed('Z').ctrl()], Action::Edit(EditAction::Undo), "Undo"),
         repeating(&[typed('Z').ctrl().shift(), typed('Y').ctrl()], Action::Edit(EditAction::Redo), "Redo"),
         once(&[typed('X').ctrl()], Action::Clipboard(ClipboardAction::Cut), "Cut"),

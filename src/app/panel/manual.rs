@@ -62,20 +62,36 @@ impl Manual {
     fn show(&mut self, ui: &mut Ui) {
         self.prepared.take_if(|(page, _)| *page != self.page);
         let (_, text) = self.prepared.get_or_insert_with(|| (self.page, for_the_window(PAGES[self.page].1)));
-        PAGES.iter().for_each(|(name, _)| self.cache.add_link_hook(*name));
+        let targets = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        let to_pages: Vec<_> = targets.filter_map(|target| Some((target, page_of(target)?))).collect();
+        to_pages.iter().for_each(|&(target, _)| self.cache.add_link_hook(target));
         ui.style_mut().interaction.selectable_labels = true;
-        CommonMarkViewer::new().show(ui, &mut self.cache, text);
-        if let Some(page) = PAGES.iter().position(|(name, _)| self.cache.get_link_hook(name) == Some(true)) {
+        CommonMarkViewer::new().enable_scroll_to_heading(true).show(ui, &mut self.cache, text);
+        if let Some(&(target, page)) = to_pages.iter().find(|it| self.cache.get_link_hook(it.0) == Some(true))
+        {
             self.page = page;
+            *self.cache.scroll_to_id_target_mut() = target.split_once('#').map(|(_, section)| section.into());
+            ui.ctx().request_repaint();
         }
     }
+}
+
+/// The page that a link leads to.
+fn page_of(target: &str) -> Option<usize> {
+    PAGES.iter().position(|(name, _)| target.starts_with(name))
+}
+
+/// The name by which links know a heading, as on GitHub.
+fn section_name(heading: &str) -> String {
+    let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+    words.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
 }
 
 fn title_of(text: &str) -> &str {
     text.lines().next().unwrap_or_default().trim_start_matches("# ")
 }
 
-/// Without pictures, and with links only to other pages. A table becomes a list, since its cells wouldn't wrap.
+/// Without pictures, and with links only within the manual. A table becomes a list, since its cells wouldn't wrap.
 fn for_the_window(text: &str) -> String {
     let lines: Vec<_> =
         text.lines().filter(|line| !line.contains("![") && !line.starts_with("<img")).collect();
@@ -84,7 +100,9 @@ fn for_the_window(text: &str) -> String {
     for (at, &line) in lines.iter().enumerate().filter(|(_, line)| !is_rule(line)) {
         let line = with_working_links(line);
         let cells = || line.trim_matches('|').split(" | ").map(|cell| cell.trim().to_owned());
-        if !line.starts_with('|') {
+        if line.starts_with("##") {
+            page += &format!("{line} {{#{}}}", section_name(&line));
+        } else if !line.starts_with('|') {
             page += &line;
         } else if lines.get(at + 1).is_some_and(|next| is_rule(next)) {
             headings = cells().collect();
@@ -106,10 +124,8 @@ fn with_working_links(mut line: &str) -> String {
         && let Some((start, words)) = before.rsplit_once('[')
         && let Some((target, rest)) = after.split_once(')')
     {
-        result += &match PAGES.iter().find(|(name, _)| target.starts_with(name)) {
-            Some((name, _)) => format!("{start}[{words}]({name})"),
-            None => format!("{start}{words}"),
-        };
+        let works = target.starts_with('#') || page_of(target).is_some();
+        result += &if works { format!("{start}[{words}]({target})") } else { format!("{start}{words}") };
         line = rest;
     }
     result + line
@@ -122,6 +138,7 @@ mod tests {
     #[test]
     fn a_page_keeps_its_words_and_only_the_links_that_work() {
         let page = "![A gun](gun.gif)\nSee [rules](rules.md#b0) and [9](../src/x.rs).\n| A | B |\n|---|---|\n| c | d |\n";
-        assert_eq!(for_the_window(page), "See [rules](rules.md) and 9.\n\n- c – d\n");
+        assert_eq!(for_the_window(page), "See [rules](rules.md#b0) and 9.\n\n- c – d\n");
+        assert_eq!(for_the_window("## A soup's name"), "## A soup's name {#a-soups-name}\n");
     }
 }

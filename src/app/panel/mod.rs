@@ -6,7 +6,6 @@ mod dialog;
 mod earlier_work;
 mod find_page;
 mod floating;
-#[cfg(not(target_family = "wasm"))]
 mod fonts;
 mod ghost_bar;
 mod help;
@@ -42,6 +41,8 @@ mod state_icons;
 mod status;
 mod study_page;
 mod style;
+#[cfg(not(target_family = "wasm"))]
+mod system_fonts;
 mod tab_strip;
 mod thumbnail;
 mod timebar;
@@ -73,10 +74,10 @@ use crate::support::platform::system;
 pub(super) use rule_editor::edit_for;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Panels>().add_plugins((dialog::plugin, input::plugin));
+    app.init_resource::<Panels>().add_plugins((dialog::plugin, fonts::plugin, input::plugin));
     app.add_systems(EguiPrimaryContextPass, (draw_panels, dialog::draw).chain());
     #[cfg(not(target_family = "wasm"))]
-    app.add_plugins(fonts::plugin);
+    app.add_plugins(system_fonts::plugin);
     #[cfg(target_family = "wasm")]
     app.add_systems(EguiPrimaryContextPass, page_fields::report.after(dialog::draw));
 }

@@ -264,7 +264,7 @@ impl Sheet {
         excerpt(&self.notes().name.clone().or_else(file_name).unwrap_or_else(|| "Untitled".into()))
     }
 
-    /// Whether the title should have its dot. We compare the sheet with its last save, or with what was opened.
+    /// Whether it is shown as edited. We compare the sheet with its last save, or with what was opened.
     /// Running alone doesn't make a sheet unsaved.
     pub(crate) fn is_unsaved(&self) -> bool {
         match &self.saver.saved {

@@ -11,7 +11,13 @@ pub(super) fn prefetch<T>(items: &[T], at: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    // WebAssembly has no prefetch. But nothing waits for a load whose value is unused, so several overlap.
+    #[cfg(target_family = "wasm")]
+    if at < items.len() {
+        // SAFETY: the address is within `items`, any byte is a valid `MaybeUninit`, and a page has no other thread to write it.
+        unsafe { address.cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_family = "wasm")))]
     let _ = address;
 }
 

@@ -339,8 +339,17 @@ fn fill_to<T: Default + Send>(items: &mut Vec<T>, length: usize, in_pool: bool) 
 }
 
 /// Mixes two words by folding their 128-bit product.
+#[cfg(not(target_family = "wasm"))]
 #[inline(always)]
 pub(super) fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd6e8_feb8_6659_fd93);
     product as u64 ^ (product >> 64) as u64
+}
+
+/// WebAssembly can't multiply into 128 bits.
+#[cfg(target_family = "wasm")]
+#[inline(always)]
+pub(super) fn mix(a: u64, b: u64) -> u64 {
+    let fold = |word: u64| word ^ word >> 32;
+    fold((fold(a.wrapping_mul(0x9e37_79b9_7f4a_7c15)) ^ b).wrapping_mul(0xd6e8_feb8_6659_fd93))
 }

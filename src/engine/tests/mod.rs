@@ -16,6 +16,7 @@ use crate::support::progress::Progress;
 
 mod hashlife;
 mod ranges;
+mod soup_grid;
 mod states;
 
 pub(crate) fn step_plainly(moment: &Moment) -> Moment {

@@ -12,7 +12,6 @@ pub(super) struct Change(u16);
 
 impl Change {
     pub(super) const NONE: Self = Self(0);
-    pub(super) const ALL: Self = Self(0x1ff);
 
     /// A tile of bits has six *lanes* of four rows, from north to south, so the first and last lanes are what the
     /// northern and southern neighbours see. Each argument has a bit for each lane that differs: in any column, in

@@ -8,6 +8,7 @@ use super::shape::Shape;
 use crate::model::pattern::node::set_bits;
 use crate::model::pattern::{Point, Rect};
 use crate::model::rule::{AROUND, Topology};
+use crate::support::bits::gather_lowest_bits;
 
 /// Stands for every tile that doesn't exist. It is always empty.
 pub(super) const ABSENT: u32 = 0;
@@ -208,7 +209,7 @@ impl Layout {
 fn as_bits(flags: &[u8]) -> u64 {
     let (eights, rest) = flags.as_chunks();
     let last = rest.iter().rfold(0, |bits, &flag| bits << 1 | u64::from(flag));
-    // The product has each byte's lowest bit in its top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    eights.iter().rfold(last, |bits, eight| bits << 8 | gather(eight))
+    eights
+        .iter()
+        .rfold(last, |bits, eight| bits << 8 | u64::from(gather_lowest_bits(u64::from_le_bytes(*eight))))
 }

@@ -56,7 +56,7 @@ fn colours_of(pixels: &Pixmap) -> impl Iterator<Item = [u8; 3]> {
 }
 
 fn paint(figure: &Figure) -> io::Result<Pixmap> {
-    let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).map_err(io::Error::other)?;
+    let font = FontRef::try_from_slice(crate::picture::fonts::MONOSPACE).map_err(io::Error::other)?;
     let mut pixels = Pixmap::new(figure.size[0], figure.size[1]).ok_or(io::ErrorKind::OutOfMemory)?;
     for &(ref shape, colour) in &figure.shapes {
         let (outline, stroke) = match *shape {

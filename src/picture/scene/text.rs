@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, OutlineCurve};
 use tiny_skia::{Path, PathBuilder, Transform};
 
-use crate::picture::Theme;
 use crate::picture::theme::Colour;
+use crate::picture::{Theme, fonts};
 use crate::viewer::{Alignment, ShownLabel};
 
-static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the font is built in")
-});
+static FONT: LazyLock<FontRef> =
+    LazyLock::new(|| FontRef::try_from_slice(fonts::PROPORTIONAL).expect("the font is built in"));
 
 /// In pixels.
 const CAPTION_SIZE: f64 = 24.0;

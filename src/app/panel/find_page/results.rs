@@ -13,6 +13,7 @@ use crate::app::work::ClipboardAction;
 use crate::editor::{Finding, Sought};
 use crate::formats::Document;
 use crate::model::pattern::Point;
+
 use crate::support::text::{counted, grouped};
 
 const MOST_THUMBNAILS: usize = 200;
@@ -20,8 +21,8 @@ const PARTIAL_SIDE: f32 = 168.0;
 
 #[derive(Default)]
 pub(super) struct Pictures {
-    /// By their cells.
-    rows: FxHashMap<Vec<Point>, Thumbnail>,
+    /// By their rule and cells.
+    rows: FxHashMap<(String, Vec<Point>), Thumbnail>,
     partial: Option<(Vec<Point>, Thumbnail)>,
 }
 
@@ -80,7 +81,8 @@ fn partial(ui: &mut Ui, model: &mut Model) {
         return;
     }
     if picture.as_ref().is_none_or(|(shown, _)| *shown != cells) {
-        let rule = model.sheets.sheet().moment().rule.unmarked();
+        let rule =
+            finding.problem.as_ref().map_or(model.sheets.sheet().moment().rule, |it| it.rule).unmarked();
         let thumbnail = Thumbnail::new(
             &cells.iter().copied().collect(),
             rule,
@@ -156,7 +158,8 @@ fn finish_row(
         pictures.clear();
     }
     let draw = || Thumbnail::new(&document.pattern, document.rule, list_row::thumbnail_pixels(ui));
-    let picture = pictures.entry(document.pattern.cells().collect()).or_insert_with(draw);
+    let picture =
+        pictures.entry((document.rule.to_string(), document.pattern.cells().collect())).or_insert_with(draw);
     row.paint(ui, Some(picture), words, model.settings.theme());
     if row.response.clicked() {
         model.actions.trigger(open);

@@ -24,7 +24,6 @@ use tile_set::TileSet;
 
 use super::tile::{MARGIN, SHAPE, SIDE};
 use crate::engine::kernel::bits::{Kernel, Scratch};
-
 use crate::model::pattern::{Point, Rect};
 use crate::model::rule::{Law, Rule};
 
@@ -47,7 +46,6 @@ pub(crate) struct SoupGrid {
     changed: TileSet,
     /// All that have been written since the grid was cleared.
     used: TileSet,
-
     hash: u64,
     envelope: Envelope,
 }
@@ -211,8 +209,8 @@ impl SoupGrid {
         buffer: &mut Vec<Point>,
         mut is_leaving: impl FnMut(Island) -> bool,
     ) -> Option<Rect> {
-        let (mut staying, mut awake) = self.occupied.split_by_contact(&self.changed);
-        while awake.take_island(buffer) {
+        let (mut staying, mut changing) = self.occupied.split_islands(&self.changed);
+        while changing.take_island(buffer) {
             if !is_leaving(Island { cells: &self.cells, tiles: buffer }) {
                 buffer.iter().for_each(|&tile| staying.add(tile));
             }
@@ -247,19 +245,17 @@ impl SoupGrid {
         for tile in self.occupied.tiles() {
             near_live_cells.add_around_tile(tile, lanes_seen(self.cells.middle(simd, Place::of(tile))));
         }
-        for place in near_live_cells
-            .drain()
-            .flat_map(|(segment, lanes)| cover(lanes).map(move |bit| segment.place(bit)))
-        {
-            let first_phase = self.cells.window(simd, place);
-            let mut window = first_phase;
-            let mut all_phases = window;
-            for _ in 1..MARGIN {
-                window = self.kernel.advance(simd, window, 1, scratch);
-                (0..4).for_each(|at| all_phases[at] |= window[at]);
+        for (segment, lanes) in near_live_cells.drain() {
+            for place in cover(lanes).map(|bit| segment.place(bit)) {
+                let first_phase = self.cells.window(simd, place);
+                let (mut window, mut all_phases) = (first_phase, first_phase);
+                for _ in 1..MARGIN {
+                    window = self.kernel.advance(simd, window, 1, scratch);
+                    (0..4).for_each(|at| all_phases[at] |= window[at]);
+                }
+                let first_phase = if is_first_pass { rows_of(first_phase) } else { [0; _] };
+                self.envelope.add(place.corner(), &rows_of(all_phases), &first_phase);
             }
-            let first_phase = if is_first_pass { rows_of(first_phase) } else { [0; _] };
-            self.envelope.add(place.corner(), &rows_of(all_phases), &first_phase);
         }
     }
 }

@@ -67,7 +67,7 @@ impl TileSet {
 
     /// Splits the set's islands into those that have a tile outside `area`, and those that are wholly in it.
     #[inline(always)]
-    pub(super) fn split_by_contact(&self, area: &Self) -> (Self, Self) {
+    pub(super) fn split_islands(&self, area: &Self) -> (Self, Self) {
         let (mut outside, mut inside) = (Self::EMPTY, Self::EMPTY);
         for (y, row) in self.rows() {
             outside.add_row(y, row & !area.rows[y as usize]);
