@@ -72,7 +72,7 @@ fn collisions_are_tallied_or_counted_out() {
 fn a_file_with_two_readings_is_sent_to_a_command_that_can_choose() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("two.txt"), "0 1\n1 0\n1 1\n").unwrap();
-    let said = refusal(folder.path(), "find parent two.txt", 1);
+    let said = refusal(folder.path(), "find parent two.txt");
     assert!(said.contains("--format pairs in `vivify run`"), "{said}");
 }
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -11,6 +12,8 @@ use crate::support::progress::Progress;
 
 /// The work between readings of the clock. One unit is about one cell examined by the list engine.
 const WORK_BETWEEN_CHECKS: usize = 4096;
+
+const A_FEW_FRAMES: Duration = Duration::from_millis(100);
 
 /// Each thread has a stack and working memory, and no machine has so many cores.
 const MOST_THREADS: usize = 4096;
@@ -82,6 +85,11 @@ impl<'a> Run<'a> {
         self.progress.report((generation - self.start) as f64 / self.length as f64);
         self.check_cancelled()?;
         Ok(interrupted || self.is_time_to_pause(generation))
+    }
+
+    /// Whether the caller wants to show a generation within a few frames.
+    pub(super) fn must_pause_soon(&self) -> bool {
+        self.pause_at.is_some_and(|time| time < Instant::now() + A_FEW_FRAMES)
     }
 
     /// Whether `pause_at` has passed. A run never pauses before it has advanced at all.

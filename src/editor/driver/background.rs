@@ -7,9 +7,9 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::grid::Grid;
+use super::grid::{Grid, QUICK_CELLS};
 use super::measured::MomentId;
-use super::runner::{Order, Outcome, Runner};
+use super::runner::{MOST_LISTED_CELLS, Order, Outcome, Runner};
 use super::speed::Speed;
 use super::{Driver, Failure};
 use crate::engine::Engine;
@@ -230,15 +230,18 @@ impl Driver {
             Some(span) => span.began.elapsed().clamp(Duration::from_millis(250), Duration::from_secs(1)),
             None => Duration::from_millis(30),
         };
+        let is_for_goal = matches!(purpose, Purpose::Reach(_));
         let order = Order {
             start: start.clone(),
             generations,
             pastes: Arc::clone(self.grid.pastes()),
             // The lens wants the lists to look at, but has no need of them on the way to a goal.
-            engine: if matches!(purpose, Purpose::Reach(_)) { conditions.engine } else { engine },
+            engine: if is_for_goal { conditions.engine } else { engine },
             max_memory,
             time_limit,
             lists_within,
+            // Making large lists would delay a goal, so another job makes them once it is shown.
+            most_listed_cells: if is_for_goal { QUICK_CELLS } else { MOST_LISTED_CELLS },
         };
         let runner = Arc::clone(background.runner.get_or_insert_default());
         let task = Task::new(JobKind::Hidden, move |progress| lock(&runner).run(order, progress));

@@ -13,7 +13,7 @@ use crate::teaching::lens::{Grain, Walk};
 use crate::viewer::Pastes;
 
 /// Patterns up to this size get their lists within the frame. Larger ones get them from a job.
-const QUICK_CELLS: u128 = 30_000;
+pub(super) const QUICK_CELLS: u128 = 30_000;
 const QUICK_LEAVES: u128 = 1_000;
 
 pub(crate) struct Grid {

@@ -26,6 +26,8 @@ pub(super) struct Order {
     pub(super) time_limit: Duration,
     /// Make lists too, if a generation on them costs no more than this.
     pub(super) lists_within: Option<usize>,
+    /// And if the pattern has no more cells than this.
+    pub(super) most_listed_cells: u128,
 }
 
 pub(super) struct Outcome {
@@ -80,7 +82,7 @@ impl Runner {
         let size = moment.pattern.footprint();
         // A job may start from another edit than the present one, and so under another rule.
         let fits = Lists::can_run(&moment.rule)
-            && moment.pattern.population() <= MOST_LISTED_CELLS
+            && moment.pattern.population() <= order.most_listed_cells
             && Lists::memory_for(size.leaves) <= MOST_LISTED_BYTES;
         let is_time_for_lists = order.generations == 0 || Instant::now() >= self.next_lists;
         let lists = match order.lists_within {

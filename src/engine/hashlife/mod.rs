@@ -63,7 +63,7 @@ use crate::model::Moment;
 use crate::model::pattern::{Pattern, Point};
 use crate::model::rule::{Law, Rule};
 
-/// A run that needn't pause starts with a jump of 2 to this power. For a large pattern, shorter jumps would take
+/// A run that needn't pause soon starts with a jump of 2 to this power. For a large pattern, shorter jumps would take
 /// nearly as long.
 pub(super) const FIRST_JUMP_EXPONENT: u8 = 8;
 /// With fewer branches than this, waking other threads would cost more than they could save.
@@ -199,7 +199,7 @@ impl<V: Variant> HashLife<V> {
     }
 
     fn max_exponent(&self, run: &Run) -> u8 {
-        self.max_exponent.unwrap_or(if run.pause_at.is_some() { 0 } else { FIRST_JUMP_EXPONENT })
+        self.max_exponent.unwrap_or(if run.must_pause_soon() { 0 } else { FIRST_JUMP_EXPONENT })
     }
 
     fn limit_to(&mut self, max_memory: usize) {

@@ -16,9 +16,9 @@ pub(super) type StepTag = u8;
 pub(super) const UNKNOWN: StepTag = 0;
 /// The tags from this up are *claims*. Each thread has one, for the nodes whose results it is going to compute. No node
 /// has one between jumps.
-pub(super) const FIRST_CLAIM: StepTag = 129;
-/// A jump has at most as many threads as there are claims.
-pub(super) const CLAIMS: usize = (StepTag::MAX - FIRST_CLAIM) as usize + 1;
+pub(super) const FIRST_CLAIM: StepTag = StepTag::MAX - (CLAIMS - 1) as StepTag;
+/// The tags that steps leave free. A jump has at most this many threads.
+pub(super) const CLAIMS: usize = 127;
 
 /// A branch's four children, two to a word, and its level. The ids of leaves and branches overlap, so the children
 /// alone don't tell the level.
