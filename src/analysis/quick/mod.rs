@@ -107,6 +107,11 @@ impl QuickCensus {
         if is_proved { Ok(Remains { objects, settled_by, period }) } else { Err(Declined::Unusual) }
     }
 
+    /// Whether a soup is [far busier](Declined::Explodes) than any in Life. It is false unless `gives_up_early` is set.
+    pub(crate) fn explodes(&mut self, soup: &[Point]) -> bool {
+        self.settle(soup) == Err(Declined::Explodes)
+    }
+
     fn start(&mut self, soup: &[Point]) -> Result<(), Overflow> {
         self.grid.clear();
         self.ships.clear();

@@ -5,7 +5,7 @@
 //! which makes the answer the same in every search.
 
 use crate::analysis::census::census_within;
-use crate::analysis::{Declined, Fate, Limits, QuickCensus};
+use crate::analysis::{Fate, Limits, QuickCensus};
 use crate::formats::soup::SoupSymmetry;
 use crate::model::Moment;
 use crate::model::rule::Rule;
@@ -24,7 +24,7 @@ pub(super) fn is_explosive(rule: Rule, progress: &Progress) -> bool {
     let test = |number: &u32| match &mut quick {
         Some(quick) => {
             quick.gives_up_early = true;
-            quick.of(&symmetry.cells(&number.to_string())).err() == Some(Declined::Explodes)
+            quick.explodes(&symmetry.cells(&number.to_string()))
         }
         None => explodes(&symmetry.start(&number.to_string(), rule), progress),
     };

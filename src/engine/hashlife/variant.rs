@@ -11,7 +11,7 @@ use super::team::Halt;
 use crate::engine::Run;
 
 /// A *survey* samples the newest branches to see whether StreamLife would be faster. There is one each time this many
-/// branches have been made, and it takes about as long as making 20,000.
+/// branches have been made, and a whole one takes about as long as making 20,000.
 const BETWEEN_SURVEYS: usize = 200_000;
 /// The share of the work that StreamLife must save, since it takes about three times as long over the rest.
 const LEAST_SAVING: f64 = 2.0 / 3.0;

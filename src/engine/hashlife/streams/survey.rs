@@ -10,6 +10,8 @@ use crate::engine::hashlife::table::{EMPTY, NodeId};
 use crate::engine::kernel::bits::Scratch;
 
 const SAMPLES: usize = 400;
+/// Most patterns have no streams at all, so a survey ends if under a quarter of this many first samples have any.
+const FIRST_SAMPLES: usize = 40;
 /// The most descendants of each sampled branch that are looked at.
 const BRANCHES_PER_SAMPLE: usize = 400;
 
@@ -21,7 +23,12 @@ pub(in crate::engine::hashlife) fn opposed_share(nodes: &Nodes<BitLeaf>, first: 
     let ids =
         std::iter::repeat_with(|| random.usize(first..nodes.branches.len()) as NodeId).take(8 * SAMPLES);
     let worked_on = ids.filter(|&id| nodes.branches[id].step_tag.load(Relaxed) != UNKNOWN).take(SAMPLES);
-    worked_on.filter(|&id| is_opposed(nodes, id, scratch)).count() as f64 / SAMPLES as f64
+    let mut verdicts = worked_on.map(|id| usize::from(is_opposed(nodes, id, scratch)));
+    let among_first: usize = verdicts.by_ref().take(FIRST_SAMPLES).sum();
+    if 4 * among_first < FIRST_SAMPLES {
+        return among_first as f64 / FIRST_SAMPLES as f64;
+    }
+    (among_first + verdicts.sum::<usize>()) as f64 / SAMPLES as f64
 }
 
 /// A column and a row of leaves, counted from the corner of a sample.
