@@ -125,7 +125,7 @@ pub enum Stop {
 }
 
 /// What every engine does.
-pub(crate) trait Stepper: Send {
+pub(crate) trait Stepper: Send + Sync {
     /// Runs to the target, or until the deadline if there is one.
     fn advance(&mut self, run: &mut Run) -> Result<(), Stop>;
 

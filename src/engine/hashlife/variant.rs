@@ -26,7 +26,7 @@ pub(in crate::engine) enum SeparateStreams {
 }
 
 /// What differs between rules of two states and of more: the leaves, and whether StreamLife is possible.
-pub(super) trait Variant: Send + 'static {
+pub(super) trait Variant: Send + Sync + 'static {
     type Leaf: Leaf;
 
     /// The two layers of the root's result, in a jump of 2^`exponent` generations.

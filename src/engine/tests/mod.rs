@@ -317,3 +317,10 @@ fn a_blinker_goes_through_the_four_phases() {
     );
     assert_eq!(lists.moment(), step_plainly(&start));
 }
+
+#[test]
+fn a_universe_can_be_read_from_several_threads() {
+    let universe = Universe::at(Moment { generation: 7, ..Moment::default() }, Options::default());
+    let seen = std::thread::scope(|scope| scope.spawn(|| universe.generation()).join());
+    assert_eq!(seen.ok(), Some(7));
+}

@@ -6,7 +6,7 @@ use crate::model::pattern::{Pattern, Point};
 
 /// Two copies of every tile's cells, and the kernel that steps one into the other. A tile that is missing from the
 /// end of a copy is empty.
-pub(super) trait TileCells: Send {
+pub(super) trait TileCells: Send + Sync {
     /// Overwrites the other copy of the pass's tiles with what this copy becomes.
     fn step(&mut self, pass: Pass);
 

@@ -18,7 +18,7 @@ pub(super) trait Leaf: Key + Sync + 'static {
     const LOWEST_BRANCH: u8 = Self::LEVEL + 1;
     type Stored: Item<Key = Self>;
     type Kernel: Send + Sync;
-    type Scratch: Default + Send;
+    type Scratch: Default + Send + Sync;
     /// The 32 × 32 cells of a pattern's leaf, in the form that is easiest to cut into leaves and to put together.
     type Block: Default;
 
